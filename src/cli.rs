@@ -9,7 +9,12 @@ use crate::report;
 
 /// Drafts a Conventional Commits subject, adds a task footer and checks the message, on every `git commit`.
 #[derive(Parser)]
-#[command(name = "git-pith", bin_name = "git pith", version, max_term_width = 100)]
+#[command(
+    name = "git-pith",
+    bin_name = "git pith",
+    version,
+    max_term_width = 100
+)]
 #[command(after_help = "Exit codes: 0 fine, 1 the thing checked is wrong, 2 could not run.")]
 pub struct Cli {
     #[command(subcommand)]

@@ -27,7 +27,12 @@ pub struct Draft {
 impl Draft {
     /// A subject that needed no guess.
     pub fn certain(subject: String) -> Self {
-        Self { subject, source: "offline".into(), alternatives: Vec::new(), is_close_call: false }
+        Self {
+            subject,
+            source: "offline".into(),
+            alternatives: Vec::new(),
+            is_close_call: false,
+        }
     }
 
     /// Where it came from, to follow "drafted".
@@ -69,41 +74,72 @@ impl<'a> Composer<'a> {
         let longer = OnceCell::new();
         let subject_for = |kind: &str, descriptions: &[String]| {
             let lengthen = || longer.get_or_init(|| lengthened(&guess.descriptions, place));
-            self.subject(kind, &guess.scopes, descriptions).or_else(|| self.subject(kind, &guess.scopes, lengthen()))
+            self.subject(kind, &guess.scopes, descriptions)
+                .or_else(|| self.subject(kind, &guess.scopes, lengthen()))
         };
         let by_type: Vec<(&str, f32, String)> = guess
             .types
             .iter()
-            .filter_map(|(kind, odds)| Some((kind.as_str(), *odds, subject_for(kind, &guess.descriptions)?)))
+            .filter_map(|(kind, odds)| {
+                Some((
+                    kind.as_str(),
+                    *odds,
+                    subject_for(kind, &guess.descriptions)?,
+                ))
+            })
             .take(3)
             .collect();
         let Some((kind, odds, subject)) = by_type.first() else {
             // The rules contradict each other, and the check will say how.
             let kind = guess.types.first().map_or("chore", |(kind, _)| kind);
-            let line =
-                header::join(kind, "", false, &one_line(guess.descriptions.first().map_or(place, String::as_str)));
+            let line = header::join(
+                kind,
+                "",
+                false,
+                &one_line(guess.descriptions.first().map_or(place, String::as_str)),
+            );
             return Draft::certain(text::ellipsize(&line, self.max_chars).into_owned());
         };
-        let reworded = (1..guess.descriptions.len()).filter_map(|from| subject_for(kind, &guess.descriptions[from..]));
+        let reworded = (1..guess.descriptions.len())
+            .filter_map(|from| subject_for(kind, &guess.descriptions[from..]));
         let mut alternatives: Vec<String> = Vec::new();
-        for other in by_type[1..].iter().map(|(_, _, other)| other.clone()).chain(reworded) {
+        for other in by_type[1..]
+            .iter()
+            .map(|(_, _, other)| other.clone())
+            .chain(reworded)
+        {
             if other != *subject && !alternatives.contains(&other) && alternatives.len() < 4 {
                 alternatives.push(other);
             }
         }
-        let is_close_call = by_type.get(1).is_some_and(|(_, next, _)| odds - next < CLEAR_LEAD);
-        Draft { subject: subject.clone(), source: "offline".into(), alternatives, is_close_call }
+        let is_close_call = by_type
+            .get(1)
+            .is_some_and(|(_, next, _)| odds - next < CLEAR_LEAD);
+        Draft {
+            subject: subject.clone(),
+            source: "offline".into(),
+            alternatives,
+            is_close_call,
+        }
     }
 
     /// The likeliest type and scope that the rules allow.
     pub fn prefix(&self, guess: &Guess) -> Option<(String, String)> {
         let subject = self.draft(guess, "").subject;
-        Header::parse(&subject).ok().map(|header| (header.kind().to_owned(), header.scope().to_owned()))
+        Header::parse(&subject)
+            .ok()
+            .map(|header| (header.kind().to_owned(), header.scope().to_owned()))
     }
 
     /// Every subject that a guess allows, the likelier first.
-    pub fn variants<'g>(&'g self, guess: &'g Guess, place: &str) -> impl Iterator<Item = String> + use<'g, 'a> {
-        let placed = lengthened(&guess.descriptions, place).into_iter().take(guess.descriptions.len());
+    pub fn variants<'g>(
+        &'g self,
+        guess: &'g Guess,
+        place: &str,
+    ) -> impl Iterator<Item = String> + use<'g, 'a> {
+        let placed = lengthened(&guess.descriptions, place)
+            .into_iter()
+            .take(guess.descriptions.len());
         let descriptions: Vec<String> = guess.descriptions.iter().cloned().chain(placed).collect();
         guess.types.iter().flat_map(move |(kind, _)| {
             let each = descriptions.clone().into_iter();
@@ -122,26 +158,44 @@ impl<'a> Composer<'a> {
             let kind = own.map_or(prefix.0.as_str(), Header::kind);
             let subject = self.subject(kind, &guess.scopes, &description)?;
             let found = Header::parse(&subject).ok()?;
-            let marked = header::join(kind, found.scope(), own.is_some_and(|own| own.breaking), found.subject());
+            let marked = header::join(
+                kind,
+                found.scope(),
+                own.is_some_and(|own| own.breaking),
+                found.subject(),
+            );
             self.fit(&marked).or(Some(subject))
         })
     }
 
     /// Judges the first of a reply's lines that has a type. `prefix` serves for one that is only a description.
     pub fn judge(&self, lines: &[String], prefix: &(String, String)) -> Judgement {
-        let mended: Vec<String> = lines.iter().map(|line| self.typed(line, prefix, false)).collect();
-        let has_type = |line: &&String| Header::parse(line).is_ok_and(|header| self.allows(header.kind()));
+        let mended: Vec<String> = lines
+            .iter()
+            .map(|line| self.typed(line, prefix, false))
+            .collect();
+        let has_type =
+            |line: &&String| Header::parse(line).is_ok_and(|header| self.allows(header.kind()));
         // Only the author can say that a task is complete.
-        let mut usable = mended.iter().filter(|line| !footer::is_completion_header(line));
+        let mut usable = mended
+            .iter()
+            .filter(|line| !footer::is_completion_header(line));
         let Some(line) = usable.clone().find(has_type).or(usable.next()) else {
             return Judgement::Unsound("no line of it starts with a type and a colon".into());
         };
-        self.accept(line).map(Judgement::Sound).or_else(|| self.fit(line).map(Judgement::TooLong)).unwrap_or_else(
-            || {
-                let problem = self.linter.check(&Message::parse(line), 0).into_iter().next();
-                Judgement::Unsound(problem.map_or("it is too long".into(), |problem| problem.message))
-            },
-        )
+        self.accept(line)
+            .map(Judgement::Sound)
+            .or_else(|| self.fit(line).map(Judgement::TooLong))
+            .unwrap_or_else(|| {
+                let problem = self
+                    .linter
+                    .check(&Message::parse(line), 0)
+                    .into_iter()
+                    .next();
+                Judgement::Unsound(
+                    problem.map_or("it is too long".into(), |problem| problem.message),
+                )
+            })
     }
 
     fn allows(&self, kind: &str) -> bool {
@@ -152,31 +206,60 @@ impl<'a> Composer<'a> {
     /// A line after the check's fixes, with a type if it had none. With `is_trusted` an unknown word before a
     /// colon becomes the scope; from a model, it more often starts a remark.
     fn typed(&self, line: &str, prefix: &(String, String), is_trusted: bool) -> String {
-        let (word, rest) = line.split_at(line.find(|c: char| !c.is_alphanumeric()).unwrap_or(line.len()));
+        let (word, rest) = line.split_at(
+            line.find(|c: char| !c.is_alphanumeric())
+                .unwrap_or(line.len()),
+        );
         let verb = word.to_lowercase();
         // In `Retry (twice): …` the first word is the description's own.
-        let marks = if is_trusted && !self.allows(&verb) { rest } else { rest.trim_start() };
+        let marks = if is_trusted && !self.allows(&verb) {
+            rest
+        } else {
+            rest.trim_start()
+        };
         let has_colon = marks.starts_with(['(', ':', '：', '!']) && rest.contains([':', '：']);
         if has_colon || marks.starts_with("- ") || line.starts_with('[') {
             let prefixer = |_: &str| is_trusted.then(|| prefix.clone());
-            return fix::mend_header(&Linter { prefixer: Some(&prefixer), ..self.linter }, text::head(line, 400));
+            return fix::mend_header(
+                &Linter {
+                    prefixer: Some(&prefixer),
+                    ..self.linter
+                },
+                text::head(line, 400),
+            );
         }
         // `Fix the upload` names its type, and still needs its verb.
-        let names_type = matches!(verb.as_str(), "fix" | "refactor" | "revert") && self.allows(&verb);
-        let line = header::join(if names_type { &verb } else { &prefix.0 }, &prefix.1, false, line);
+        let names_type =
+            matches!(verb.as_str(), "fix" | "refactor" | "revert") && self.allows(&verb);
+        let line = header::join(
+            if names_type { &verb } else { &prefix.0 },
+            &prefix.1,
+            false,
+            line,
+        );
         fix::mend_header(&self.linter, text::head(&line, 400))
     }
 
     /// With the first scope that can be used, the first description that fits whole, or else one cut to fit.
-    pub fn subject(&self, kind: &str, scopes: &[String], descriptions: &[String]) -> Option<String> {
-        scopes.iter().filter(|scope| *scope != kind).find_map(|scope| {
-            let lines = || {
-                descriptions
-                    .iter()
-                    .map(|description| header::join(kind, &one_line(scope), false, &one_line(description)))
-            };
-            lines().find_map(|line| self.accept(&line)).or_else(|| lines().find_map(|line| self.fit(&line)))
-        })
+    pub fn subject(
+        &self,
+        kind: &str,
+        scopes: &[String],
+        descriptions: &[String],
+    ) -> Option<String> {
+        scopes
+            .iter()
+            .filter(|scope| *scope != kind)
+            .find_map(|scope| {
+                let lines = || {
+                    descriptions.iter().map(|description| {
+                        header::join(kind, &one_line(scope), false, &one_line(description))
+                    })
+                };
+                lines()
+                    .find_map(|line| self.accept(&line))
+                    .or_else(|| lines().find_map(|line| self.fit(&line)))
+            })
     }
 
     /// A conventional line after the check's own fixes, cut to the limits, if it then has no problem.
@@ -184,8 +267,10 @@ impl<'a> Composer<'a> {
         let line = fix::mend_header(&self.linter, text::head(line, 400));
         let header = Header::parse(&line).ok()?;
         let prefix = &line[..header.subject_span.start];
-        let room =
-            self.max_chars.saturating_sub(text::length(prefix)).min(self.linter.settings.limit("subject-max-length"));
+        let room = self
+            .max_chars
+            .saturating_sub(text::length(prefix))
+            .min(self.linter.settings.limit("subject-max-length"));
         // One character less leaves room for a full stop that a rule demands.
         let cuts = [room, room.saturating_sub(1)]
             .into_iter()
@@ -196,8 +281,8 @@ impl<'a> Composer<'a> {
 
     fn accept(&self, line: &str) -> Option<String> {
         let mended = fix::mend_header(&self.linter, line);
-        let is_clean =
-            text::length(&mended) <= self.max_chars && self.linter.check(&Message::parse(&mended), 0).is_empty();
+        let is_clean = text::length(&mended) <= self.max_chars
+            && self.linter.check(&Message::parse(&mended), 0).is_empty();
         is_clean.then_some(mended)
     }
 }
@@ -205,15 +290,27 @@ impl<'a> Composer<'a> {
 /// Text from a path, a diff or a model, as words on one line with no secret or CI command among them.
 pub fn one_line(text: &str) -> String {
     let masked = secrets::mask(text);
-    let is_gap = |c: char| c.is_whitespace() || text::is_control(c) || matches!(c, '\u{feff}' | '\u{200b}');
-    let line = masked.split(is_gap).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+    let is_gap =
+        |c: char| c.is_whitespace() || text::is_control(c) || matches!(c, '\u{feff}' | '\u{200b}');
+    let line = masked
+        .split(is_gap)
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ");
     text::disarm(&line).into_owned()
 }
 
 fn lengthened(descriptions: &[String], place: &str) -> Vec<String> {
-    let endings = [format!("in {place}"), format!("in {place} as part of the staged change to this repository")];
+    let endings = [
+        format!("in {place}"),
+        format!("in {place} as part of the staged change to this repository"),
+    ];
     endings
         .iter()
-        .flat_map(|ending| descriptions.iter().map(move |description| format!("{description} {ending}")))
+        .flat_map(|ending| {
+            descriptions
+                .iter()
+                .map(move |description| format!("{description} {ending}"))
+        })
         .collect()
 }

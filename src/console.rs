@@ -11,7 +11,10 @@ use crate::text;
 pub fn stdout() -> impl Write {
     let choice = AutoStream::choice(&io::stdout());
     // The stream writes each run between two colour codes apart, so the buffer goes under it.
-    AutoStream::new(Box::new(BufWriter::with_capacity(64 * 1024, io::stdout().lock())) as Box<dyn Write>, choice)
+    AutoStream::new(
+        Box::new(BufWriter::with_capacity(64 * 1024, io::stdout().lock())) as Box<dyn Write>,
+        choice,
+    )
 }
 
 /// Prints a line of a result, as it is.
@@ -29,15 +32,26 @@ pub fn note(line: &str) {
 }
 
 pub fn warn(line: &str) {
-    let _ = writeln!(anstream::stderr(), "git-pith: {WARNING}warning{WARNING:#}: {}", text::printable(line));
+    let _ = writeln!(
+        anstream::stderr(),
+        "git-pith: {WARNING}warning{WARNING:#}: {}",
+        text::printable(line)
+    );
 }
 
 pub fn error(error: &anyhow::Error) {
-    let _ = writeln!(anstream::stderr(), "git-pith: {ERROR}error{ERROR:#}: {}", text::printable(&format!("{error:#}")));
+    let _ = writeln!(
+        anstream::stderr(),
+        "git-pith: {ERROR}error{ERROR:#}: {}",
+        text::printable(&format!("{error:#}"))
+    );
 }
 
 /// A path as short as it can be from here.
 pub fn path(path: &std::path::Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
-    path.strip_prefix(here).unwrap_or(path).display().to_string()
+    path.strip_prefix(here)
+        .unwrap_or(path)
+        .display()
+        .to_string()
 }

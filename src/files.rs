@@ -14,19 +14,28 @@ pub fn open(path: &Path) -> Result<Box<dyn Read>> {
     if path == Path::new("-") {
         return Ok(Box::new(io::stdin()));
     }
-    Ok(Box::new(File::open(path).with_context(|| format!("cannot read {}", path.display()))?))
+    Ok(Box::new(File::open(path).with_context(|| {
+        format!("cannot read {}", path.display())
+    })?))
 }
 
 /// The first `MAX_BYTES` and a little more, so that the caller can tell a longer file.
 pub fn read_start(reader: impl Read, path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(4096);
     let limit = MAX_BYTES as u64 + 4096;
-    reader.take(limit).read_to_end(&mut bytes).with_context(|| format!("cannot read {}", path.display()))?;
+    reader
+        .take(limit)
+        .read_to_end(&mut bytes)
+        .with_context(|| format!("cannot read {}", path.display()))?;
     Ok(bytes)
 }
 
 pub fn ensure_small(size: usize, path: &Path) -> Result<()> {
-    ensure!(size <= MAX_BYTES, "{} is over 16 MiB, the most that git-pith reads; make it smaller", path.display());
+    ensure!(
+        size <= MAX_BYTES,
+        "{} is over 16 MiB, the most that git-pith reads; make it smaller",
+        path.display()
+    );
     Ok(())
 }
 
@@ -51,10 +60,16 @@ pub fn write(path: &Path, content: &[u8]) -> Result<()> {
 /// As `write`, with `rest` copied after the content.
 pub fn replace(path: &Path, content: &[u8], mut rest: impl Read) -> Result<()> {
     let attempt = || -> io::Result<()> {
-        let target = if path.is_symlink() { fs::canonicalize(path)? } else { path.to_owned() };
+        let target = if path.is_symlink() {
+            fs::canonicalize(path)?
+        } else {
+            path.to_owned()
+        };
         let folder = target.parent().unwrap_or(Path::new("."));
         // Made like any new file, so that it follows the umask.
-        let mut file = tempfile::Builder::new().prefix(".pith").make_in(folder, |path| File::create_new(path))?;
+        let mut file = tempfile::Builder::new()
+            .prefix(".pith")
+            .make_in(folder, |path| File::create_new(path))?;
         if let Ok(old) = fs::metadata(&target) {
             file.as_file().set_permissions(old.permissions())?;
         }

@@ -48,7 +48,11 @@ pub fn left_to_child<T>(run: impl FnOnce() -> T) -> T {
 fn leave() {
     if !IS_CHILDS_TURN.load(Ordering::SeqCst) {
         let pending = PENDING.lock().unwrap_or_else(PoisonError::into_inner);
-        pending.iter().rev().filter_map(Weak::upgrade).for_each(|undo| undo());
+        pending
+            .iter()
+            .rev()
+            .filter_map(Weak::upgrade)
+            .for_each(|undo| undo());
         std::process::exit(130);
     }
 }

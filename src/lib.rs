@@ -71,11 +71,16 @@ pub mod internal {
 ///
 /// If `id` is not 1 to 80 characters without white space, if `state` is not a JSON object, or if its `hash` has a
 /// line break or leaves the message over 1024 bytes.
-pub fn task_message(id: &str, state: Option<&str>) -> Result<String, Box<dyn std::error::Error + Send + Sync>> {
+pub fn task_message(
+    id: &str,
+    state: Option<&str>,
+) -> Result<String, Box<dyn std::error::Error + Send + Sync>> {
     use anyhow::Context;
     use trail::{footer, snapshot::Snapshot};
 
-    let snapshot = state.map_or(Ok(Snapshot::empty()), Snapshot::from_json).context("cannot use the state")?;
+    let snapshot = state
+        .map_or(Ok(Snapshot::empty()), Snapshot::from_json)
+        .context("cannot use the state")?;
     let mut message = footer::completion(id, snapshot, footer::MAX_MESSAGE_BYTES)?;
     message.pop();
     Ok(message)

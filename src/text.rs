@@ -6,7 +6,11 @@ use crate::secrets;
 
 /// Length in UTF-16 units, which is how commitlint and `devs` count characters.
 pub fn length(text: &str) -> usize {
-    if text.is_ascii() { text.len() } else { text.encode_utf16().count() }
+    if text.is_ascii() {
+        text.len()
+    } else {
+        text.encode_utf16().count()
+    }
 }
 
 /// The longest start of `text` within `limit` UTF-16 units.
@@ -25,12 +29,16 @@ pub fn ellipsize(text: &str, limit: usize) -> Cow<'_, str> {
     if head(text, limit).len() == text.len() {
         return Cow::Borrowed(text);
     }
-    Cow::Owned(format!("{}…", head(text, limit.saturating_sub(1)).trim_end()))
+    Cow::Owned(format!(
+        "{}…",
+        head(text, limit.saturating_sub(1)).trim_end()
+    ))
 }
 
 /// Whether a character can move a terminal's cursor, break a line or reorder the text around it.
 pub fn is_control(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    c.is_control()
+        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// One line that is safe to print: no control character, CI workflow command or secret.
@@ -40,13 +48,27 @@ pub fn printable(text: &str) -> String {
 
 /// Text with a mark in the place of each control character.
 pub fn visible(text: &str) -> String {
-    let mark = |c: char| if c == '\t' { ' ' } else { char::REPLACEMENT_CHARACTER };
-    text.chars().map(|c| if is_control(c) { mark(c) } else { c }).collect()
+    let mark = |c: char| {
+        if c == '\t' {
+            ' '
+        } else {
+            char::REPLACEMENT_CHARACTER
+        }
+    };
+    text.chars()
+        .map(|c| if is_control(c) { mark(c) } else { c })
+        .collect()
 }
 
 /// CI runners obey `##[` and `##vso[` anywhere in a line. They obey `::` only at its start, where we put our own words.
 pub fn disarm(text: &str) -> Cow<'_, str> {
-    if text.contains("##") { text.replace("##[", "#_[").replace("##vso[", "#_vso[").into() } else { text.into() }
+    if text.contains("##") {
+        text.replace("##[", "#_[")
+            .replace("##vso[", "#_vso[")
+            .into()
+    } else {
+        text.into()
+    }
 }
 
 /// Someone else's words inside a sentence of ours.
@@ -62,8 +84,9 @@ pub fn count(number: usize, noun: &str) -> String {
 /// The name that is spelled most like `given`.
 pub fn nearest<'a>(given: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let given = head(given, 100).to_lowercase();
-    let likeness =
-        |name: &str| strsim::normalized_damerau_levenshtein(&given, name) + strsim::jaro_winkler(&given, name);
+    let likeness = |name: &str| {
+        strsim::normalized_damerau_levenshtein(&given, name) + strsim::jaro_winkler(&given, name)
+    };
     names
         .into_iter()
         .map(|name| (likeness(name), name))
@@ -89,6 +112,9 @@ mod tests {
 
     #[test]
     fn printable_text_commands_nothing() {
-        assert_eq!(printable("a\x1b[2J\r##[error]b\u{202e}"), "a\u{fffd}[2J\u{fffd}#_[error]b\u{fffd}");
+        assert_eq!(
+            printable("a\x1b[2J\r##[error]b\u{202e}"),
+            "a\u{fffd}[2J\u{fffd}#_[error]b\u{fffd}"
+        );
     }
 }

@@ -29,15 +29,37 @@ pub struct Case {
 
 impl Repository {
     pub fn read(path: &Path) -> Result<Self> {
-        let git = Git { dir: Some(path.to_owned()), index: None };
+        let git = Git {
+            dir: Some(path.to_owned()),
+            index: None,
+        };
         let records = history::records(&git)?;
-        let graph = git.text(["log", "--topo-order", "--no-show-signature", "--format=%H %T %P"])?;
-        let rows: Vec<Vec<&str>> = graph.lines().map(|line| line.split(' ').collect()).collect();
-        ensure!(rows.len() == records.len(), "{} changed while it was read", path.display());
-        let trees: HashMap<&str, &str> = rows.iter().filter_map(|row| Some((*row.first()?, *row.get(1)?))).collect();
+        let graph = git.text([
+            "log",
+            "--topo-order",
+            "--no-show-signature",
+            "--format=%H %T %P",
+        ])?;
+        let rows: Vec<Vec<&str>> = graph
+            .lines()
+            .map(|line| line.split(' ').collect())
+            .collect();
+        ensure!(
+            rows.len() == records.len(),
+            "{} changed while it was read",
+            path.display()
+        );
+        let trees: HashMap<&str, &str> = rows
+            .iter()
+            .filter_map(|row| Some((*row.first()?, *row.get(1)?)))
+            .collect();
         let case = |(at, (row, record)): (usize, (&Vec<&str>, &Record))| {
-            let [commit, tree, parent] = row[..] else { return None };
-            let header = record.header().filter(|_| trees.get(parent).is_some_and(|before| *before != tree))?;
+            let [commit, tree, parent] = row[..] else {
+                return None;
+            };
+            let header = record
+                .header()
+                .filter(|_| trees.get(parent).is_some_and(|before| *before != tree))?;
             Some(Case {
                 at,
                 commit: commit.to_owned(),
@@ -47,7 +69,16 @@ impl Repository {
                 description: header.subject().to_owned(),
             })
         };
-        let cases = rows.iter().zip(&records).enumerate().filter_map(case).collect();
-        Ok(Self { git, records, cases })
+        let cases = rows
+            .iter()
+            .zip(&records)
+            .enumerate()
+            .filter_map(case)
+            .collect();
+        Ok(Self {
+            git,
+            records,
+            cases,
+        })
     }
 }

@@ -27,8 +27,15 @@ pub struct Settings {
 pub fn table(settings: &Settings, examples: &[Example]) -> Vec<u8> {
     let keys = common_keys(examples, settings.spread);
     let rows: HashMap<Key, u32> = keys.iter().copied().zip(0..).collect();
-    let features: Vec<_> = examples.iter().map(|example| values(settings.table, example.groups, &rows)).collect();
-    let mut learner = Learner::new(vec![[0.0; WIDTH]; keys.len()], settings.rate, STANDARD_TYPES.len());
+    let features: Vec<_> = examples
+        .iter()
+        .map(|example| values(settings.table, example.groups, &rows))
+        .collect();
+    let mut learner = Learner::new(
+        vec![[0.0; WIDTH]; keys.len()],
+        settings.rate,
+        STANDARD_TYPES.len(),
+    );
     for epoch in 0..settings.epochs {
         let mut order: Vec<usize> = (0..examples.len()).collect();
         order.sort_by_key(|at| scramble(at + epoch * examples.len()));
@@ -36,13 +43,20 @@ pub fn table(settings: &Settings, examples: &[Example]) -> Vec<u8> {
             learner.learn(&features[at], examples[at].offset, examples[at].answer);
         }
     }
-    prior::encode(settings.table, keys.into_iter().zip(learner.weights).collect())
+    prior::encode(
+        settings.table,
+        keys.into_iter().zip(learner.weights).collect(),
+    )
 }
 
 /// Adds a fitted table's scores to the examples' offsets.
 pub fn absorb(prior: Prior, table: Table, examples: &mut [Example]) {
     for example in examples {
-        add_scaled(&mut example.offset, &prior.score(table, example.groups), 1.0);
+        add_scaled(
+            &mut example.offset,
+            &prior.score(table, example.groups),
+            1.0,
+        );
     }
 }
 
@@ -55,13 +69,26 @@ pub fn scramble(number: usize) -> u64 {
 fn common_keys(examples: &[Example], spread: f32) -> Vec<Key> {
     let mut seen: HashSet<(Key, usize)> = HashSet::new();
     for example in examples {
-        seen.extend(example.groups.iter().flat_map(|group| &group.keys).map(|key| (*key, example.repository)));
+        seen.extend(
+            example
+                .groups
+                .iter()
+                .flat_map(|group| &group.keys)
+                .map(|key| (*key, example.repository)),
+        );
     }
     let mut seen: Vec<Key> = seen.into_iter().map(|(key, _)| key).collect();
     seen.sort_unstable();
-    let repositories = examples.iter().map(|example| example.repository).collect::<HashSet<_>>().len();
+    let repositories = examples
+        .iter()
+        .map(|example| example.repository)
+        .collect::<HashSet<_>>()
+        .len();
     let is_common = |run: &&[Key]| run.len() as f32 >= spread * repositories as f32;
-    seen.chunk_by(|a, b| a == b).filter(is_common).map(|run| run[0]).collect()
+    seen.chunk_by(|a, b| a == b)
+        .filter(is_common)
+        .map(|run| run[0])
+        .collect()
 }
 
 /// The values that the product gives these features. The history's model can learn any path, so there a
@@ -69,8 +96,17 @@ fn common_keys(examples: &[Example], spread: f32) -> Vec<Key> {
 fn values(table: Table, groups: &[Group], rows: &HashMap<Key, u32>) -> Vec<(u32, f32)> {
     let known = |group: &Group| Group {
         weight: group.weight,
-        keys: group.keys.iter().copied().filter(|key| table == Table::Paths || rows.contains_key(key)).collect(),
+        keys: group
+            .keys
+            .iter()
+            .copied()
+            .filter(|key| table == Table::Paths || rows.contains_key(key))
+            .collect(),
     };
     let groups: Vec<Group> = groups.iter().map(known).collect();
-    groups.iter().flat_map(Group::values).filter_map(|(key, value)| Some((*rows.get(&key)?, value))).collect()
+    groups
+        .iter()
+        .flat_map(Group::values)
+        .filter_map(|(key, value)| Some((*rows.get(&key)?, value)))
+        .collect()
 }

@@ -34,13 +34,20 @@ enum Command {
 
 fn main() -> Result<()> {
     match Command::parse() {
-        Command::Fit { output, repositories } => {
+        Command::Fit {
+            output,
+            repositories,
+        } => {
             let repositories = read(&repositories)?;
             let bytes = train::prior(&repositories, &samples(&repositories)?);
-            std::fs::write(&output, &bytes).with_context(|| format!("cannot write {}", output.display()))?;
+            std::fs::write(&output, &bytes)
+                .with_context(|| format!("cannot write {}", output.display()))?;
             println!("wrote {} bytes to {}", bytes.len(), output.display());
         }
-        Command::Score { options, repositories: paths } => {
+        Command::Score {
+            options,
+            repositories: paths,
+        } => {
             let mut all = Vec::new();
             for (repository, path) in read(&paths)?.iter().zip(&paths) {
                 let scores = score::repository(repository, options)?;
@@ -54,7 +61,12 @@ fn main() -> Result<()> {
 }
 
 fn read(paths: &[PathBuf]) -> Result<Vec<Repository>> {
-    paths.iter().map(|path| Repository::read(path).with_context(|| format!("cannot read {}", path.display()))).collect()
+    paths
+        .iter()
+        .map(|path| {
+            Repository::read(path).with_context(|| format!("cannot read {}", path.display()))
+        })
+        .collect()
 }
 
 fn samples(repositories: &[Repository]) -> Result<Vec<Sample>> {
@@ -62,7 +74,12 @@ fn samples(repositories: &[Repository]) -> Result<Vec<Sample>> {
     for (number, repository) in repositories.iter().enumerate() {
         for case in repository.cases.iter().take(train::COMMITS_EACH) {
             let change = staged::of_commit(&repository.git, &case.parent, &case.commit)?;
-            samples.extend(Sample::new(number, case, &repository.records[case.at], &change));
+            samples.extend(Sample::new(
+                number,
+                case,
+                &repository.records[case.at],
+                &change,
+            ));
         }
     }
     Ok(samples)

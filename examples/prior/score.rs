@@ -29,7 +29,14 @@ pub struct Options {
 
 /// The newest cases with a standard type, or with one that the team used ten times in 3,000 commits.
 fn cases(repository: &Repository) -> impl Iterator<Item = &Case> {
-    let uses = |kind: &str| repository.cases.iter().take(3000).filter(|case| case.kind == kind).count();
+    let uses = |kind: &str| {
+        repository
+            .cases
+            .iter()
+            .take(3000)
+            .filter(|case| case.kind == kind)
+            .count()
+    };
     repository
         .cases
         .iter()
@@ -71,26 +78,50 @@ pub fn repository(repository: &Repository, options: Options) -> Result<Scores> {
 }
 
 fn compare(case: &Case, guess: &Guess) -> Scores {
-    let place = guess.types.iter().position(|(kind, _)| *kind == case.kind).unwrap_or(usize::MAX);
+    let place = guess
+        .types
+        .iter()
+        .position(|(kind, _)| *kind == case.kind)
+        .unwrap_or(usize::MAX);
     let is_scope = guess.scopes[0].to_lowercase() == case.scope;
-    let [kind, near, scope, both] = [place == 0, place < 3, is_scope, place == 0 && is_scope].map(f64::from);
-    [kind, near, scope, both, rouge_l(&case.description, &guess.descriptions[0])]
+    let [kind, near, scope, both] =
+        [place == 0, place < 3, is_scope, place == 0 && is_scope].map(f64::from);
+    [
+        kind,
+        near,
+        scope,
+        both,
+        rouge_l(&case.description, &guess.descriptions[0]),
+    ]
 }
 
 pub fn mean(rows: &[Scores]) -> Scores {
-    std::array::from_fn(|column| rows.iter().map(|row| row[column]).sum::<f64>() / rows.len().max(1) as f64)
+    std::array::from_fn(|column| {
+        rows.iter().map(|row| row[column]).sum::<f64>() / rows.len().max(1) as f64
+    })
 }
 
 pub fn describe(scores: &Scores) -> String {
-    COLUMNS.iter().zip(scores).map(|(name, score)| format!("{name}={:.1}", 100.0 * score)).collect::<Vec<_>>().join(" ")
+    COLUMNS
+        .iter()
+        .zip(scores)
+        .map(|(name, score)| format!("{name}={:.1}", 100.0 * score))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// The F-measure of the longest common subsequence of words, without a closing pull request number.
 fn rouge_l(written: &str, drafted: &str) -> f64 {
     let words = |text: &str| -> Vec<String> {
-        let is_number =
-            |tail: &str| tail.trim_end().strip_suffix(')').is_some_and(|digits| digits.parse::<u64>().is_ok());
-        let text = text.rsplit_once("(#").filter(|(_, tail)| is_number(tail)).map_or(text, |(text, _)| text);
+        let is_number = |tail: &str| {
+            tail.trim_end()
+                .strip_suffix(')')
+                .is_some_and(|digits| digits.parse::<u64>().is_ok())
+        };
+        let text = text
+            .rsplit_once("(#")
+            .filter(|(_, tail)| is_number(tail))
+            .map_or(text, |(text, _)| text);
         text.split(|character: char| !character.is_ascii_alphanumeric())
             .filter(|word| !word.is_empty())
             .map(str::to_lowercase)
@@ -100,8 +131,13 @@ fn rouge_l(written: &str, drafted: &str) -> f64 {
     let mut longest = vec![vec![0_u32; drafted.len() + 1]; written.len() + 1];
     for (i, a) in written.iter().enumerate() {
         for (j, b) in drafted.iter().enumerate() {
-            longest[i + 1][j + 1] = if a == b { longest[i][j] + 1 } else { longest[i][j + 1].max(longest[i + 1][j]) };
+            longest[i + 1][j + 1] = if a == b {
+                longest[i][j] + 1
+            } else {
+                longest[i][j + 1].max(longest[i + 1][j])
+            };
         }
     }
-    2.0 * f64::from(longest[written.len()][drafted.len()]) / (written.len() + drafted.len()).max(1) as f64
+    2.0 * f64::from(longest[written.len()][drafted.len()])
+        / (written.len() + drafted.len()).max(1) as f64
 }

@@ -47,7 +47,13 @@ const C_LIKE: Language = Language {
     loose_punctuation: false,
 };
 
-const SCRIPT: Language = Language { comment: "#", block: None, types: "", imports: "", ..C_LIKE };
+const SCRIPT: Language = Language {
+    comment: "#",
+    block: None,
+    types: "",
+    imports: "",
+    ..C_LIKE
+};
 
 #[rustfmt::skip]
 const LANGUAGES: &[Language] = &[
@@ -82,39 +88,62 @@ const LANGUAGES: &[Language] = &[
 
 pub fn of(path: &str) -> Option<&'static Language> {
     let extension = path::extension(path);
-    LANGUAGES.iter().find(|language| listed(language.extensions, extension))
+    LANGUAGES
+        .iter()
+        .find(|language| listed(language.extensions, extension))
 }
 
 impl Language {
     /// The words of a line that holds nothing but a comment.
     pub fn comment_text<'a>(&self, line: &'a str) -> Option<&'a str> {
         let line = line.trim();
-        let is_starred = self.comment == "//" && (line == "*" || line.starts_with("* ") || line == "*/");
+        let is_starred =
+            self.comment == "//" && (line == "*" || line.starts_with("* ") || line == "*/");
         let opens_block = self.block.is_some_and(|(open, close)| {
-            line.strip_prefix(open).is_some_and(|rest| rest.find(close).is_none_or(|at| at + close.len() == rest.len()))
+            line.strip_prefix(open).is_some_and(|rest| {
+                rest.find(close)
+                    .is_none_or(|at| at + close.len() == rest.len())
+            })
         });
         let is_comment = line.starts_with(self.comment) && !line.starts_with("#!");
         let marks = ['/', '*', '#', '-', '!', '"', ' '];
         (is_comment || is_starred || opens_block).then(|| {
             let text = line.trim_start_matches(marks);
-            self.block.and_then(|(_, close)| text.strip_suffix(close)).unwrap_or(text).trim()
+            self.block
+                .and_then(|(_, close)| text.strip_suffix(close))
+                .unwrap_or(text)
+                .trim()
         })
     }
 
     /// Whether a block comment is open after a line, given the line above and whether one was open there.
     pub fn block_open_after(&self, line: &str, above: &str, was_open: bool) -> bool {
-        let Some((open, close)) = self.block else { return false };
+        let Some((open, close)) = self.block else {
+            return false;
+        };
         if was_open {
             return !line.contains(close);
         }
         // Where one mark both opens and closes, it may be ending a string that began in mid-line.
-        let may_open = open != close || line.trim() != open || above.is_empty() || above.trim_end().ends_with(':');
-        may_open && line.trim_start().strip_prefix(open).is_some_and(|rest| !rest.contains(close))
+        let may_open = open != close
+            || line.trim() != open
+            || above.is_empty()
+            || above.trim_end().ends_with(':');
+        may_open
+            && line
+                .trim_start()
+                .strip_prefix(open)
+                .is_some_and(|rest| !rest.contains(close))
     }
 
     pub fn is_import(&self, line: &str) -> bool {
         let line = line.trim_start();
-        let word = line.strip_prefix("pub ").unwrap_or(line).split(' ').next().unwrap_or("");
+        let word = line
+            .strip_prefix("pub ")
+            .unwrap_or(line)
+            .split(' ')
+            .next()
+            .unwrap_or("");
         !word.is_empty() && listed(self.imports, word) && !line.contains('=')
     }
 }

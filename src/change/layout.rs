@@ -16,8 +16,14 @@ pub struct Layout {
 
 impl Layout {
     pub fn new(path: &str) -> Self {
-        let loose_punctuation = language::of(path).is_some_and(|language| language.loose_punctuation);
-        Self { old: Essence::default(), new: Essence::default(), loose_punctuation, lines_out_of_step: 0 }
+        let loose_punctuation =
+            language::of(path).is_some_and(|language| language.loose_punctuation);
+        Self {
+            old: Essence::default(),
+            new: Essence::default(),
+            loose_punctuation,
+            lines_out_of_step: 0,
+        }
     }
 
     pub fn see(&mut self, side: Side, line: &str) {
@@ -35,7 +41,8 @@ impl Layout {
     }
 
     pub fn is_same(&self) -> bool {
-        self.old.held_comma == self.new.held_comma && self.old.hash.finish() == self.new.hash.finish()
+        self.old.held_comma == self.new.held_comma
+            && self.old.hash.finish() == self.new.hash.finish()
     }
 }
 
@@ -50,7 +57,12 @@ struct Essence {
 impl Essence {
     fn see(&mut self, line: &str, loose_punctuation: bool) {
         let line = line.trim();
-        let line = if loose_punctuation { line.trim_end_matches(';') } else { line }.as_bytes();
+        let line = if loose_punctuation {
+            line.trim_end_matches(';')
+        } else {
+            line
+        }
+        .as_bytes();
         let mut quote = None;
         self.kept.clear();
         for (at, &byte) in line.iter().enumerate() {
@@ -58,7 +70,8 @@ impl Essence {
                 if byte.is_ascii_whitespace() {
                     continue;
                 }
-                if std::mem::replace(&mut self.held_comma, byte == b',') && !b")]}".contains(&byte) {
+                if std::mem::replace(&mut self.held_comma, byte == b',') && !b")]}".contains(&byte)
+                {
                     self.kept.push(b',');
                 }
                 if byte == b',' {
@@ -71,7 +84,11 @@ impl Essence {
             } else if is_quote && quote.is_none() && line[at + 1..].contains(&byte) {
                 quote = Some(byte);
             }
-            self.kept.push(if is_quote && byte == b'\'' { b'"' } else { byte });
+            self.kept.push(if is_quote && byte == b'\'' {
+                b'"'
+            } else {
+                byte
+            });
         }
         self.hash.write(&self.kept);
     }

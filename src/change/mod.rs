@@ -95,7 +95,10 @@ impl File {
     }
 
     pub fn sampled_lines(&self) -> usize {
-        self.hunks.iter().map(|hunk| hunk.added.len() + hunk.deleted.len()).sum()
+        self.hunks
+            .iter()
+            .map(|hunk| hunk.added.len() + hunk.deleted.len())
+            .sum()
     }
 
     /// How much the file says about a change's purpose, from 0 to 3.
@@ -104,11 +107,17 @@ impl File {
     }
 
     pub fn added_lines(&self) -> impl Iterator<Item = &str> + Clone {
-        self.hunks.iter().flat_map(|hunk| &hunk.added).map(String::as_str)
+        self.hunks
+            .iter()
+            .flat_map(|hunk| &hunk.added)
+            .map(String::as_str)
     }
 
     pub fn deleted_lines(&self) -> impl Iterator<Item = &str> + Clone {
-        self.hunks.iter().flat_map(|hunk| &hunk.deleted).map(String::as_str)
+        self.hunks
+            .iter()
+            .flat_map(|hunk| &hunk.deleted)
+            .map(String::as_str)
     }
 }
 

@@ -34,10 +34,19 @@ impl Outline {
         let syntax = match language::of(path) {
             Some(language) => Syntax::Code(language),
             None if listed("md mdx markdown rst adoc", extension) => Syntax::Prose,
-            None if listed("toml ini cfg", extension) || path::name(path) == "Pipfile" => Syntax::Sections,
+            None if listed("toml ini cfg", extension) || path::name(path) == "Pipfile" => {
+                Syntax::Sections
+            }
             None => Syntax::Indented,
         };
-        Self { syntax, sections: Vec::new(), open: Vec::new(), depth: 0, previous: String::new(), in_block: false }
+        Self {
+            syntax,
+            sections: Vec::new(),
+            open: Vec::new(),
+            depth: 0,
+            previous: String::new(),
+            in_block: false,
+        }
     }
 
     /// Starts again after lines that were not shown; `top` is the last unindented one among them.
@@ -77,8 +86,15 @@ impl Outline {
             self.in_block = !self.in_block || !info.trim_matches(['`', ' ']).is_empty();
         } else if !self.in_block && heading(line).is_some() {
             self.open_heading(line.to_owned());
-        } else if !self.in_block && is_underline(line) && self.previous.starts_with(char::is_alphanumeric) {
-            let level = UNDERLINES.iter().position(|mark| line.starts_with(*mark)).unwrap_or(0) + 1;
+        } else if !self.in_block
+            && is_underline(line)
+            && self.previous.starts_with(char::is_alphanumeric)
+        {
+            let level = UNDERLINES
+                .iter()
+                .position(|mark| line.starts_with(*mark))
+                .unwrap_or(0)
+                + 1;
             self.open_heading(format!("{} {}", "#".repeat(level), self.previous));
         }
     }
@@ -110,14 +126,20 @@ impl Outline {
 
     /// An empty hunk that starts at the next line.
     pub fn start_hunk(&self) -> Hunk {
-        Hunk { before: self.previous.clone(), in_block: self.in_block, ..Hunk::default() }
+        Hunk {
+            before: self.previous.clone(),
+            in_block: self.in_block,
+            ..Hunk::default()
+        }
     }
 
     /// Tells a hunk what encloses it, given its first line with text.
     pub fn place(&self, hunk: &mut Hunk, line: &str) {
         let is_section = matches!(self.syntax, Syntax::Sections) && line.starts_with('[');
         let sections = self.sections.iter().filter(|_| !is_section);
-        let enclosing = self.open[..self.enclosing(indent(line))].iter().map(|(_, text)| text);
+        let enclosing = self.open[..self.enclosing(indent(line))]
+            .iter()
+            .map(|(_, text)| text);
         hunk.parents = sections.chain(enclosing).cloned().collect();
         let context = hunk.parents.iter().rev().find(|parent| match self.syntax {
             Syntax::Code(language) => symbol::declared(language, parent).is_some(),
@@ -135,17 +157,24 @@ pub fn continues(text: &str) -> bool {
 }
 
 pub fn indent(line: &str) -> usize {
-    line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).map(|byte| if byte == b'\t' { 4 } else { 1 }).sum()
+    line.bytes()
+        .take_while(|byte| matches!(byte, b' ' | b'\t'))
+        .map(|byte| if byte == b'\t' { 4 } else { 1 })
+        .sum()
 }
 
 /// The level and text of a Markdown or AsciiDoc heading.
 pub fn heading(line: &str) -> Option<(usize, &str)> {
     let text = line.trim_start_matches(['#', '=']);
     let level = line.len() - text.len();
-    ((1..=6).contains(&level) && text.starts_with(' ')).then(|| (level, text.trim_matches([' ', '#'])))
+    ((1..=6).contains(&level) && text.starts_with(' '))
+        .then(|| (level, text.trim_matches([' ', '#'])))
 }
 
 /// Whether a line makes a heading of the line above it.
 pub fn is_underline(line: &str) -> bool {
-    line.len() >= 4 && UNDERLINES.iter().any(|mark| line.trim_end().chars().all(|other| other == *mark))
+    line.len() >= 4
+        && UNDERLINES
+            .iter()
+            .any(|mark| line.trim_end().chars().all(|other| other == *mark))
 }

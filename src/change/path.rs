@@ -16,7 +16,10 @@ pub fn folders(path: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
 
 /// Without the dot; empty where there is none, as in `.gitignore`.
 pub fn extension(path: &str) -> &str {
-    name(path).trim_start_matches('.').rsplit_once('.').map_or("", |(_, extension)| extension)
+    name(path)
+        .trim_start_matches('.')
+        .rsplit_once('.')
+        .map_or("", |(_, extension)| extension)
 }
 
 /// The file's name up to its first inner dot.
@@ -38,5 +41,6 @@ pub fn common_folder<'a>(paths: impl IntoIterator<Item = &'a str>) -> &'a str {
 
 /// Whether `path` is `folder` or lies under it.
 pub fn is_within(path: &str, folder: &str) -> bool {
-    path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    path.strip_prefix(folder)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }

@@ -39,8 +39,10 @@ pub struct Sampler<'a> {
 impl<'a> Sampler<'a> {
     /// `allowance` is how many more lines the whole change may keep.
     pub fn new(file: &'a mut File, allowance: usize) -> Self {
-        let is_secret =
-            [Some(&file.path), file.old_path.as_ref()].into_iter().flatten().any(|path| secrets::is_secret_file(path));
+        let is_secret = [Some(&file.path), file.old_path.as_ref()]
+            .into_iter()
+            .flatten()
+            .any(|path| secrets::is_secret_file(path));
         file.whole = !is_secret;
         Self {
             outline: Outline::new(&file.path),
@@ -64,7 +66,9 @@ impl<'a> Sampler<'a> {
     }
 
     pub fn line(&mut self, side: Side, line: &str) {
-        let full = line.trim_end_matches(['\n', '\r']).trim_start_matches('\u{feff}');
+        let full = line
+            .trim_end_matches(['\n', '\r'])
+            .trim_start_matches('\u{feff}');
         let line = &full[..full.floor_char_boundary(MAX_LINE_BYTES)];
         let is_edited = self.file.is_edited();
         if is_edited {
@@ -75,7 +79,8 @@ impl<'a> Sampler<'a> {
             Side::Both => self.pass(line),
             _ => self.keep(side, line, line.len() < full.len()),
         }
-        let has_room = self.file.hunks.len() < MAX_HUNKS && self.file.added.min(self.file.deleted) <= self.max_lines;
+        let has_room = self.file.hunks.len() < MAX_HUNKS
+            && self.file.added.min(self.file.deleted) <= self.max_lines;
         if side != Side::Deleted && has_room && is_edited {
             self.outline.see(line);
         }
@@ -90,27 +95,35 @@ impl<'a> Sampler<'a> {
         let file = self.file;
         file.counted = !file.binary;
         file.whole &= file.counted;
-        file.reformatted = file.is_edited() && file.churn() > 0 && self.layout.is_same() && !moves_a_block(file);
+        file.reformatted =
+            file.is_edited() && file.churn() > 0 && self.layout.is_same() && !moves_a_block(file);
     }
 
     fn notice_generated(&mut self, line: &str) {
         if let Some(seen) = self.opening_lines {
             self.opening_lines = (seen < 4).then_some(seen + 1);
             let is_comment = line.starts_with(['/', '#', '<', '-', ' ']);
-            self.file.generated |= is_comment && (line.contains("DO NOT EDIT") || line.contains("@generated"));
+            self.file.generated |=
+                is_comment && (line.contains("DO NOT EDIT") || line.contains("@generated"));
         }
     }
 
     fn keep(&mut self, side: Side, line: &str, is_cut: bool) {
         let is_added = side == Side::Added;
-        let count = if is_added { &mut self.file.added } else { &mut self.file.deleted };
+        let count = if is_added {
+            &mut self.file.added
+        } else {
+            &mut self.file.deleted
+        };
         let bytes = &mut self.bytes[usize::from(is_added)];
         *count += 1;
         *bytes += line.len();
-        let fits = *count <= self.max_lines && *bytes <= MAX_BYTES && self.file.hunks.len() < MAX_HUNKS;
+        let fits =
+            *count <= self.max_lines && *bytes <= MAX_BYTES && self.file.hunks.len() < MAX_HUNKS;
         self.file.whole &= fits && !is_cut;
         // Only a minifier writes a source file that is a few huge lines.
-        self.file.generated |= is_cut && *count <= 2 && self.opening_lines.is_some() && self.file.class == Class::Src;
+        self.file.generated |=
+            is_cut && *count <= 2 && self.opening_lines.is_some() && self.file.class == Class::Src;
         if !fits || self.is_secret {
             return;
         }
@@ -119,15 +132,28 @@ impl<'a> Sampler<'a> {
             self.outline.place(hunk, line);
             self.is_placed = true;
         }
-        if is_added { &mut hunk.added } else { &mut hunk.deleted }.push(line.to_owned());
+        if is_added {
+            &mut hunk.added
+        } else {
+            &mut hunk.deleted
+        }
+        .push(line.to_owned());
     }
 
     fn pass(&mut self, line: &str) {
         self.awaits_code |= self.hunk.is_some();
         self.close_hunk();
-        if self.awaits_code && !line.trim_start().starts_with(['/', '*', '#', '@', '[', '-']) {
+        if self.awaits_code
+            && !line
+                .trim_start()
+                .starts_with(['/', '*', '#', '@', '[', '-'])
+        {
             self.awaits_code = false;
-            self.file.hunks.last_mut().into_iter().for_each(|hunk| line.clone_into(&mut hunk.after));
+            self.file
+                .hunks
+                .last_mut()
+                .into_iter()
+                .for_each(|hunk| line.clone_into(&mut hunk.after));
         }
     }
 
@@ -145,13 +171,22 @@ fn moves_a_block(file: &File) -> bool {
         _ => return false,
     };
     let is_shifted = |hunk: &Hunk| {
-        let pairs = || hunk.deleted.iter().zip(&hunk.added).filter(|(old, _)| !old.trim().is_empty());
-        let shift = |(old, new): (&String, &String)| indent(new).cast_signed() - indent(old).cast_signed();
+        let pairs = || {
+            hunk.deleted
+                .iter()
+                .zip(&hunk.added)
+                .filter(|(old, _)| !old.trim().is_empty())
+        };
+        let shift =
+            |(old, new): (&String, &String)| indent(new).cast_signed() - indent(old).cast_signed();
         let first = pairs().next().map_or(0, shift);
         first != 0
             && first % level == 0
             && pairs().all(|pair| pair.0.trim() == pair.1.trim() && shift(pair) == first)
-            && !hunk.before.trim_end().ends_with([':', '(', '[', '{', ',', '\\'])
+            && !hunk
+                .before
+                .trim_end()
+                .ends_with([':', '(', '[', '{', ',', '\\'])
     };
     file.hunks.iter().any(is_shifted)
 }

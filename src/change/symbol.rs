@@ -47,11 +47,22 @@ pub fn declared<'a>(language: &Language, line: &'a str) -> Option<Symbol<'a>> {
     let modifiers = &line[..line.len() - rest.len()];
     let (name, kind) = after_keyword(language, rest)
         .filter(|(_, kind)| *kind != Kind::Constant)
-        .or_else(|| language.forms.iter().find_map(|form| function(*form, rest, !modifiers.is_empty())))
+        .or_else(|| {
+            language
+                .forms
+                .iter()
+                .find_map(|form| function(*form, rest, !modifiers.is_empty()))
+        })
         .or_else(|| after_keyword(language, rest))?;
-    let exported = ["pub ", "export ", "public ", "open "].iter().any(|mark| modifiers.contains(mark))
+    let exported = ["pub ", "export ", "public ", "open "]
+        .iter()
+        .any(|mark| modifiers.contains(mark))
         || (language.extensions == "go" && name.starts_with(char::is_uppercase));
-    Some(Symbol { name, kind, exported })
+    Some(Symbol {
+        name,
+        kind,
+        exported,
+    })
 }
 
 fn without_modifiers<'a>(language: &Language, mut line: &'a str) -> &'a str {
@@ -60,7 +71,9 @@ fn without_modifiers<'a>(language: &Language, mut line: &'a str) -> &'a str {
         // `const fn`, `enum class` and `class func` are all named by their second word.
         let qualifies = listed("const enum class record fun", word)
             && !next.is_empty()
-            && [language.functions, language.types, "val"].iter().any(|list| listed(list, next));
+            && [language.functions, language.types, "val"]
+                .iter()
+                .any(|list| listed(list, next));
         let is_annotation = word.starts_with('@') && word.contains('(') == word.contains(')');
         if !(listed(MODIFIERS, word) || qualifies || is_annotation) {
             break;
@@ -76,14 +89,20 @@ fn is_name_char(character: char) -> bool {
 
 /// The name at the start of a text, and what follows it.
 pub fn split_name(text: &str) -> (&str, &str) {
-    text.split_at(text.find(|character| !is_name_char(character)).unwrap_or(text.len()))
+    text.split_at(
+        text.find(|character| !is_name_char(character))
+            .unwrap_or(text.len()),
+    )
 }
 
 /// The last part of a name such as `M.setup`, `self.parse` or `Queue::push`, and what follows it.
 fn split_qualified(text: &str) -> (&str, &str) {
     let (mut name, mut rest) = split_name(text);
     let past_arguments = |rest| after_brackets(rest, '<', '>').unwrap_or(rest);
-    while let Some(next) = ["::", ".", "?.", ":"].iter().find_map(|mark| past_arguments(rest).strip_prefix(mark)) {
+    while let Some(next) = ["::", ".", "?.", ":"]
+        .iter()
+        .find_map(|mark| past_arguments(rest).strip_prefix(mark))
+    {
         if !next.starts_with(is_name_char) {
             break;
         }
@@ -111,7 +130,9 @@ fn after_keyword<'a>(language: &Language, line: &'a str) -> Option<(&'a str, Kin
         (language.constants, Kind::Constant),
         (language.groups, Kind::Group),
     ];
-    let (_, kind) = lists.into_iter().find(|(list, _)| !keyword.is_empty() && listed(list, keyword))?;
+    let (_, kind) = lists
+        .into_iter()
+        .find(|(list, _)| !keyword.is_empty() && listed(list, keyword))?;
     let mut rest = rest.trim_start_matches([' ', '*', '!', '&']);
     rest = after_brackets(rest, '<', '>').unwrap_or(rest);
     let has_receiver = keyword == "func" && rest.starts_with('(');
@@ -121,13 +142,21 @@ fn after_keyword<'a>(language: &Language, line: &'a str) -> Option<(&'a str, Kin
     if keyword == "impl" {
         rest = rest.split_once(" for ").map_or(rest, |(_, target)| target);
     }
-    let (name, after) = if kind == Kind::Function { split_qualified(rest) } else { split_name(rest) };
+    let (name, after) = if kind == Kind::Function {
+        split_qualified(rest)
+    } else {
+        split_name(rest)
+    };
     let after = after.trim_start();
     let is_declaration = match kind {
         Kind::Function if has_receiver => after.starts_with(['(', '[']) && name != "func",
-        Kind::Function => after.is_empty() || after.starts_with(['(', '<', '[', '{', '?', '!', '=', ';', '-']),
+        Kind::Function => {
+            after.is_empty() || after.starts_with(['(', '<', '[', '{', '?', '!', '=', ';', '-'])
+        }
         // `struct tm *now` and `type Options,` only use a type.
-        Kind::Type if language.forms.contains(&Form::Typed) && language.imports.contains("#include") => {
+        Kind::Type
+            if language.forms.contains(&Form::Typed) && language.imports.contains("#include") =>
+        {
             after.is_empty() || after.starts_with(['{', ':']) || after.starts_with("final")
         }
         Kind::Type if keyword == "type" => {
@@ -149,12 +178,17 @@ fn function(form: Form, line: &str, has_modifier: bool) -> Option<(&str, Kind)> 
         Form::Bare => bare_function(line, has_modifier),
         Form::Assigned => assigned_function(line),
     };
-    name.filter(|name| is_name(name) && !listed(STATEMENTS, name)).map(|name| (name, Kind::Function))
+    name.filter(|name| is_name(name) && !listed(STATEMENTS, name))
+        .map(|name| (name, Kind::Function))
 }
 
 fn typed_function(line: &str, has_modifier: bool) -> Option<&str> {
     let (head, parameters) = line.split_at(line.find('(')?);
-    let head = if head.ends_with('>') { head.rsplit_once('<')?.0 } else { head.trim_end() };
+    let head = if head.ends_with('>') {
+        head.rsplit_once('<')?.0
+    } else {
+        head.trim_end()
+    };
     let (returns, name) = head.rsplit_once([' ', '*', '&']).unwrap_or(("", head));
     let is_type_text = |character| is_name_char(character) || " <>[],.*&?:".contains(character);
     let first = split_name(returns).0;
@@ -162,10 +196,14 @@ fn typed_function(line: &str, has_modifier: bool) -> Option<&str> {
         && (!listed(STATEMENTS, first) || first == "const")
         && returns.chars().all(is_type_text)
         && !returns.trim_end().ends_with([',', ':'])
-        && ![" ?", " :", " << ", " >> ", " && ", " < ", " > "].iter().any(|operator| head.contains(operator));
+        && ![" ?", " :", " << ", " >> ", " && ", " < ", " > "]
+            .iter()
+            .any(|operator| head.contains(operator));
     // `Foo bar(1);` makes a variable, and `a * b(c);` a product.
-    let is_prototype = has_modifier || first == "void" || parameters.trim_end_matches(';').contains(' ');
-    let is_statement = line.ends_with(';') && !line.contains("=>") && !line.contains('{') && !is_prototype;
+    let is_prototype =
+        has_modifier || first == "void" || parameters.trim_end_matches(';').contains(' ');
+    let is_statement =
+        line.ends_with(';') && !line.contains("=>") && !line.contains('{') && !is_prototype;
     let is_member = has_modifier || (name.contains("::") && line.ends_with('{'));
     let (name, rest) = split_qualified(name);
     (rest.is_empty()
@@ -182,19 +220,25 @@ fn bare_function(line: &str, has_modifier: bool) -> Option<&str> {
         return Some(name);
     }
     let after = after_brackets(rest, '(', ')')?;
-    (after.starts_with('{') || (after.starts_with(':') && after.ends_with(['{', '}']))).then_some(name)
+    (after.starts_with('{') || (after.starts_with(':') && after.ends_with(['{', '}'])))
+        .then_some(name)
 }
 
 fn assigned_function(line: &str) -> Option<&str> {
-    let line = ["const ", "let ", "var "].iter().find_map(|keyword| line.strip_prefix(keyword)).unwrap_or(line);
+    let line = ["const ", "let ", "var "]
+        .iter()
+        .find_map(|keyword| line.strip_prefix(keyword))
+        .unwrap_or(line);
     let (name, rest) = split_qualified(line);
     let (annotation, value) = rest.split_once(" = ")?;
     let value = value.strip_prefix("async ").unwrap_or(value);
     let value = after_brackets(value, '<', '>').unwrap_or(value);
-    let after_parameters = after_brackets(value, '(', ')').unwrap_or_else(|| split_name(value).1.trim_start());
+    let after_parameters =
+        after_brackets(value, '(', ')').unwrap_or_else(|| split_name(value).1.trim_start());
     let is_function = split_name(value).0 == "function"
         || after_parameters.starts_with("=>")
         || (after_parameters.starts_with(':') && after_parameters.contains("=>"))
         || value == "({";
-    (is_function && (annotation.is_empty() || annotation.starts_with(':')) && name != "exports").then_some(name)
+    (is_function && (annotation.is_empty() || annotation.starts_with(':')) && name != "exports")
+        .then_some(name)
 }

@@ -23,25 +23,56 @@ use crate::workspace::verdict::Verdict;
 use crate::workspace::{self, Workspace};
 
 pub fn run(args: &CheckArgs) -> Result<Outcome> {
-    let format = args.format.unwrap_or(if ci::is_github() { Format::Github } else { Format::Human });
-    if args.file.is_some() || args.message.is_some() { one_message(args, format) } else { history(args, format) }
+    let format = args.format.unwrap_or(if ci::is_github() {
+        Format::Github
+    } else {
+        Format::Human
+    });
+    if args.file.is_some() || args.message.is_some() {
+        one_message(args, format)
+    } else {
+        history(args, format)
+    }
 }
 
 fn one_message(args: &CheckArgs, format: Format) -> Result<Outcome> {
     let repo = Repo::find()?;
     let policy = workspace::policy_if_any(repo.as_ref())?;
-    let config = repo.as_ref().map(|repo| repo.config.clone()).unwrap_or_default();
-    let mut file = args.file.as_ref().map(|path| MessageFile::load(path, &config, true)).transpose()?;
+    let config = repo
+        .as_ref()
+        .map(|repo| repo.config.clone())
+        .unwrap_or_default();
+    let mut file = args
+        .file
+        .as_ref()
+        .map(|path| MessageFile::load(path, &config, true))
+        .transpose()?;
     let mut buffer = match (&file, &args.message) {
         (Some(file), _) => file.buffer.clone(),
-        (None, text) => message_file::buffer(text.as_deref().unwrap_or_default().as_encoded_bytes(), &config, false),
+        (None, text) => message_file::buffer(
+            text.as_deref().unwrap_or_default().as_encoded_bytes(),
+            &config,
+            false,
+        ),
     };
     buffer.remove_comments();
-    let guess = repo.as_ref().map(|repo| Workspace { repo, policy: &policy }.prefixer());
+    let guess = repo.as_ref().map(|repo| {
+        Workspace {
+            repo,
+            policy: &policy,
+        }
+        .prefixer()
+    });
     let prefixer = |words: &str| guess.as_ref()?(words);
-    let linter = Linter { prefixer: Some(&prefixer), ..Linter::new(&policy.rules, Stage::Writing) };
+    let linter = Linter {
+        prefixer: Some(&prefixer),
+        ..Linter::new(&policy.rules, Stage::Writing)
+    };
     let mut verdict = Verdict::of(&buffer, &linter, &policy);
-    let is_in_place = args.file.as_deref().is_some_and(|path| path != Path::new("-"));
+    let is_in_place = args
+        .file
+        .as_deref()
+        .is_some_and(|path| path != Path::new("-"));
     let prints_message = args.fix && !is_in_place;
     if args.fix {
         ensure!(
@@ -58,7 +89,11 @@ fn one_message(args: &CheckArgs, format: Format) -> Result<Outcome> {
             None => io::stdout().write_all(&buffer.stored())?,
         }
     }
-    let out: Box<dyn Write> = if prints_message { Box::new(anstream::stderr()) } else { Box::new(console::stdout()) };
+    let out: Box<dyn Write> = if prints_message {
+        Box::new(anstream::stderr())
+    } else {
+        Box::new(console::stdout())
+    };
     let mut report = Report::new(out, format, false, args.strict);
     report.add(&verdict.entry())?;
     Ok(Outcome::wrong_if(report.finish()?.failed > 0))
@@ -83,12 +118,20 @@ fn history(args: &CheckArgs, format: Format) -> Result<Outcome> {
             choice.target
         }
     };
-    let mut report = Report::new(console::stdout(), format, matches!(target, Target::Commits(_)), args.strict);
+    let mut report = Report::new(
+        console::stdout(),
+        format,
+        matches!(target, Target::Commits(_)),
+        args.strict,
+    );
     match target {
         Target::Commits(range) => commits(&repo, &policy, &range, &mut report)?,
         Target::Title { title, author } => {
-            let mut verdict =
-                Verdict::of(&Buffer::plain(&title), &Linter::new(&policy.rules, Stage::HeaderOnly), &policy);
+            let mut verdict = Verdict::of(
+                &Buffer::plain(&title),
+                &Linter::new(&policy.rules, Stage::HeaderOnly),
+                &policy,
+            );
             if policy.ignores_author(&author) {
                 (verdict.is_skipped, verdict.problems) = (true, Vec::new());
             }
@@ -100,14 +143,33 @@ fn history(args: &CheckArgs, format: Format) -> Result<Outcome> {
 
 fn named_range(repo: &Repo, spec: &str) -> Result<Range> {
     let is_range = spec.starts_with('^')
-        || (!spec.starts_with(":/") && ["..", "^!", "^-", "^@"].iter().any(|mark| spec.contains(mark)));
-    if is_range { Range::parse(repo, spec) } else { Ok(Range::lone(vec![range::require_commit(repo, spec)?])) }
+        || (!spec.starts_with(":/")
+            && ["..", "^!", "^-", "^@"]
+                .iter()
+                .any(|mark| spec.contains(mark)));
+    if is_range {
+        Range::parse(repo, spec)
+    } else {
+        Ok(Range::lone(vec![range::require_commit(repo, spec)?]))
+    }
 }
 
 /// Adds each commit of a range to the report.
-pub fn commits(repo: &Repo, policy: &Policy, range: &Range, report: &mut Report<impl Write>) -> Result<()> {
+pub fn commits(
+    repo: &Repo,
+    policy: &Policy,
+    range: &Range,
+    report: &mut Report<impl Write>,
+) -> Result<()> {
     range.ensure_whole(repo)?;
-    let linter = Linter::new(&policy.rules, if policy.squashes { Stage::HeaderOnly } else { Stage::Stored });
+    let linter = Linter::new(
+        &policy.rules,
+        if policy.squashes {
+            Stage::HeaderOnly
+        } else {
+            Stage::Stored
+        },
+    );
     commits::each(repo, range, &[], |commit| {
         let text = sections::normalize(commit.message);
         let message = Message::parse(&text);
@@ -116,7 +178,11 @@ pub fn commits(repo: &Repo, policy: &Policy, range: &Range, report: &mut Report<
             || linter.skips(header)
             || policy.ignores_author(commit.author)
             || policy.ignores_subject(header);
-        let problems = if is_skipped { Vec::new() } else { linter.check(&message, commit.size) };
+        let problems = if is_skipped {
+            Vec::new()
+        } else {
+            linter.check(&message, commit.size)
+        };
         let correction = fix::correct(&linter, header, &problems);
         report.add(&Entry {
             commit: Some(commit.id),

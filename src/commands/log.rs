@@ -34,7 +34,12 @@ pub fn run(args: &LogArgs) -> Result<Outcome> {
     if args.format == Format::Json {
         let mut separator = "[";
         each_row(&repo, args, |row| {
-            Ok(write!(out, "{}{}", std::mem::replace(&mut separator, ","), json::inert(row)?)?)
+            Ok(write!(
+                out,
+                "{}{}",
+                std::mem::replace(&mut separator, ","),
+                json::inert(row)?
+            )?)
         })?;
         writeln!(out, "{}]", separator.trim_start_matches(','))?;
     } else {
@@ -46,13 +51,17 @@ pub fn run(args: &LogArgs) -> Result<Outcome> {
                 &args
                     .task
                     .as_ref()
-                    .map_or("No commit has a task footer.".into(), |task| format!("No commit belongs to {task}.")),
+                    .map_or("No commit has a task footer.".into(), |task| {
+                        format!("No commit belongs to {task}.")
+                    }),
             );
         }
     }
     out.flush()?;
     if !range::shallow_edge(&repo).is_empty() {
-        console::warn("this clone is shallow, so older commits are missing; `git fetch --unshallow` brings them");
+        console::warn(
+            "this clone is shallow, so older commits are missing; `git fetch --unshallow` brings them",
+        );
     }
     Ok(Outcome::Fine)
 }
@@ -62,17 +71,28 @@ fn each_row(repo: &Repo, args: &LogArgs, mut visit: impl FnMut(&Row) -> Result<(
         Some(spec) => Range::parse(repo, spec)?,
         None => Range::all(repo),
     };
-    args.task.iter().try_for_each(|task| id::validate(task, "--task"))?;
+    args.task
+        .iter()
+        .try_for_each(|task| id::validate(task, "--task"))?;
     // Git finds the candidates faster than we could read every message.
     let wanted = args.task.as_ref().map(|task| format!("--grep={task}"));
-    let filters: Vec<&str> = wanted.iter().flat_map(|grep| ["--fixed-strings", grep]).collect();
+    let filters: Vec<&str> = wanted
+        .iter()
+        .flat_map(|grep| ["--fixed-strings", grep])
+        .collect();
     commits::each(repo, &range, &filters, |commit| {
         let message = sections::normalize(commit.message);
         let subject = message.lines().next().unwrap_or_default();
-        for record in
-            record::of(&message).iter().filter(|record| args.task.as_ref().is_none_or(|task| task == record.task_id))
+        for record in record::of(&message)
+            .iter()
+            .filter(|record| args.task.as_ref().is_none_or(|task| task == record.task_id))
         {
-            visit(&Row { commit: commit.id, subject, task_id: record.task_id, snapshot: record.snapshot })?;
+            visit(&Row {
+                commit: commit.id,
+                subject,
+                task_id: record.task_id,
+                snapshot: record.snapshot,
+            })?;
         }
         Ok(true)
     })
@@ -97,20 +117,33 @@ impl Table {
             cell(row.snapshot, 32),
             cell(row.subject, 120),
         ]);
-        if self.rows.len() == ROWS_PER_PAGE { self.write(out) } else { Ok(()) }
+        if self.rows.len() == ROWS_PER_PAGE {
+            self.write(out)
+        } else {
+            Ok(())
+        }
     }
 
     fn write(&mut self, out: &mut impl Write) -> Result<()> {
         let needs_title = !self.has_title && !self.rows.is_empty();
         if needs_title {
-            self.rows.insert(0, ["COMMIT", "TASK", "STATE", "SUBJECT"].map(str::to_owned));
+            self.rows
+                .insert(0, ["COMMIT", "TASK", "STATE", "SUBJECT"].map(str::to_owned));
             self.has_title = true;
         }
         for (column, width) in self.widths.iter_mut().enumerate() {
-            *width = self.rows.iter().map(|row| row[column].width()).fold(*width, usize::max);
+            *width = self
+                .rows
+                .iter()
+                .map(|row| row[column].width())
+                .fold(*width, usize::max);
         }
         for (index, row) in self.rows.drain(..).enumerate() {
-            let style = if needs_title && index == 0 { STRONG } else { anstyle::Style::new() };
+            let style = if needs_title && index == 0 {
+                STRONG
+            } else {
+                anstyle::Style::new()
+            };
             let padded: String = row
                 .iter()
                 .zip(self.widths)

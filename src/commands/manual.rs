@@ -46,7 +46,10 @@ pub fn man() -> Result<Outcome> {
     page.render_synopsis_section(&mut roff)?;
     writeln!(roff, ".SH COMMANDS")?;
     write_commands(&command, &mut roff)?;
-    writeln!(roff, ".SH \"EXIT STATUS\"\n0 fine, 1 the thing checked is wrong, 2 could not run.")?;
+    writeln!(
+        roff,
+        ".SH \"EXIT STATUS\"\n0 fine, 1 the thing checked is wrong, 2 could not run."
+    )?;
     writeln!(
         roff,
         ".SH FILES\n.TP\n.B \\&.pith.toml\nThe team's policy. \\fBgit pith explain\\fR lists its rules, and \\fBgit pith schema\\fR every key."
@@ -65,7 +68,8 @@ fn write_commands(parent: &clap::Command, roff: &mut Vec<u8>) -> Result<()> {
             command.get_about().unwrap_or_default()
         )?;
         let mut options = Vec::new();
-        Man::new(command.clone().mut_arg("help", |help| help.hide(true))).render_options_section(&mut options)?;
+        Man::new(command.clone().mut_arg("help", |help| help.hide(true)))
+            .render_options_section(&mut options)?;
         String::from_utf8(options)?
             .lines()
             .skip_while(|line| *line != ".TP")

@@ -48,7 +48,10 @@ pub fn run() -> ExitCode {
     };
     ExitCode::from(outcome.unwrap_or_else(|error| {
         // A reader such as `head` that has had enough needs no explanation.
-        if error.downcast_ref::<io::Error>().is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+        if error
+            .downcast_ref::<io::Error>()
+            .is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe)
+        {
             console::error(&error);
         }
         Outcome::CannotRun
@@ -58,10 +61,14 @@ pub fn run() -> ExitCode {
 /// A hook skips the argument parser, which costs time and could fail it.
 fn named_hook(args: &[OsString]) -> Option<(Hook, &[OsString])> {
     let (program, rest) = args.split_first()?;
-    let by_program = Path::new(program).file_stem().and_then(|name| Hook::named(name.to_str()?));
+    let by_program = Path::new(program)
+        .file_stem()
+        .and_then(|name| Hook::named(name.to_str()?));
     match (by_program, rest) {
         (Some(hook), _) => Some((hook, rest)),
-        (None, [word, name, rest @ ..]) if word == "hook" => Some((Hook::named(name.to_str()?)?, rest)),
+        (None, [word, name, rest @ ..]) if word == "hook" => {
+            Some((Hook::named(name.to_str()?)?, rest))
+        }
         _ => None,
     }
 }

@@ -17,14 +17,24 @@ pub fn run(args: &SuggestArgs) -> Result<Outcome> {
     let repo = Repo::open()?;
     let policy = workspace::policy(&repo)?;
     let context = args.context.as_deref().map(context::read).transpose()?;
-    let staged = Workspace { repo: &repo, policy: &policy }.staged(&repo.git)?;
+    let staged = Workspace {
+        repo: &repo,
+        policy: &policy,
+    }
+    .staged(&repo.git)?;
     let staged = staged.context("nothing is staged; stage a change with `git add` first")?;
-    let wish = Wish { context: context.as_ref(), forbids_fallback: args.no_fallback, ..Wish::default() };
+    let wish = Wish {
+        context: context.as_ref(),
+        forbids_fallback: args.no_fallback,
+        ..Wish::default()
+    };
     if args.show_prompt {
         let prompt = staged.prompt(wish)?;
         match args.format {
             Format::Human => console::result(prompt.text().trim_end())?,
-            Format::Json => console::result(&json::inert(&json!({"system": prompt.system, "user": prompt.user}))?)?,
+            Format::Json => console::result(&json::inert(
+                &json!({"system": prompt.system, "user": prompt.user}),
+            )?)?,
         }
         return Ok(Outcome::Fine);
     }

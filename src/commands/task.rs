@@ -22,8 +22,12 @@ pub fn run(command: TaskCommand) -> Result<Outcome> {
         TaskCommand::Complete { id, state } => complete(&Repo::open()?, id, state.json.as_deref()),
         TaskCommand::Message { id, state } => {
             let repo = Repo::find()?;
-            let message =
-                completion(repo.as_ref(), &workspace::policy_if_any(repo.as_ref())?, &id, state.json.as_deref())?;
+            let message = completion(
+                repo.as_ref(),
+                &workspace::policy_if_any(repo.as_ref())?,
+                &id,
+                state.json.as_deref(),
+            )?;
             console::result(message.trim_end_matches('\n'))?;
             Ok(Outcome::Fine)
         }
@@ -32,7 +36,9 @@ pub fn run(command: TaskCommand) -> Result<Outcome> {
 
 pub fn start(repo: &Repo, id: &str) -> Result<Outcome> {
     task::start(repo, id)?;
-    let place = repo.branch().map_or("this detached HEAD".into(), |branch| format!("the branch {branch}"));
+    let place = repo.branch().map_or("this detached HEAD".into(), |branch| {
+        format!("the branch {branch}")
+    });
     console::line(&format!("Started {id} on {place}."))?;
     if env::var("PITH_TASK_ID").is_some_and(|other| other != id) {
         console::warn("PITH_TASK_ID is set, and outranks the started task");
@@ -53,9 +59,15 @@ fn stop(repo: &Repo) -> Result<Outcome> {
 
 fn show(repo: &Repo, format: Format) -> Result<Outcome> {
     let policy = workspace::policy(repo)?;
-    let workspace = Workspace { repo, policy: &policy };
+    let workspace = Workspace {
+        repo,
+        policy: &policy,
+    };
     if format == Format::Human {
-        workspace.preview(Footer::default(), true)?.iter().try_for_each(|line| console::line(line))?;
+        workspace
+            .preview(Footer::default(), true)?
+            .iter()
+            .try_for_each(|line| console::line(line))?;
         return Ok(Outcome::Fine);
     }
     let (task, state) = (workspace.task()?, workspace.state_preview(true)?);
@@ -68,33 +80,54 @@ fn show(repo: &Repo, format: Format) -> Result<Outcome> {
     Ok(Outcome::Fine)
 }
 
-fn completion(repo: Option<&Repo>, policy: &Policy, id: &str, flag: Option<&str>) -> Result<String> {
+fn completion(
+    repo: Option<&Repo>,
+    policy: &Policy,
+    id: &str,
+    flag: Option<&str>,
+) -> Result<String> {
     let snapshot = match (state::inline(flag)?, repo) {
         (None, Some(repo)) => Workspace { repo, policy }.file_snapshot()?,
         (given, _) => given,
     };
-    footer::completion(id, snapshot.unwrap_or_else(Snapshot::empty), policy.max_bytes())
+    footer::completion(
+        id,
+        snapshot.unwrap_or_else(Snapshot::empty),
+        policy.max_bytes(),
+    )
 }
 
 fn complete(repo: &Repo, id: Option<String>, flag: Option<&str>) -> Result<Outcome> {
     let policy = workspace::policy(repo)?;
-    let workspace = Workspace { repo, policy: &policy };
+    let workspace = Workspace {
+        repo,
+        policy: &policy,
+    };
     let id = match id {
         Some(id) => id,
         None => {
-            workspace.task()?.context("there is no task to complete; name one, as in `git pith task complete ID`")?.id
+            workspace
+                .task()?
+                .context(
+                    "there is no task to complete; name one, as in `git pith task complete ID`",
+                )?
+                .id
         }
     };
     let message = completion(Some(repo), &policy, &id, flag)?;
     let everything = Everything::stage(repo, workspace.state_file_name())?;
     if everything.is_empty()? {
-        console::line(&format!("Nothing to commit for {id}: the work tree is clean."))?;
+        console::line(&format!(
+            "Nothing to commit for {id}: the work tree is clean."
+        ))?;
     } else {
         // The hooks would otherwise put an inherited PITH_STATE in the place of `--state`.
         let variables: Vec<_> = flag.map(|json| ("PITH_STATE", json)).into_iter().collect();
         let bytes = repo.config.commit_encoding().encode(&message).0;
         if !writes::commit(&everything.git, &bytes, &[], &variables)? {
-            console::note("git-pith: the commit failed, so the task and your changes are as they were.");
+            console::note(
+                "git-pith: the commit failed, so the task and your changes are as they were.",
+            );
             return Ok(Outcome::Wrong);
         }
         everything.adopt()?;

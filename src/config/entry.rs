@@ -20,7 +20,10 @@ pub struct Entry<'a> {
 pub fn parse(source: &str) -> Result<Spanned<DeTable<'_>>> {
     DeTable::parse(source).map_err(|error| {
         let offset = error.span().map_or(0, |span| span.start);
-        let line = source.lines().nth(line_number(source, offset) - 1).unwrap_or_default();
+        let line = source
+            .lines()
+            .nth(line_number(source, offset) - 1)
+            .unwrap_or_default();
         // Text copied from a web page or a word processor looks right and is not.
         let hint = line.chars().find_map(|c| match c {
             '“' | '”' | '‘' | '’' => Some("; use straight quotes"),
@@ -36,7 +39,12 @@ pub fn parse(source: &str) -> Result<Spanned<DeTable<'_>>> {
 pub fn entries<'a>(table: &'a DeTable<'a>, source: &'a str) -> Vec<Entry<'a>> {
     let entry = |(key, value): (&'a Spanned<_>, &'a Spanned<_>)| -> Entry<'a> {
         let name: &'a std::borrow::Cow<'a, str> = key.get_ref();
-        Entry { key: name, value: value.get_ref(), source, offset: key.span().start }
+        Entry {
+            key: name,
+            value: value.get_ref(),
+            source,
+            offset: key.span().start,
+        }
     };
     let mut entries: Vec<_> = table.iter().map(entry).collect();
     entries.sort_by_key(|entry| entry.offset);
@@ -44,7 +52,12 @@ pub fn entries<'a>(table: &'a DeTable<'a>, source: &'a str) -> Vec<Entry<'a>> {
 }
 
 fn line_number(source: &str, offset: usize) -> usize {
-    source.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1
+    source
+        .bytes()
+        .take(offset)
+        .filter(|byte| *byte == b'\n')
+        .count()
+        + 1
 }
 
 fn error_at(source: &str, offset: usize, problem: &str) -> Error {
@@ -62,49 +75,81 @@ impl<'a> Entry<'a> {
     }
 
     /// The error for a key or a word that is none of `names`.
-    pub fn unknown<'n>(&self, what: &str, given: &str, names: impl IntoIterator<Item = &'n str>) -> Error {
+    pub fn unknown<'n>(
+        &self,
+        what: &str,
+        given: &str,
+        names: impl IntoIterator<Item = &'n str>,
+    ) -> Error {
         let nearest = text::nearest(given, names).unwrap_or_default();
-        self.error(&format!("unknown {what} {}; did you mean `{nearest}`?", text::quoted(given)))
+        self.error(&format!(
+            "unknown {what} {}; did you mean `{nearest}`?",
+            text::quoted(given)
+        ))
     }
 
     pub fn table(&self) -> Result<Vec<Entry<'a>>> {
-        Ok(entries(self.value.as_table().ok_or_else(|| self.mistyped("a table"))?, self.source))
+        Ok(entries(
+            self.value
+                .as_table()
+                .ok_or_else(|| self.mistyped("a table"))?,
+            self.source,
+        ))
     }
 
     pub fn text(&self) -> Result<&'a str> {
-        self.value.as_str().ok_or_else(|| self.mistyped("text in quotes"))
+        self.value
+            .as_str()
+            .ok_or_else(|| self.mistyped("text in quotes"))
     }
 
     pub fn number(&self) -> Result<usize> {
-        let number =
-            self.value.as_integer().and_then(|number| usize::from_str_radix(number.as_str(), number.radix()).ok());
+        let number = self
+            .value
+            .as_integer()
+            .and_then(|number| usize::from_str_radix(number.as_str(), number.radix()).ok());
         number.ok_or_else(|| self.mistyped("a whole number, without quotes"))
     }
 
     pub fn list(&self) -> Result<Vec<String>> {
-        let items = self
-            .value
-            .as_array()
-            .and_then(|items| items.iter().map(|item| item.get_ref().as_str().map(str::to_owned)).collect());
+        let items = self.value.as_array().and_then(|items| {
+            items
+                .iter()
+                .map(|item| item.get_ref().as_str().map(str::to_owned))
+                .collect()
+        });
         items.ok_or_else(|| self.mistyped("a list of texts, such as [\"a\", \"b\"]"))
     }
 
     /// Which of `names` the value is.
     pub fn choice(&self, names: &[&str]) -> Result<usize> {
-        let given = self.value.as_str().ok_or_else(|| self.mistyped(&format!("\"{}\"", names.join("\" or \""))))?;
-        names
-            .iter()
-            .position(|name| *name == given)
-            .ok_or_else(|| self.unknown(&format!("`{}` value", self.key), given, names.iter().copied()))
+        let given = self
+            .value
+            .as_str()
+            .ok_or_else(|| self.mistyped(&format!("\"{}\"", names.join("\" or \""))))?;
+        names.iter().position(|name| *name == given).ok_or_else(|| {
+            self.unknown(
+                &format!("`{}` value", self.key),
+                given,
+                names.iter().copied(),
+            )
+        })
     }
 
     pub fn regex(&self, pattern: &str) -> Result<Regex> {
         Regex::new(pattern).map_err(|error| {
-            self.error(&format!("{} in `{}` is not a regex: {error}", text::quoted(pattern), self.key))
+            self.error(&format!(
+                "{} in `{}` is not a regex: {error}",
+                text::quoted(pattern),
+                self.key
+            ))
         })
     }
 
     pub fn regexes(&self) -> Result<Vec<Regex>> {
-        self.list()?.iter().map(|pattern| self.regex(pattern)).collect()
+        self.list()?
+            .iter()
+            .map(|pattern| self.regex(pattern))
+            .collect()
     }
 }

@@ -29,22 +29,42 @@ impl GitConfig {
     }
 
     fn last(&self, matches: impl Fn(&str) -> bool) -> Option<&str> {
-        self.0.iter().rfind(|(name, _)| matches(name)).map(|(_, value)| value.as_str())
+        self.0
+            .iter()
+            .rfind(|(name, _)| matches(name))
+            .map(|(_, value)| value.as_str())
     }
 
     pub fn autofix(&self) -> Result<bool> {
         let value = self.get("pith.autofix").unwrap_or_default();
-        super::boolean(value)
-            .with_context(|| format!("git config `pith.autofix` is {}; use true or false", text::quoted(value)))
+        super::boolean(value).with_context(|| {
+            format!(
+                "git config `pith.autofix` is {}; use true or false",
+                text::quoted(value)
+            )
+        })
     }
 
     pub fn draft_mode(&self) -> Result<DraftMode> {
-        match self.get("pith.draft").filter(|value| !value.is_empty()).unwrap_or("fill").to_ascii_lowercase().as_str() {
+        match self
+            .get("pith.draft")
+            .filter(|value| !value.is_empty())
+            .unwrap_or("fill")
+            .to_ascii_lowercase()
+            .as_str()
+        {
             "fill" => Ok(DraftMode::Fill),
             "comment" => Ok(DraftMode::Comment),
             other => match super::boolean(other) {
-                Some(is_on) => Ok(if is_on { DraftMode::Fill } else { DraftMode::Off }),
-                None => bail!("git config `pith.draft` is {}; use fill, comment or off", text::quoted(other)),
+                Some(is_on) => Ok(if is_on {
+                    DraftMode::Fill
+                } else {
+                    DraftMode::Off
+                }),
+                None => bail!(
+                    "git config `pith.draft` is {}; use fill, comment or off",
+                    text::quoted(other)
+                ),
             },
         }
     }
@@ -52,11 +72,16 @@ impl GitConfig {
     pub fn cleanup(&self) -> cleanup::Settings {
         cleanup::Settings {
             cleanup: self.get("commit.cleanup").map(str::to_owned),
-            marker: self.last(|name| matches!(name, "core.commentchar" | "core.commentstring")).map(str::to_owned),
+            marker: self
+                .last(|name| matches!(name, "core.commentchar" | "core.commentstring"))
+                .map(str::to_owned),
             older_marker: self
                 .get("core.commentString")
                 .map(|_| self.get("core.commentChar").unwrap_or("#").to_owned()),
-            verbose: self.get("commit.verbose").and_then(super::boolean).unwrap_or(false),
+            verbose: self
+                .get("commit.verbose")
+                .and_then(super::boolean)
+                .unwrap_or(false),
         }
     }
 
@@ -67,6 +92,10 @@ impl GitConfig {
 
 /// The encoding for one of git's names. What we cannot convert is left as UTF-8, whose bytes pass through.
 pub fn encoding_named(name: &str) -> &'static Encoding {
-    let label = if name.eq_ignore_ascii_case("latin-1") { "latin1" } else { name };
+    let label = if name.eq_ignore_ascii_case("latin-1") {
+        "latin1"
+    } else {
+        name
+    };
     Encoding::for_label(label.as_bytes()).map_or(encoding_rs::UTF_8, Encoding::output_encoding)
 }

@@ -59,28 +59,42 @@ pub const KEYS: &[Key] = &[
         name: "max-chars",
         shape: Shape::Number(MAX_CHARS),
         about: "The longest draft. A value under 32 is raised to it.",
-        read: |policy, entry| entry.number().map(|number| policy.max_chars = number.max(MIN_CHARS)),
+        read: |policy, entry| {
+            entry
+                .number()
+                .map(|number| policy.max_chars = number.max(MIN_CHARS))
+        },
     },
     Key {
         table: "subject",
         name: "style",
         shape: Shape::Choice(STYLES),
         about: "With `task`, the draft is `task: complete ID` while a task is known.",
-        read: |policy, entry| entry.choice(STYLES).map(|choice| policy.drafts_task_subjects = choice == 1),
+        read: |policy, entry| {
+            entry
+                .choice(STYLES)
+                .map(|choice| policy.drafts_task_subjects = choice == 1)
+        },
     },
     Key {
         table: "subject",
         name: "instructions",
         shape: Shape::Text(None),
         about: "Added to a provider's prompt.",
-        read: |policy, entry| entry.text().map(|text| policy.instructions = text.replace("\r\n", "\n")),
+        read: |policy, entry| {
+            entry
+                .text()
+                .map(|text| policy.instructions = text.replace("\r\n", "\n"))
+        },
     },
     Key {
         table: "task",
         name: "branch-pattern",
         shape: Shape::Text(None),
         about: "A regex whose first group is the task id in a branch's name.",
-        read: |policy, entry| branch_pattern(entry).map(|pattern| policy.branch_pattern = Some(pattern)),
+        read: |policy, entry| {
+            branch_pattern(entry).map(|pattern| policy.branch_pattern = Some(pattern))
+        },
     },
     Key {
         table: "task",
@@ -101,28 +115,44 @@ pub const KEYS: &[Key] = &[
         name: "form",
         shape: Shape::Choice(FORMS),
         about: "With `summary`, a database is recorded as its counts of projects and requirements.",
-        read: |policy, entry| entry.choice(FORMS).map(|choice| policy.summarizes_state = choice == 1),
+        read: |policy, entry| {
+            entry
+                .choice(FORMS)
+                .map(|choice| policy.summarizes_state = choice == 1)
+        },
     },
     Key {
         table: "check",
         name: "ignore-authors",
         shape: Shape::List(&[r"\[bot\]"]),
         about: "Regexes. A commit passes unchecked if one matches its author's name, address or `name <address>`.",
-        read: |policy, entry| entry.regexes().map(|patterns| policy.ignored_authors = Some(patterns)),
+        read: |policy, entry| {
+            entry
+                .regexes()
+                .map(|patterns| policy.ignored_authors = Some(patterns))
+        },
     },
     Key {
         table: "check",
         name: "ignore-subjects",
         shape: Shape::List(&[]),
         about: "Regexes. A commit passes unchecked if one matches its first line.",
-        read: |policy, entry| entry.regexes().map(|patterns| policy.ignored_subjects = patterns),
+        read: |policy, entry| {
+            entry
+                .regexes()
+                .map(|patterns| policy.ignored_subjects = patterns)
+        },
     },
     Key {
         table: "check",
         name: "merge",
         shape: Shape::Choice(MERGES),
         about: "With `squash`, a pull request is judged by its title and a commit by its header alone.",
-        read: |policy, entry| entry.choice(MERGES).map(|choice| policy.squashes = choice == 1),
+        read: |policy, entry| {
+            entry
+                .choice(MERGES)
+                .map(|choice| policy.squashes = choice == 1)
+        },
     },
 ];
 
@@ -151,7 +181,9 @@ impl Policy {
         for table in entry::entries(document.get_ref(), source) {
             if table.key != "rules" && KEYS.iter().all(|key| key.table != table.key) {
                 let tables = KEYS.iter().map(|key| key.table).chain(["rules"]);
-                return Err(misplaced(&table).unwrap_or_else(|| table.unknown("table", table.key, tables)));
+                return Err(
+                    misplaced(&table).unwrap_or_else(|| table.unknown("table", table.key, tables))
+                );
             }
             for entry in table.table()? {
                 policy.read(table.key, &entry)?;
@@ -172,7 +204,11 @@ impl Policy {
             }
             _ => Err(misplaced(entry).unwrap_or_else(|| match table {
                 "rules" => entry.unknown("rule", entry.key, names),
-                _ => entry.unknown(&format!("[{table}] key"), entry.key, keys().map(|key| key.name)),
+                _ => entry.unknown(
+                    &format!("[{table}] key"),
+                    entry.key,
+                    keys().map(|key| key.name),
+                ),
             })),
         }
     }
@@ -183,39 +219,63 @@ impl Policy {
 
     /// `author` is `name <address>`.
     pub fn ignores_author(&self, author: &str) -> bool {
-        let Some(patterns) = &self.ignored_authors else { return author.contains("[bot]") };
-        let (name, address) = author.trim_end_matches('>').rsplit_once(" <").unwrap_or((author, author));
-        patterns.iter().any(|pattern| [author, name, address].iter().any(|text| pattern.is_match(text)))
+        let Some(patterns) = &self.ignored_authors else {
+            return author.contains("[bot]");
+        };
+        let (name, address) = author
+            .trim_end_matches('>')
+            .rsplit_once(" <")
+            .unwrap_or((author, author));
+        patterns.iter().any(|pattern| {
+            [author, name, address]
+                .iter()
+                .any(|text| pattern.is_match(text))
+        })
     }
 
     pub fn ignores_subject(&self, header: &str) -> bool {
-        self.ignored_subjects.iter().any(|pattern| pattern.is_match(text::head(header, 4096)))
+        self.ignored_subjects
+            .iter()
+            .any(|pattern| pattern.is_match(text::head(header, 4096)))
     }
 }
 
 /// The error for a real setting that stands in the wrong place.
 fn misplaced(entry: &Entry) -> Option<anyhow::Error> {
-    let home = KEYS.iter().find(|key| key.name == entry.key).map(|key| key.table);
+    let home = KEYS
+        .iter()
+        .find(|key| key.name == entry.key)
+        .map(|key| key.table);
     if let Some(table) = home.or(crate::lint::rules::named(entry.key).map(|_| "rules")) {
         return Some(entry.error(&format!("`{}` belongs under [{table}]", entry.key)));
     }
-    let is_personal =
-        matches!(entry.key, "provider" | "command" | "model" | "base-url" | "baseUrl" | "draft" | "autofix");
-    is_personal
-        .then(|| entry.error(&format!("unknown key `{}`; personal choices are git config, under `pith.`", entry.key)))
+    let is_personal = matches!(
+        entry.key,
+        "provider" | "command" | "model" | "base-url" | "baseUrl" | "draft" | "autofix"
+    );
+    is_personal.then(|| {
+        entry.error(&format!(
+            "unknown key `{}`; personal choices are git config, under `pith.`",
+            entry.key
+        ))
+    })
 }
 
 fn branch_pattern(entry: &Entry) -> Result<Regex> {
     let pattern = entry.regex(entry.text()?)?;
     if pattern.captures_len() < 2 {
-        return Err(entry.error("`branch-pattern` needs a group, in parentheses, around the task id"));
+        return Err(
+            entry.error("`branch-pattern` needs a group, in parentheses, around the task id")
+        );
     }
     Ok(pattern)
 }
 
 fn default_task(entry: &Entry) -> Result<String> {
     let task = entry.text()?;
-    id::fault(task).map_or(Ok(task.to_owned()), |fault| Err(entry.error(&format!("the `default` task id {fault}"))))
+    id::fault(task).map_or(Ok(task.to_owned()), |fault| {
+        Err(entry.error(&format!("the `default` task id {fault}")))
+    })
 }
 
 fn state_file(entry: &Entry) -> Result<String> {
@@ -224,18 +284,27 @@ fn state_file(entry: &Entry) -> Result<String> {
     let is_absolute = file.starts_with(['/', '~']) || file.as_bytes().get(1) == Some(&b':');
     let mut depth = 0;
     let climbs_out = file.split('/').any(|part| {
-        depth += if part == ".." { -1 } else { i32::from(!matches!(part, "" | ".")) };
+        depth += if part == ".." {
+            -1
+        } else {
+            i32::from(!matches!(part, "" | "."))
+        };
         depth < 0
     });
     let fault = if file.is_empty() {
         "is empty"
     } else if is_absolute || climbs_out {
         "is outside the work tree"
-    } else if file.split('/').any(|part| part.eq_ignore_ascii_case(".git")) {
+    } else if file
+        .split('/')
+        .any(|part| part.eq_ignore_ascii_case(".git"))
+    {
         "is under .git"
     } else {
         return Ok(file);
     };
-    Err(entry
-        .error(&format!("the state file `{}` {fault}; name a file from the repository's root", text::printable(&file))))
+    Err(entry.error(&format!(
+        "the state file `{}` {fault}; name a file from the repository's root",
+        text::printable(&file)
+    )))
 }

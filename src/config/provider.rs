@@ -67,40 +67,62 @@ struct Given {
 
 impl Given {
     fn new(value: &str, origin: String) -> Option<Self> {
-        Some(Self { value: value.trim().to_owned(), origin }).filter(|given| !given.value.is_empty())
+        Some(Self {
+            value: value.trim().to_owned(),
+            origin,
+        })
+        .filter(|given| !given.value.is_empty())
     }
 
     fn fault(&self, wanted: &str) -> String {
-        format!("{} is {}; use {wanted}", self.origin, text::quoted(&self.value))
+        format!(
+            "{} is {}; use {wanted}",
+            self.origin,
+            text::quoted(&self.value)
+        )
     }
 
     fn number(self) -> Result<f64> {
-        self.value.parse().ok().filter(|number: &f64| number.is_finite()).with_context(|| self.fault("a number"))
+        self.value
+            .parse()
+            .ok()
+            .filter(|number: &f64| number.is_finite())
+            .with_context(|| self.fault("a number"))
     }
 }
 
 impl Sources<'_> {
     /// `None` for `offline`, whatever else is set.
     pub fn provider(&self) -> Result<Option<Settings>> {
-        let Some(given) = self.either("PITH_PROVIDER", "pith.provider") else { return Ok(None) };
+        let Some(given) = self.either("PITH_PROVIDER", "pith.provider") else {
+            return Ok(None);
+        };
         let name = given.value.to_ascii_lowercase();
         let backend = match name.as_str() {
             "offline" => return Ok(None),
             "anthropic" => self.endpoint(Api::Anthropic, "ANTHROPIC_BASE_URL")?,
             "openai" => self.endpoint(self.openai_api()?, "OPENAI_BASE_URL")?,
             "command" => {
-                let fault = "the command provider has nothing to run; set git config `pith.command`";
+                let fault =
+                    "the command provider has nothing to run; set git config `pith.command`";
                 Backend::Command(self.key("pith.command").context(fault)?.value)
             }
             _ => bail!(given.fault("offline, anthropic, openai or command")),
         };
-        let seconds = |number: f64, least: f64| Duration::from_secs_f64(number.clamp(least, MAX_SECONDS));
+        let seconds =
+            |number: f64, least: f64| Duration::from_secs_f64(number.clamp(least, MAX_SECONDS));
         Ok(Some(Settings {
             name,
             backend,
-            attempts: self.number(ATTEMPTS, "pith.attempts")?.unwrap_or(3.0).max(1.0) as u32,
+            attempts: self
+                .number(ATTEMPTS, "pith.attempts")?
+                .unwrap_or(3.0)
+                .max(1.0) as u32,
             backoff: seconds(self.number(BACKOFF, "pith.backoff")?.unwrap_or(2.0), 0.0),
-            timeout: seconds(self.key("pith.timeout").map_or(Ok(15.0), Given::number)?, 0.1),
+            timeout: seconds(
+                self.key("pith.timeout").map_or(Ok(15.0), Given::number)?,
+                0.1,
+            ),
         }))
     }
 
@@ -115,15 +137,22 @@ impl Sources<'_> {
         Ok(Backend::Http(Endpoint {
             api,
             // The vendor's variable may be meant for another program.
-            base_url: self.key("pith.baseUrl").or_else(|| self.env(url_variable)).map(|given| given.value),
+            base_url: self
+                .key("pith.baseUrl")
+                .or_else(|| self.env(url_variable))
+                .map(|given| given.value),
             model: self.either(MODEL, "pith.model").map(|given| given.value),
-            temperature: self.number(TEMPERATURE, "pith.temperature")?.map(|number| number.max(0.0)),
+            temperature: self
+                .number(TEMPERATURE, "pith.temperature")?
+                .map(|number| number.max(0.0)),
             max_output_tokens: tokens.unwrap_or(1024.0).max(32.0) as u32,
         }))
     }
 
     fn openai_api(&self) -> Result<Api> {
-        let Some(given) = self.either("OPENAI_API_SPEC", "pith.api") else { return Ok(Api::Responses) };
+        let Some(given) = self.either("OPENAI_API_SPEC", "pith.api") else {
+            return Ok(Api::Responses);
+        };
         match given.value.to_ascii_lowercase().replace('-', "_").as_str() {
             "responses" => Ok(Api::Responses),
             "chat_completions" | "chat" => Ok(Api::Chat),
@@ -154,23 +183,50 @@ mod tests {
 
     /// Names with a dot are git config, and the others variables.
     fn read(pairs: &[(&str, &str)]) -> Result<Option<Settings>> {
-        let config = GitConfig(pairs.iter().map(|(name, value)| ((*name).into(), (*value).into())).collect());
-        Sources { config: &config, variable: &|name| config.get(name).map(str::to_owned) }.provider()
+        let config = GitConfig(
+            pairs
+                .iter()
+                .map(|(name, value)| ((*name).into(), (*value).into()))
+                .collect(),
+        );
+        Sources {
+            config: &config,
+            variable: &|name| config.get(name).map(str::to_owned),
+        }
+        .provider()
     }
 
     #[test]
     fn only_choosing_a_provider_turns_one_on() {
-        assert_eq!(read(&[("OPENAI_BASE_URL", "x"), ("pith.attempts", "many")]).unwrap(), None);
-        assert_eq!(read(&[("pith.provider", "openai"), ("PITH_PROVIDER", "offline")]).unwrap(), None);
+        assert_eq!(
+            read(&[("OPENAI_BASE_URL", "x"), ("pith.attempts", "many")]).unwrap(),
+            None
+        );
+        assert_eq!(
+            read(&[("pith.provider", "openai"), ("PITH_PROVIDER", "offline")]).unwrap(),
+            None
+        );
     }
 
     #[test]
     fn the_defaults() {
         let settings = read(&[("pith.provider", "OpenAI")]).unwrap().unwrap();
-        let endpoint =
-            Endpoint { api: Api::Responses, base_url: None, model: None, temperature: None, max_output_tokens: 1024 };
+        let endpoint = Endpoint {
+            api: Api::Responses,
+            base_url: None,
+            model: None,
+            temperature: None,
+            max_output_tokens: 1024,
+        };
         assert_eq!(settings.backend, Backend::Http(endpoint));
-        assert_eq!((settings.attempts, settings.backoff.as_secs(), settings.timeout.as_secs()), (3, 2, 15));
+        assert_eq!(
+            (
+                settings.attempts,
+                settings.backoff.as_secs(),
+                settings.timeout.as_secs()
+            ),
+            (3, 2, 15)
+        );
     }
 
     #[test]
@@ -184,15 +240,30 @@ mod tests {
         ];
         let settings = read(&pairs).unwrap().unwrap();
         let (base_url, model) = (Some("ours".into()), Some("b".into()));
-        let endpoint = Endpoint { api: Api::Chat, base_url, model, temperature: Some(0.5), max_output_tokens: 32 };
+        let endpoint = Endpoint {
+            api: Api::Chat,
+            base_url,
+            model,
+            temperature: Some(0.5),
+            max_output_tokens: 32,
+        };
         assert_eq!(settings.backend, Backend::Http(endpoint));
-        assert_eq!((settings.attempts, settings.backoff.as_secs(), settings.timeout.as_secs()), (1, 0, 86_400));
+        assert_eq!(
+            (
+                settings.attempts,
+                settings.backoff.as_secs(),
+                settings.timeout.as_secs()
+            ),
+            (1, 0, 86_400)
+        );
     }
 
     #[test]
     fn a_fault_names_where_it_was_set() {
         let fault = |pairs: &[(&str, &str)]| read(pairs).unwrap_err().to_string();
-        assert!(fault(&[("PITH_PROVIDER", "gpt")]).starts_with("PITH_PROVIDER is `gpt`; use offline,"));
+        assert!(
+            fault(&[("PITH_PROVIDER", "gpt")]).starts_with("PITH_PROVIDER is `gpt`; use offline,")
+        );
         assert_eq!(
             fault(&[("pith.provider", "anthropic"), ("pith.timeout", "NaN")]),
             "git config `pith.timeout` is `NaN`; use a number"

@@ -20,7 +20,10 @@ pub fn keys(rule: &Rule) -> &'static [&'static str] {
 
 pub fn read(rule: &Rule, entry: &Entry) -> Result<Setting> {
     if rules::is_fixed(rule) {
-        return Err(entry.error(&format!("`{}` is always an error, and cannot be set", rule.name)));
+        return Err(entry.error(&format!(
+            "`{}` is always an error, and cannot be set",
+            rule.name
+        )));
     }
     let levels = Level::ALL.map(Level::name);
     let mut setting = Setting::default_of(rule);
@@ -34,11 +37,16 @@ pub fn read(rule: &Rule, entry: &Entry) -> Result<Setting> {
             match Some(field.key).filter(|key| keys(rule).contains(key)) {
                 Some("level") => setting.level = Level::ALL[field.choice(&levels)?],
                 Some("when") => {
-                    (setting.when, says_when) = (When::ALL[field.choice(&When::ALL.map(When::name))?], true)
+                    (setting.when, says_when) =
+                        (When::ALL[field.choice(&When::ALL.map(When::name))?], true)
                 }
                 Some("value") => setting.value = value(rule, &field)?,
                 Some("delimiters") => {
-                    setting.delimiters = field.list()?.into_iter().filter(|text| !text.is_empty()).collect()
+                    setting.delimiters = field
+                        .list()?
+                        .into_iter()
+                        .filter(|text| !text.is_empty())
+                        .collect()
                 }
                 Some(_) => {
                     setting.by_type = field
@@ -48,7 +56,11 @@ pub fn read(rule: &Rule, entry: &Entry) -> Result<Setting> {
                         .collect::<Result<_>>()?
                 }
                 None => {
-                    return Err(field.unknown(&format!("`{}` key", rule.name), field.key, keys(rule).iter().copied()));
+                    return Err(field.unknown(
+                        &format!("`{}` key", rule.name),
+                        field.key,
+                        keys(rule).iter().copied(),
+                    ));
                 }
             }
         }
@@ -58,19 +70,29 @@ pub fn read(rule: &Rule, entry: &Entry) -> Result<Setting> {
         setting.value = value(rule, entry)?;
     }
     // Nobody means to forbid lower case.
-    if !says_when && rule.name == "subject-case" && setting.list().iter().any(|name| name == "lower-case") {
+    if !says_when
+        && rule.name == "subject-case"
+        && setting.list().iter().any(|name| name == "lower-case")
+    {
         setting.when = When::Always;
     }
     if setting.level != Level::Off && setting.value == Value::None && rule.takes != Takes::Nothing {
-        return Err(entry.error(&format!("`{0}` needs a number, as in `{0} = {1}`", rule.name, rule.example)));
+        return Err(entry.error(&format!(
+            "`{0}` needs a number, as in `{0} = {1}`",
+            rule.name, rule.example
+        )));
     }
     Ok(setting)
 }
 
 /// Whether a bare value was meant as a level, be it misspelled.
 fn is_level(rule: &Rule, entry: &Entry) -> bool {
-    let Some(text) = entry.value.as_str() else { return rule.takes == Takes::Nothing || entry.value.is_bool() };
-    let is_like_level = Level::ALL.iter().any(|level| strsim::jaro_winkler(&text.to_lowercase(), level.name()) > 0.85);
+    let Some(text) = entry.value.as_str() else {
+        return rule.takes == Takes::Nothing || entry.value.is_bool();
+    };
+    let is_like_level = Level::ALL
+        .iter()
+        .any(|level| strsim::jaro_winkler(&text.to_lowercase(), level.name()) > 0.85);
     match rule.takes {
         Takes::Text(_) if rule.name.ends_with("full-stop") => text.chars().count() != 1,
         Takes::Text(_) | Takes::Cases(_) => is_like_level || matches!(text, "always" | "never"),
@@ -87,7 +109,10 @@ fn value(rule: &Rule, entry: &Entry) -> Result<Value> {
         Takes::Text(_) => Value::Text(entry.text()?.to_owned()),
         Takes::Names(_) => Value::List(entry.list()?),
         Takes::Cases(_) => {
-            let given = entry.value.as_str().map_or_else(|| entry.list(), |name| Ok(vec![name.to_owned()]))?;
+            let given = entry
+                .value
+                .as_str()
+                .map_or_else(|| entry.list(), |name| Ok(vec![name.to_owned()]))?;
             let known = |name: &String| {
                 case::canonical(name)
                     .map(str::to_owned)
@@ -111,25 +136,41 @@ pub fn value_as_toml(value: &Value) -> Option<Toml> {
 pub fn write(rule: &Rule, setting: &Setting) -> String {
     let default = Setting::default_of(rule);
     let level = format!("\"{}\"", setting.level.name());
-    if setting.level == Level::Off || *setting == (Setting { level: setting.level, ..default.clone() }) {
+    if setting.level == Level::Off
+        || *setting
+            == (Setting {
+                level: setting.level,
+                ..default.clone()
+            })
+    {
         return level;
     }
     let value = value_as_toml(&setting.value);
-    let is_plain = setting.level == Level::Error && rule.level != Level::Warn && setting.when == default.when;
+    let is_plain =
+        setting.level == Level::Error && rule.level != Level::Warn && setting.when == default.when;
     let has_options = !setting.delimiters.is_empty() || !setting.by_type.is_empty();
-    if let Some(value) =
-        value.as_ref().filter(|value| is_plain && !has_options && !value.is_str() && rule.name != "subject-case")
+    if let Some(value) = value
+        .as_ref()
+        .filter(|value| is_plain && !has_options && !value.is_str() && rule.name != "subject-case")
     {
         return value.to_string();
     }
-    let by_type: toml::Table =
-        setting.by_type.iter().map(|(kind, scopes)| (kind.clone(), scopes.clone().into())).collect();
+    let by_type: toml::Table = setting
+        .by_type
+        .iter()
+        .map(|(kind, scopes)| (kind.clone(), scopes.clone().into()))
+        .collect();
     let fields = [
         Some(format!("level = {level}")),
-        rule.when.map(|_| format!("when = \"{}\"", setting.when.name())),
+        rule.when
+            .map(|_| format!("when = \"{}\"", setting.when.name())),
         value.map(|value| format!("value = {value}")),
-        (!setting.delimiters.is_empty()).then(|| format!("delimiters = {}", Toml::from(setting.delimiters.clone()))),
+        (!setting.delimiters.is_empty())
+            .then(|| format!("delimiters = {}", Toml::from(setting.delimiters.clone()))),
         (!by_type.is_empty()).then(|| format!("by-type = {}", Toml::Table(by_type))),
     ];
-    format!("{{ {} }}", fields.into_iter().flatten().collect::<Vec<_>>().join(", "))
+    format!(
+        "{{ {} }}",
+        fields.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    )
 }

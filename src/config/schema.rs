@@ -9,9 +9,15 @@ use crate::lint::{case, rules};
 
 pub fn document() -> Value {
     let settable = rules::all().filter(|rule| !rules::is_fixed(rule));
-    let mut tables = Map::from_iter([("rules".into(), closed(settable.map(|rule| (rule.name, rule_schema(rule)))))]);
+    let mut tables = Map::from_iter([(
+        "rules".into(),
+        closed(settable.map(|rule| (rule.name, rule_schema(rule)))),
+    )]);
     for keys in KEYS.chunk_by(|a, b| a.table == b.table) {
-        tables.insert(keys[0].table.into(), closed(keys.iter().map(|key| (key.name, key_schema(key)))));
+        tables.insert(
+            keys[0].table.into(),
+            closed(keys.iter().map(|key| (key.name, key_schema(key)))),
+        );
     }
     json!({
         "$schema": "http://json-schema.org/draft-07/schema#",
@@ -24,7 +30,9 @@ pub fn document() -> Value {
 }
 
 fn closed(properties: impl Iterator<Item = (&'static str, Value)>) -> Value {
-    let properties: Map<_, _> = properties.map(|(name, schema)| (name.to_owned(), schema)).collect();
+    let properties: Map<_, _> = properties
+        .map(|(name, schema)| (name.to_owned(), schema))
+        .collect();
     json!({"type": "object", "additionalProperties": false, "properties": properties})
 }
 
@@ -38,7 +46,9 @@ fn key_schema(key: &Key) -> Value {
         Shape::Choice(names) => json!({"enum": names, "default": names[0]}),
         Shape::Text(None) => json!({"type": "string"}),
         Shape::Text(Some(default)) => json!({"type": "string", "default": default}),
-        Shape::List(default) => json!({"type": "array", "items": {"type": "string"}, "default": default}),
+        Shape::List(default) => {
+            json!({"type": "array", "items": {"type": "string"}, "default": default})
+        }
     };
     schema["description"] = key.about.into();
     schema
@@ -51,9 +61,9 @@ fn rule_schema(rule: &Rule) -> Value {
         Takes::Number(_) => Some(json!({"type": "integer", "minimum": 0})),
         Takes::Text(_) => Some(json!({"type": "string"})),
         Takes::Names(_) => Some(texts()),
-        Takes::Cases(_) => {
-            Some(json!({"anyOf": [{"enum": case::NAMES}, {"type": "array", "items": {"enum": case::NAMES}}]}))
-        }
+        Takes::Cases(_) => Some(
+            json!({"anyOf": [{"enum": case::NAMES}, {"type": "array", "items": {"enum": case::NAMES}}]}),
+        ),
     };
     let field = |name: &str| match name {
         "level" => level.clone(),
@@ -62,7 +72,14 @@ fn rule_schema(rule: &Rule) -> Value {
         "by-type" => json!({"type": "object", "additionalProperties": texts()}),
         _ => value.clone().unwrap_or_default(),
     };
-    let table = closed(super::rules::keys(rule).iter().map(|name| (*name, field(name))));
-    let forms: Vec<Value> = [Some(level), value, Some(table)].into_iter().flatten().collect();
+    let table = closed(
+        super::rules::keys(rule)
+            .iter()
+            .map(|name| (*name, field(name))),
+    );
+    let forms: Vec<Value> = [Some(level), value, Some(table)]
+        .into_iter()
+        .flatten()
+        .collect();
     json!({"description": rule.about, "anyOf": forms})
 }

@@ -62,20 +62,40 @@ impl Record {
     /// The header, if a person wrote it and it is conventional.
     pub fn header(&self) -> Option<Header<'_>> {
         let author = self.author.to_lowercase();
-        let is_bot = ["[bot]", "dependabot", "renovate"].iter().any(|mark| author.contains(mark))
+        let is_bot = ["[bot]", "dependabot", "renovate"]
+            .iter()
+            .any(|mark| author.contains(mark))
             || author.rsplit([' ', '-', '_']).next() == Some("bot");
-        let is_type = |kind: &str| kind.starts_with(char::is_alphabetic) && !kind.contains('_') && kind != "task";
-        Header::parse(&self.subject).ok().filter(|header| !is_bot && is_type(header.kind()))
+        let is_type = |kind: &str| {
+            kind.starts_with(char::is_alphabetic) && !kind.contains('_') && kind != "task"
+        };
+        Header::parse(&self.subject)
+            .ok()
+            .filter(|header| !is_bot && is_type(header.kind()))
     }
 }
 
 impl History {
     /// Adds the next older commit.
     pub fn push(&mut self, record: &Record) {
-        let Some(header) = record.header() else { return };
-        let mut class = |path: &str| *self.classes.entry(features::key("", path)).or_insert_with(|| Class::of(path));
-        let touches: Vec<_> =
-            record.paths.iter().map(|(status, path)| Touch { path, status: *status, class: class(path) }).collect();
+        let Some(header) = record.header() else {
+            return;
+        };
+        let mut class = |path: &str| {
+            *self
+                .classes
+                .entry(features::key("", path))
+                .or_insert_with(|| Class::of(path))
+        };
+        let touches: Vec<_> = record
+            .paths
+            .iter()
+            .map(|(status, path)| Touch {
+                path,
+                status: *status,
+                class: class(path),
+            })
+            .collect();
         let groups = features::light(&touches, &record.author);
         let start = self.features.len();
         for (key, value) in groups.iter().flat_map(Group::values) {
@@ -86,13 +106,19 @@ impl History {
             self.uses[number as usize].1 += 1;
             self.features.push((number, value));
         }
-        let classes = touches.iter().map(|touch| touch.class).filter(|class| *class != Class::Lock);
+        let classes = touches
+            .iter()
+            .map(|touch| touch.class)
+            .filter(|class| *class != Class::Lock);
         self.commits.push(Commit {
             subject: record.subject[..record.subject.floor_char_boundary(300)].to_owned(),
             kind: header.kind().to_lowercase(),
             scope: header.scope().trim().to_owned(),
             author: features::key("", &record.author),
-            only: sole(classes.clone()).or(touches.first().map(|touch| touch.class).filter(|_| classes.count() == 0)),
+            only: sole(classes.clone()).or(touches
+                .first()
+                .map(|touch| touch.class)
+                .filter(|_| classes.count() == 0)),
 
             features: start..self.features.len(),
             paths: groups[0].keys.len(),
@@ -116,19 +142,33 @@ impl History {
             .filter(|kind| !STANDARD_TYPES.contains(kind))
             .collect();
         let uses = |kind: &str| own.iter().filter(|other| **other == kind).count();
-        let mut counted: Vec<_> = distinct(own.iter().copied()).into_iter().map(|kind| (uses(kind), kind)).collect();
+        let mut counted: Vec<_> = distinct(own.iter().copied())
+            .into_iter()
+            .map(|kind| (uses(kind), kind))
+            .collect();
         counted.sort_by_key(|(uses, _)| std::cmp::Reverse(*uses));
-        counted.into_iter().filter(|(uses, _)| *uses >= HABIT).map(|(_, kind)| kind.to_owned()).collect()
+        counted
+            .into_iter()
+            .filter(|(uses, _)| *uses >= HABIT)
+            .map(|(_, kind)| kind.to_owned())
+            .collect()
     }
 
     /// The probability of each of `types`, from one pass over the commits that starts at the prior.
     pub fn predict(&self, prior: Prior, types: &[&str], light: &[Group]) -> Row {
         let start = |key| prior.row(Table::Paths, key).unwrap_or_default();
-        let mut learner =
-            Learner::new(self.uses.iter().map(|(key, _)| start(*key)).collect(), LEARNING_RATE, types.len());
+        let mut learner = Learner::new(
+            self.uses.iter().map(|(key, _)| start(*key)).collect(),
+            LEARNING_RATE,
+            types.len(),
+        );
         for commit in self.commits.iter().rev() {
             if let Some(answer) = types.iter().position(|kind| *kind == commit.kind) {
-                learner.learn(&self.features[commit.features.clone()], [0.0; WIDTH], answer);
+                learner.learn(
+                    &self.features[commit.features.clone()],
+                    [0.0; WIDTH],
+                    answer,
+                );
             }
         }
         let (mut known, mut offset) = (Vec::new(), [0.0; WIDTH]);
@@ -147,10 +187,13 @@ impl History {
         let wanted = keys(subject);
         let (mut all, mut with_word) = ([0.5; WIDTH], vec![[0.0; WIDTH]; wanted.len()]);
         for commit in &self.commits {
-            let Some(kind) = types.iter().position(|kind| *kind == commit.kind) else { continue };
+            let Some(kind) = types.iter().position(|kind| *kind == commit.kind) else {
+                continue;
+            };
             all[kind] += 1.0;
-            let shared =
-                keys(commit.description()).into_iter().filter_map(|key| wanted.iter().position(|other| *other == key));
+            let shared = keys(commit.description())
+                .into_iter()
+                .filter_map(|key| wanted.iter().position(|other| *other == key));
             shared.for_each(|word| with_word[word][kind] += 1.0);
         }
         let mut scores = [0.0; WIDTH];
@@ -168,8 +211,13 @@ impl History {
 
     /// The commits whose paths are most like these, each with a vote that grows with likeness and recency.
     pub fn neighbours(&self, paths: &Group) -> Vec<(&Commit, f32)> {
-        let rarity = |uses: u32| (((self.commits.len() + 1) as f32 / (uses + 1) as f32).ln() + 0.3).powi(2);
-        let mut weights: Vec<(f32, f32)> = self.uses.iter().map(|(_, uses)| (rarity(*uses), 0.0)).collect();
+        let rarity =
+            |uses: u32| (((self.commits.len() + 1) as f32 / (uses + 1) as f32).ln() + 0.3).powi(2);
+        let mut weights: Vec<(f32, f32)> = self
+            .uses
+            .iter()
+            .map(|(_, uses)| (rarity(*uses), 0.0))
+            .collect();
         let mut own_length = 0.0;
         for key in &paths.keys {
             own_length += self.numbers.get(key).map_or(rarity(0), |number| {
@@ -182,11 +230,18 @@ impl History {
             let own = self.features[commit.features.clone()][..commit.paths]
                 .iter()
                 .map(|(number, _)| weights[*number as usize]);
-            let (length, shared) = own.fold((0.0, 0.0), |sums, (weight, shared)| (sums.0 + weight, sums.1 + shared));
-            (shared / (length * own_length).sqrt().max(f32::EPSILON)).powi(3) * (0.15 + (-(age as f32) / 200.0).exp())
+            let (length, shared) = own.fold((0.0, 0.0), |sums, (weight, shared)| {
+                (sums.0 + weight, sums.1 + shared)
+            });
+            (shared / (length * own_length).sqrt().max(f32::EPSILON)).powi(3)
+                * (0.15 + (-(age as f32) / 200.0).exp())
         };
-        let mut votes: Vec<_> =
-            self.commits.iter().enumerate().map(|(age, commit)| (commit, vote(age, commit))).collect();
+        let mut votes: Vec<_> = self
+            .commits
+            .iter()
+            .enumerate()
+            .map(|(age, commit)| (commit, vote(age, commit)))
+            .collect();
         votes.sort_by(|a, b| b.1.total_cmp(&a.1));
         votes.truncate(NEIGHBOURS);
         votes

@@ -55,10 +55,29 @@ pub fn guess(evidence: &Evidence) -> Guess {
     let neighbours = evidence.history.neighbours(&light[0]);
     let types = kind::rank(prior::SHIPPED, evidence, &facts, &light);
     let scopes = scope::rank(evidence, &facts, &neighbours, &types);
-    let (kind, scope) = (types.first().map_or("", |(kind, _)| kind), scopes.first().map_or("", String::as_str));
-    let descriptions = describe::all(&describe::Brief::new(evidence, &facts, &neighbours, kind, scope));
+    let (kind, scope) = (
+        types.first().map_or("", |(kind, _)| kind),
+        scopes.first().map_or("", String::as_str),
+    );
+    let descriptions = describe::all(&describe::Brief::new(
+        evidence,
+        &facts,
+        &neighbours,
+        kind,
+        scope,
+    ));
     let subjects = neighbours.iter().map(|(commit, _)| &commit.subject);
-    let printable = subjects.filter(|subject| !subject.contains(char::is_control) && !holds_secret(subject));
-    let similar = text::distinct(printable).into_iter().take(SIMILAR).cloned().collect();
-    Guess { types, scopes, descriptions, similar }
+    let printable =
+        subjects.filter(|subject| !subject.contains(char::is_control) && !holds_secret(subject));
+    let similar = text::distinct(printable)
+        .into_iter()
+        .take(SIMILAR)
+        .cloned()
+        .collect();
+    Guess {
+        types,
+        scopes,
+        descriptions,
+        similar,
+    }
 }

@@ -1,8 +1,9 @@
 //! Softmax regression over sparse features, learned by AdaGrad.
 
 /// The standard types, whose order is that of the prior's columns.
-pub const STANDARD_TYPES: [&str; 11] =
-    ["feat", "fix", "chore", "docs", "refactor", "test", "ci", "build", "style", "perf", "revert"];
+pub const STANDARD_TYPES: [&str; 11] = [
+    "feat", "fix", "chore", "docs", "refactor", "test", "ci", "build", "style", "perf", "revert",
+];
 
 /// The standard types and room for a team's own.
 pub const WIDTH: usize = 16;
@@ -11,13 +12,21 @@ pub const WIDTH: usize = 16;
 pub type Row = [f32; WIDTH];
 
 pub fn add_scaled(sum: &mut Row, row: &Row, scale: f32) {
-    sum.iter_mut().zip(row).for_each(|(sum, value)| *sum += scale * value);
+    sum.iter_mut()
+        .zip(row)
+        .for_each(|(sum, value)| *sum += scale * value);
 }
 
 /// Probabilities for the first `types` scores, and 0 for the rest.
 pub fn softmax(scores: &Row, types: usize) -> Row {
     let top = scores[..types].iter().copied().fold(f32::MIN, f32::max);
-    let powers: Row = std::array::from_fn(|at| if at < types { (scores[at] - top).exp() } else { 0.0 });
+    let powers: Row = std::array::from_fn(|at| {
+        if at < types {
+            (scores[at] - top).exp()
+        } else {
+            0.0
+        }
+    });
     let total: f32 = powers.iter().sum();
     powers.map(|power| power / total)
 }
@@ -37,7 +46,12 @@ pub struct Learner {
 
 impl Learner {
     pub fn new(weights: Vec<Row>, rate: f32, types: usize) -> Self {
-        Self { squares: vec![[1.0; WIDTH]; weights.len()], weights, rate, types }
+        Self {
+            squares: vec![[1.0; WIDTH]; weights.len()],
+            weights,
+            rate,
+            types,
+        }
     }
 
     /// `offset` is what other models have scored; this one learns what they miss.
@@ -52,7 +66,10 @@ impl Learner {
         let mut error = self.predict(features, offset);
         error[answer] -= 1.0;
         for (row, value) in features {
-            let (weights, squares) = (&mut self.weights[*row as usize], &mut self.squares[*row as usize]);
+            let (weights, squares) = (
+                &mut self.weights[*row as usize],
+                &mut self.squares[*row as usize],
+            );
             for ((weight, square), error) in weights.iter_mut().zip(squares).zip(error) {
                 let gradient = error * value;
                 *square += gradient * gradient;

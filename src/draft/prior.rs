@@ -30,18 +30,29 @@ impl Prior<'_> {
     pub fn row(&self, table: Table, key: Key) -> Option<Row> {
         let (records, _) = self.0.as_chunks::<RECORD>();
         let wanted = (table as u8, key);
-        let at = records
-            .binary_search_by_key(&wanted, |[table, a, b, c, d, ..]| (*table, Key::from_be_bytes([*a, *b, *c, *d])));
+        let at = records.binary_search_by_key(&wanted, |[table, a, b, c, d, ..]| {
+            (*table, Key::from_be_bytes([*a, *b, *c, *d]))
+        });
         let weights = &records[at.ok()?][HEAD..];
-        Some(std::array::from_fn(|kind| weights.get(kind).map_or(0.0, |byte| f32::from(byte.cast_signed()) / STEPS)))
+        Some(std::array::from_fn(|kind| {
+            weights
+                .get(kind)
+                .map_or(0.0, |byte| f32::from(byte.cast_signed()) / STEPS)
+        }))
     }
 
     /// Each group's weight is shared among those of its features that the table knows.
     pub fn score(&self, table: Table, groups: &[Group]) -> Row {
         let mut score = [0.0; WIDTH];
         for group in groups {
-            let rows: Vec<Row> = group.keys.iter().filter_map(|key| self.row(table, *key)).collect();
-            rows.iter().for_each(|row| add_scaled(&mut score, row, group.weight / (rows.len() as f32).sqrt()));
+            let rows: Vec<Row> = group
+                .keys
+                .iter()
+                .filter_map(|key| self.row(table, *key))
+                .collect();
+            rows.iter().for_each(|row| {
+                add_scaled(&mut score, row, group.weight / (rows.len() as f32).sqrt())
+            });
         }
         score
     }
@@ -54,7 +65,11 @@ pub fn encode(table: Table, mut rows: Vec<(Key, Row)>) -> Vec<u8> {
     for (key, row) in rows {
         bytes.push(table as u8);
         bytes.extend(key.to_be_bytes());
-        bytes.extend(row[..STANDARD_TYPES.len()].iter().map(|weight| ((weight * STEPS).round() as i8).cast_unsigned()));
+        bytes.extend(
+            row[..STANDARD_TYPES.len()]
+                .iter()
+                .map(|weight| ((weight * STEPS).round() as i8).cast_unsigned()),
+        );
     }
     bytes
 }

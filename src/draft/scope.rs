@@ -27,7 +27,12 @@ struct Candidate<'a> {
     signals: [f32; SIGNALS],
 }
 
-pub fn rank(evidence: &Evidence, facts: &Facts, neighbours: &[(&Commit, f32)], types: &[(String, f32)]) -> Vec<String> {
+pub fn rank(
+    evidence: &Evidence,
+    facts: &Facts,
+    neighbours: &[(&Commit, f32)],
+    types: &[(String, f32)],
+) -> Vec<String> {
     let mut ranked = Vec::new();
     let by_rule = by_rule(evidence, facts);
     let names = Names::of(facts, evidence.words);
@@ -38,25 +43,43 @@ pub fn rank(evidence: &Evidence, facts: &Facts, neighbours: &[(&Commit, f32)], t
                 .iter()
                 .filter(|scope| {
                     *scope != kind
-                        && meaning(scope)
-                            .is_none_or(|meant| meant != kind || ["deps", "config"].contains(&scope.as_str()))
+                        && meaning(scope).is_none_or(|meant| {
+                            meant != kind || ["deps", "config"].contains(&scope.as_str())
+                        })
                 })
                 .cloned(),
         );
-        ranked.extend(evidence.scopes.iter().filter(|scope| names.share(scope) > 0.5).cloned());
+        ranked.extend(
+            evidence
+                .scopes
+                .iter()
+                .filter(|scope| names.share(scope) > 0.5)
+                .cloned(),
+        );
         ranked.push(String::new());
     }
     let mut learned = candidates(evidence, facts, &names, neighbours, types);
     let score = |candidate: &Candidate| {
-        candidate.signals.iter().zip(WEIGHTS).map(|(signal, weight)| signal * weight).sum::<f32>()
+        candidate
+            .signals
+            .iter()
+            .zip(WEIGHTS)
+            .map(|(signal, weight)| signal * weight)
+            .sum::<f32>()
     };
     learned.sort_by(|a, b| score(b).total_cmp(&score(a)));
-    let (likely, unlikely) =
-        learned.split_at(learned.iter().position(|candidate| candidate.scope.is_empty()).unwrap_or(0));
+    let (likely, unlikely) = learned.split_at(
+        learned
+            .iter()
+            .position(|candidate| candidate.scope.is_empty())
+            .unwrap_or(0),
+    );
     ranked.extend(likely.iter().map(|candidate| candidate.scope.to_owned()));
     ranked.push(String::new());
     // Where a scope is required, one that fits the paths beats one that is merely common.
-    let (fitting, others): (Vec<_>, Vec<_>) = unlikely.iter().partition(|candidate| names.share(candidate.scope) > 0.0);
+    let (fitting, others): (Vec<_>, Vec<_>) = unlikely
+        .iter()
+        .partition(|candidate| names.share(candidate.scope) > 0.0);
     ranked.extend(fitting.iter().map(|candidate| candidate.scope.to_owned()));
     ranked.extend(by_rule);
     ranked.extend(others.iter().map(|candidate| candidate.scope.to_owned()));
@@ -68,7 +91,10 @@ pub fn rank(evidence: &Evidence, facts: &Facts, neighbours: &[(&Commit, f32)], t
             !scope.contains(|character: char| character.is_control() || "()".contains(character))
                 && !holds_secret(scope)
         }),
-        allowed => allowed.iter().find(|other| other.eq_ignore_ascii_case(&scope)).cloned(),
+        allowed => allowed
+            .iter()
+            .find(|other| other.eq_ignore_ascii_case(&scope))
+            .cloned(),
     };
     distinct(ranked.into_iter().filter_map(spelled))
 }
@@ -89,19 +115,35 @@ fn candidates<'a>(
         .chain(evidence.scopes.iter().map(String::as_str));
     let author = key("", evidence.author);
     let likelihood = |commit: &Commit| {
-        types.iter().find(|(kind, _)| *kind == commit.kind).map_or(0.0, |(_, probability)| *probability)
+        types
+            .iter()
+            .find(|(kind, _)| *kind == commit.kind)
+            .map_or(0.0, |(_, probability)| *probability)
     };
     let kind = types.first().map_or("", |(kind, _)| kind);
     let near = Votes::new(neighbours.iter().copied());
-    let near_of_type = Votes::new(neighbours.iter().map(|(commit, vote)| (*commit, vote * likelihood(commit))));
+    let near_of_type = Votes::new(
+        neighbours
+            .iter()
+            .map(|(commit, vote)| (*commit, vote * likelihood(commit))),
+    );
     let everyone = Votes::fading(commits.iter(), 0.97);
     let own = Votes::fading(commits.iter().filter(|commit| commit.author == author), 0.9);
 
-    let own_of_type =
-        Votes::fading(commits.iter().filter(|commit| commit.author == author && commit.kind == kind), 0.8);
+    let own_of_type = Votes::fading(
+        commits
+            .iter()
+            .filter(|commit| commit.author == author && commit.kind == kind),
+        0.8,
+    );
     let topic = Topic::of(facts);
-    let of_topic =
-        Votes::fading(commits.iter().filter(|commit| topic.is_some_and(|topic| topic.covers(commit))).take(12), 0.8);
+    let of_topic = Votes::fading(
+        commits
+            .iter()
+            .filter(|commit| topic.is_some_and(|topic| topic.covers(commit)))
+            .take(12),
+        0.8,
+    );
     let candidate = |scope: &'a str| {
         let (id, name) = (key("", scope), squeeze(scope));
         let common = everyone.share(id, 0.0, 0.001);
@@ -118,7 +160,10 @@ fn candidates<'a>(
         ];
         Candidate { scope, signals }
     };
-    scopes.filter(|scope| seen.insert(key("", scope))).map(candidate).collect()
+    scopes
+        .filter(|scope| seen.insert(key("", scope)))
+        .map(candidate)
+        .collect()
 }
 
 #[derive(Default)]
@@ -139,7 +184,9 @@ impl Votes {
 
     /// Each commit counts `decay` times as much as the one after it.
     fn fading<'a>(commits: impl Iterator<Item = &'a Commit>, decay: f32) -> Self {
-        Self::new(commits.zip(std::iter::successors(Some(1.0), |vote| Some(vote * decay).filter(|vote| *vote > 0.001))))
+        Self::new(commits.zip(std::iter::successors(Some(1.0), |vote| {
+            Some(vote * decay).filter(|vote| *vote > 0.001)
+        })))
     }
 
     /// A scope's share, as if `extra` more votes had been cast that gave it `presumed`.
@@ -150,7 +197,13 @@ impl Votes {
 
 /// A name without its case and punctuation.
 fn squeeze(name: &str) -> Key {
-    key("", &name.chars().filter(|character| character.is_alphanumeric()).collect::<String>())
+    key(
+        "",
+        &name
+            .chars()
+            .filter(|character| character.is_alphanumeric())
+            .collect::<String>(),
+    )
 }
 
 /// The names that a change's paths and text hold.
@@ -163,7 +216,13 @@ struct Names {
 
 impl Names {
     fn of(facts: &Facts, subject: Option<&str>) -> Self {
-        let files = || facts.files.iter().take(200).filter(|file| file.class != Class::Lock || facts.files.len() == 1);
+        let files = || {
+            facts
+                .files
+                .iter()
+                .take(200)
+                .filter(|file| file.class != Class::Lock || facts.files.len() == 1)
+        };
         let total: usize = files().map(|file| file.churn() + 1).sum();
         let mut shares = HashMap::new();
         for file in files() {
@@ -171,9 +230,21 @@ impl Names {
                 *shares.entry(name).or_default() += (file.churn() + 1) as f32 / total as f32;
             }
         }
-        let lines = files().take(10).flat_map(|file| file.added_lines().take(100).chain(file.deleted_lines().take(50)));
-        let written = lines.chain(subject).flat_map(words).map(|word| key("", word)).collect();
-        Self { shares, main: facts.main().map(names).unwrap_or_default(), written }
+        let lines = files().take(10).flat_map(|file| {
+            file.added_lines()
+                .take(100)
+                .chain(file.deleted_lines().take(50))
+        });
+        let written = lines
+            .chain(subject)
+            .flat_map(words)
+            .map(|word| key("", word))
+            .collect();
+        Self {
+            shares,
+            main: facts.main().map(names).unwrap_or_default(),
+            written,
+        }
     }
 
     fn share(&self, scope: &str) -> f32 {
@@ -182,33 +253,56 @@ impl Names {
 }
 
 fn names(file: &File) -> Vec<Key> {
-    let name = file.name().rsplit_once('.').map_or(file.name(), |(name, _)| name);
+    let name = file
+        .name()
+        .rsplit_once('.')
+        .map_or(file.name(), |(name, _)| name);
     let whole = path::folders(&file.path).chain([name]);
     let parts = whole.flat_map(|name| name.split(['.', '_', '-']).chain([name]));
-    distinct(parts.filter(|part| part.contains(char::is_alphanumeric)).map(squeeze))
+    distinct(
+        parts
+            .filter(|part| part.contains(char::is_alphanumeric))
+            .map(squeeze),
+    )
 }
 
 fn by_rule(evidence: &Evidence, facts: &Facts) -> Vec<String> {
     let dependencies = facts.dependencies.are_all.then(|| "deps".to_owned());
-    let feature =
-        evidence.branch.and_then(|branch| branch.split_once('/')).filter(|(kind, _)| meaning(kind) == Some("feat"));
-    let settings = (facts.only == Some(Class::Config) && !facts.is_formatting()).then(|| "config".to_owned());
-    [dependencies, shared_folder(&facts.files), feature.and_then(|(_, name)| from_branch(name)), settings]
-        .into_iter()
-        .flatten()
-        .collect()
+    let feature = evidence
+        .branch
+        .and_then(|branch| branch.split_once('/'))
+        .filter(|(kind, _)| meaning(kind) == Some("feat"));
+    let settings =
+        (facts.only == Some(Class::Config) && !facts.is_formatting()).then(|| "config".to_owned());
+    [
+        dependencies,
+        shared_folder(&facts.files),
+        feature.and_then(|(_, name)| from_branch(name)),
+        settings,
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 /// The folder that holds three or more of the files, or both of two; of many files, at least a fifth.
 fn shared_folder(files: &[&File]) -> Option<String> {
     let mut held: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
     for file in files {
-        for (depth, folder) in distinct(telling_folders(&file.path)).into_iter().enumerate() {
+        for (depth, folder) in distinct(telling_folders(&file.path))
+            .into_iter()
+            .enumerate()
+        {
             let (count, deepest) = held.entry(folder).or_default();
             (*count, *deepest) = (*count + 1, depth.max(*deepest));
         }
     }
-    let favour = |folder: &str| FAVOURITES.iter().rev().position(|favourite| favourite.eq_ignore_ascii_case(folder));
+    let favour = |folder: &str| {
+        FAVOURITES
+            .iter()
+            .rev()
+            .position(|favourite| favourite.eq_ignore_ascii_case(folder))
+    };
     let enough = held.into_iter().filter(|(folder, (count, _))| {
         *count >= files.len().clamp(2, 3).max(files.len() / 5) && tidy(folder).is_some()
     });
@@ -222,29 +316,52 @@ fn telling_folders(path: &str) -> impl Iterator<Item = &str> {
     let above = [""].into_iter().chain(path::folders(path));
     // The folder under `com` or `org` is the company's name.
     let is_telling = |(above, folder): &(&str, &str)| {
-        !folder.starts_with('.') && !listed(PLAIN_FOLDERS, &folder.to_ascii_lowercase()) && !listed("com org", above)
+        !folder.starts_with('.')
+            && !listed(PLAIN_FOLDERS, &folder.to_ascii_lowercase())
+            && !listed("com org", above)
     };
-    above.zip(path::folders(path)).filter(is_telling).map(|(_, folder)| folder)
+    above
+        .zip(path::folders(path))
+        .filter(is_telling)
+        .map(|(_, folder)| folder)
 }
 
 /// A branch's last part, without the task id that it may start with.
 fn from_branch(name: &str) -> Option<String> {
     let parts: Vec<&str> = path::name(name).split(['-', '_']).collect();
-    let is_number = |part: &&str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
-    let is_id =
-        |at: &usize| *at == 0 || parts[0] == "task" || parts[0] == "issue" || !parts[0].contains(char::is_lowercase);
-    let start = parts.iter().take(2).position(is_number).filter(is_id).map_or(0, |at| at + 1);
-    [parts.len(), start + 2, start + 1].into_iter().find_map(|end| tidy(&parts.get(start..end)?.join("-")))
+    let is_number =
+        |part: &&str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    let is_id = |at: &usize| {
+        *at == 0
+            || parts[0] == "task"
+            || parts[0] == "issue"
+            || !parts[0].contains(char::is_lowercase)
+    };
+    let start = parts
+        .iter()
+        .take(2)
+        .position(is_number)
+        .filter(is_id)
+        .map_or(0, |at| at + 1);
+    [parts.len(), start + 2, start + 1]
+        .into_iter()
+        .find_map(|end| tidy(&parts.get(start..end)?.join("-")))
 }
 
 fn from_path(file: &File) -> Vec<String> {
-    telling_folders(&file.path).last().into_iter().chain([path::stem(&file.path)]).filter_map(tidy).collect()
+    telling_folders(&file.path)
+        .last()
+        .into_iter()
+        .chain([path::stem(&file.path)])
+        .filter_map(tidy)
+        .collect()
 }
 
 /// A name as a scope, if it makes a short one.
 fn tidy(name: &str) -> Option<String> {
-    let parts =
-        name.split(|character: char| !character.is_alphanumeric() && character != '_').filter(|part| !part.is_empty());
+    let parts = name
+        .split(|character: char| !character.is_alphanumeric() && character != '_')
+        .filter(|part| !part.is_empty());
     let scope = parts.collect::<Vec<_>>().join("-").to_lowercase();
     (scope.contains(char::is_alphabetic) && scope.chars().count() <= MAX_CHARS).then_some(scope)
 }

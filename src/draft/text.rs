@@ -4,7 +4,9 @@ use std::cmp::Ordering;
 
 /// Runs of two or more letters, split at camelCase, in their own case.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|character: char| !character.is_alphabetic()).flat_map(humps).filter(|word| word.len() > 1)
+    text.split(|character: char| !character.is_alphabetic())
+        .flat_map(humps)
+        .filter(|word| word.len() > 1)
 }
 
 /// `parseHTTPHeader` gives `parse`, `HTTP` and `Header`.
@@ -13,7 +15,9 @@ pub fn humps(mut text: &str) -> impl Iterator<Item = &str> {
         let bytes = text.as_bytes();
         let starts_hump = |&at: &usize| {
             // The `s` of `URLs` starts no word.
-            let starts_word = || bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase) && &bytes[at + 1..] != b"s";
+            let starts_word = || {
+                bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase) && &bytes[at + 1..] != b"s"
+            };
             // Nor is the `O` of `OAuth` a word.
             bytes[at].is_ascii_uppercase()
                 && (at > 1 || !bytes[0].is_ascii_uppercase())
@@ -45,16 +49,26 @@ pub fn tokens(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         text = text.trim_start();
         let first = text.chars().next()?;
-        let is_number = text.trim_start_matches('v').starts_with(|character: char| character.is_ascii_digit());
-        let run = text.find(|next| !(is_word_char(next) || (is_number && next == '.'))).unwrap_or(text.len());
-        let (token, rest) = text.split_at(text[..run].trim_end_matches('.').len().max(first.len_utf8()));
+        let is_number = text
+            .trim_start_matches('v')
+            .starts_with(|character: char| character.is_ascii_digit());
+        let run = text
+            .find(|next| !(is_word_char(next) || (is_number && next == '.')))
+            .unwrap_or(text.len());
+        let (token, rest) = text.split_at(
+            text[..run]
+                .trim_end_matches('.')
+                .len()
+                .max(first.len_utf8()),
+        );
         text = rest;
         Some(token)
     })
 }
 
 pub fn is_identifier(token: &str) -> bool {
-    token.starts_with(|first: char| first.is_alphabetic() || first == '_') && token.chars().all(is_word_char)
+    token.starts_with(|first: char| first.is_alphabetic() || first == '_')
+        && token.chars().all(is_word_char)
 }
 
 /// The contents of each quoted string, with the text that follows it.
@@ -62,14 +76,18 @@ pub fn quoted(mut text: &str) -> impl Iterator<Item = (&str, &str)> {
     std::iter::from_fn(move || {
         let start = text.find(['"', '\'', '`'])?;
         let (quote, inner) = text[start..].split_at(1);
-        let (end, _) = inner.match_indices(quote).find(|(at, _)| !inner[..*at].ends_with('\\'))?;
+        let (end, _) = inner
+            .match_indices(quote)
+            .find(|(at, _)| !inner[..*at].ends_with('\\'))?;
         text = &inner[end + 1..];
         Some((&inner[..end], text))
     })
 }
 
 pub fn unquote(text: &str) -> &str {
-    text.trim().trim_end_matches([',', ';']).trim_matches(['"', '\'', '`'])
+    text.trim()
+        .trim_end_matches([',', ';'])
+        .trim_matches(['"', '\'', '`'])
 }
 
 /// The key and value of `key = value`, `key: value` or `<key>value</key>`, unquoted.
@@ -79,22 +97,33 @@ pub fn setting(line: &str) -> Option<(&str, &str)> {
         let (key, rest) = element.split_once('>')?;
         return Some((key, rest.split_once("</")?.0));
     }
-    let (key, rest) = match quoted(line).next().filter(|_| line.starts_with(['"', '\''])) {
+    let (key, rest) = match quoted(line)
+        .next()
+        .filter(|_| line.starts_with(['"', '\'']))
+    {
         Some(pair) => pair,
-        None => line.split_at(line.find(|character| !is_word_char(character) && !"-./@$".contains(character))?),
+        None => line.split_at(
+            line.find(|character| !is_word_char(character) && !"-./@$".contains(character))?,
+        ),
     };
     let rest = rest.trim_start();
-    let value = [":=", "?=", "=>", "=", ":"].iter().find_map(|mark| rest.strip_prefix(mark))?;
+    let value = [":=", "?=", "=>", "=", ":"]
+        .iter()
+        .find_map(|mark| rest.strip_prefix(mark))?;
     let is_other_use = value.starts_with(['=', ':']) || value.starts_with("//");
-    (!key.is_empty() && !is_other_use).then(|| (key, unquote(value.split(" #").next().unwrap_or(value))))
+    (!key.is_empty() && !is_other_use)
+        .then(|| (key, unquote(value.split(" #").next().unwrap_or(value))))
 }
 
 /// Each dotted version in a text, such as `1.2` or `2.0.0-rc.1`, without a leading `v`.
 pub fn versions(text: &str) -> impl Iterator<Item = &str> {
-    let runs = text.split(|character: char| !character.is_ascii_alphanumeric() && !".-+".contains(character));
+    let runs = text
+        .split(|character: char| !character.is_ascii_alphanumeric() && !".-+".contains(character));
     runs.filter_map(|run| {
         let follows_mark = |at: usize| at == 0 || run[..at].ends_with(['v', 'V', '-']);
-        let (start, _) = run.match_indices(|digit: char| digit.is_ascii_digit()).find(|(at, _)| follows_mark(*at))?;
+        let (start, _) = run
+            .match_indices(|digit: char| digit.is_ascii_digit())
+            .find(|(at, _)| follows_mark(*at))?;
         let version = run[start..].trim_end_matches(['.', '-']);
         let (major, rest) = version.split_once('.')?;
         let is_number = major.bytes().all(|byte| byte.is_ascii_digit());
@@ -108,19 +137,36 @@ pub fn compare_versions(old: &str, new: &str) -> Option<Ordering> {
         let version = version.trim_start_matches('v');
         let end = version.find(|character: char| !character.is_ascii_digit() && character != '.');
         let (core, suffix) = version.split_at(end.unwrap_or(version.len()));
-        let mut numbers: Vec<u64> =
-            core.trim_end_matches('.').split('.').map(|part| part.parse().ok()).collect::<Option<_>>()?;
-        let is_commit_id =
-            numbers.len() == 1 && version.len() >= 7 && version.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let mut numbers: Vec<u64> = core
+            .trim_end_matches('.')
+            .split('.')
+            .map(|part| part.parse().ok())
+            .collect::<Option<_>>()?;
+        let is_commit_id = numbers.len() == 1
+            && version.len() >= 7
+            && version.bytes().all(|byte| byte.is_ascii_hexdigit());
         numbers.resize(6, 0);
         (!is_commit_id).then_some((numbers, suffix))
     }
     let ((old_core, old_suffix), (new_core, new_suffix)) = (split(old)?, split(new)?);
     let stage = |suffix: &str| {
-        let letters = suffix.trim_start_matches('-').trim_end_matches(|last: char| !last.is_alphabetic());
-        let stages = ["snapshot", "dev", "a", "alpha", "b", "beta", "pre", "rc", ""];
-        let number = suffix.rsplit(|character: char| !character.is_ascii_digit()).next()?.parse::<u64>().unwrap_or(0);
-        Some((stages.iter().position(|stage| stage.eq_ignore_ascii_case(letters))?, number))
+        let letters = suffix
+            .trim_start_matches('-')
+            .trim_end_matches(|last: char| !last.is_alphabetic());
+        let stages = [
+            "snapshot", "dev", "a", "alpha", "b", "beta", "pre", "rc", "",
+        ];
+        let number = suffix
+            .rsplit(|character: char| !character.is_ascii_digit())
+            .next()?
+            .parse::<u64>()
+            .unwrap_or(0);
+        Some((
+            stages
+                .iter()
+                .position(|stage| stage.eq_ignore_ascii_case(letters))?,
+            number,
+        ))
     };
     match old_core.cmp(&new_core) {
         Ordering::Equal => Some(stage(old_suffix)?.cmp(&stage(new_suffix)?)),
@@ -141,7 +187,9 @@ pub fn list<S: AsRef<str>>(items: impl IntoIterator<Item = S>) -> String {
 /// A list that names three items at most.
 pub fn short_list(items: &[String]) -> String {
     match items {
-        [first, second, rest @ ..] if rest.len() > 1 => format!("{first}, {second} and {} more", rest.len()),
+        [first, second, rest @ ..] if rest.len() > 1 => {
+            format!("{first}, {second} and {} more", rest.len())
+        }
         _ => list(items),
     }
 }
@@ -149,7 +197,10 @@ pub fn short_list(items: &[String]) -> String {
 /// The items in their order, each once.
 pub fn distinct<T: Clone + Eq + std::hash::Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut seen = std::collections::HashSet::new();
-    items.into_iter().filter(|item| seen.insert(item.clone())).collect()
+    items
+        .into_iter()
+        .filter(|item| seen.insert(item.clone()))
+        .collect()
 }
 
 /// The one value that all items have.

@@ -16,8 +16,7 @@ pub enum Topic {
 }
 
 /// All that a subject may say beside the version, if it only announces a release.
-pub const RELEASE_WORDS: &str =
-    "release releases prepare prep bump version versions publish for to from the new update changelog";
+pub const RELEASE_WORDS: &str = "release releases prepare prep bump version versions publish for to from the new update changelog";
 
 impl Topic {
     pub fn of(facts: &Facts) -> Option<Self> {
@@ -46,7 +45,8 @@ impl Topic {
 
     /// Whether an earlier commit was of this kind, as far as its paths and subject tell.
     pub fn covers(self, commit: &Commit) -> bool {
-        let says = |list| words(&commit.subject).any(|word| listed(list, &word.to_ascii_lowercase()));
+        let says =
+            |list| words(&commit.subject).any(|word| listed(list, &word.to_ascii_lowercase()));
         match self {
             Self::Tests => commit.only == Some(Class::Test),
             Self::Docs => matches!(commit.only, Some(Class::Doc | Class::Changelog)),
@@ -55,7 +55,9 @@ impl Topic {
                 !listed("fix feat revert docs", &commit.kind)
                     && says("fmt rustfmt gofmt prettier formatting reformat whitespace")
             }
-            Self::Dependencies => matches!(commit.only, Some(Class::Deps | Class::Lock)) && !announces_release(commit),
+            Self::Dependencies => {
+                matches!(commit.only, Some(Class::Deps | Class::Lock)) && !announces_release(commit)
+            }
             Self::Release => announces_release(commit),
         }
     }
@@ -68,8 +70,8 @@ pub fn announces_release(commit: &Commit) -> bool {
             || versions(word).next().is_some()
             || listed(RELEASE_WORDS, &word.to_ascii_lowercase())
     };
-    let is_of_dependency =
-        commit.scope.starts_with("deps") || (description.contains('@') && description.contains(" to "));
+    let is_of_dependency = commit.scope.starts_with("deps")
+        || (description.contains('@') && description.contains(" to "));
     !is_of_dependency
         && description.contains('.')
         && versions(description).next().is_some()

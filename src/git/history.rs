@@ -18,12 +18,20 @@ const LOG: &[&str] = &[
     "--no-decorate", "--no-notes",
 ];
 /// Finding renames would need contents, which a partial clone lacks.
-const PATHS: &[&str] = &["--name-status", "--no-renames", "--ignore-submodules=none", "-O/dev/null"];
+const PATHS: &[&str] = &[
+    "--name-status",
+    "--no-renames",
+    "--ignore-submodules=none",
+    "-O/dev/null",
+];
 
 pub fn read(git: &Git, head: &str) -> Result<History> {
     let read = |paths: &[&str]| {
         let mut history = History::default();
-        log(git, &[paths, &["-1000", head]].concat(), |record| history.push(record)).map(|()| history)
+        log(git, &[paths, &["-1000", head]].concat(), |record| {
+            history.push(record)
+        })
+        .map(|()| history)
     };
     // A clone without trees still has the subjects to learn from.
     read(PATHS).or_else(|_| read(&[]))
@@ -32,7 +40,9 @@ pub fn read(git: &Git, head: &str) -> Result<History> {
 /// Every commit of HEAD in the order of `git log --topo-order`, for fitting the prior.
 pub fn records(git: &Git) -> Result<Vec<Record>> {
     let mut records = Vec::new();
-    log(git, &[PATHS, &["--topo-order"]].concat(), |record| records.push(record.clone()))?;
+    log(git, &[PATHS, &["--topo-order"]].concat(), |record| {
+        records.push(record.clone())
+    })?;
     Ok(records)
 }
 
@@ -48,11 +58,21 @@ fn parse(input: &mut impl BufRead, mut accept: impl FnMut(&Record)) -> io::Resul
     let (mut first, mut second) = (Vec::new(), Vec::new());
     // Fields come in pairs: an author and a subject, or a status and a path.
     while read_record(input, 0, &mut first)? && read_record(input, 0, &mut second)? {
-        let (first, second) = (String::from_utf8_lossy(first.trim_ascii_start()), String::from_utf8_lossy(&second));
+        let (first, second) = (
+            String::from_utf8_lossy(first.trim_ascii_start()),
+            String::from_utf8_lossy(&second),
+        );
         if let Some(author) = first.strip_prefix('\u{1}') {
-            let next = Record { author: author.to_owned(), subject: second.into_owned(), paths: Vec::new() };
+            let next = Record {
+                author: author.to_owned(),
+                subject: second.into_owned(),
+                paths: Vec::new(),
+            };
             current.replace(next).iter().for_each(&mut accept);
-        } else if let Some(record) = current.as_mut().filter(|record| record.paths.len() < MAX_PATHS) {
+        } else if let Some(record) = current
+            .as_mut()
+            .filter(|record| record.paths.len() < MAX_PATHS)
+        {
             record.paths.push((status(&first), second.into_owned()));
         }
     }

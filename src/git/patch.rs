@@ -17,7 +17,11 @@ pub struct Entry {
 }
 
 /// Reads up to and past `end`, keeping a bounded start without `end`. False once the input is used up.
-pub(super) fn read_record(input: &mut impl BufRead, end: u8, record: &mut Vec<u8>) -> io::Result<bool> {
+pub(super) fn read_record(
+    input: &mut impl BufRead,
+    end: u8,
+    record: &mut Vec<u8>,
+) -> io::Result<bool> {
     record.clear();
     let length = input.by_ref().take(MAX_RECORD).read_until(end, record)?;
     if record.pop_if(|last| *last == end).is_none() {
@@ -31,11 +35,28 @@ pub fn read_list(input: &mut impl BufRead) -> io::Result<Vec<Entry>> {
     let mut entries = Vec::new();
     let (mut fields, mut path) = (Vec::new(), Vec::new());
     while read_record(input, 0, &mut fields)? && fields.starts_with(b":") {
-        let mut next_path = || read_record(input, 0, &mut path).map(|_| String::from_utf8_lossy(&path).into_owned());
+        let mut next_path = || {
+            read_record(input, 0, &mut path).map(|_| String::from_utf8_lossy(&path).into_owned())
+        };
         let fields = String::from_utf8_lossy(&fields[1..]);
-        let [old_mode, new_mode, old_id, new_id, letter] = fields.split(' ').collect::<Vec<_>>()[..] else { break };
-        let old_path = if letter.starts_with('R') { Some(next_path()?) } else { None };
-        let mut file = File::new(next_path()?, if old_path.is_some() { Status::Renamed } else { status(letter) });
+        let [old_mode, new_mode, old_id, new_id, letter] =
+            fields.split(' ').collect::<Vec<_>>()[..]
+        else {
+            break;
+        };
+        let old_path = if letter.starts_with('R') {
+            Some(next_path()?)
+        } else {
+            None
+        };
+        let mut file = File::new(
+            next_path()?,
+            if old_path.is_some() {
+                Status::Renamed
+            } else {
+                status(letter)
+            },
+        );
         file.old_path = old_path;
         file.submodule = [old_mode, new_mode].contains(&"160000");
         file.executable = match (old_mode, new_mode) {
@@ -67,7 +88,10 @@ pub(super) fn status(letter: &str) -> Status {
 
 /// Samples each file from the patch, whose sections come in the order of the list. Returns the file in
 /// which the input ended: it is incomplete if git gave up on the way.
-pub fn read_patch<'a>(input: &mut impl BufRead, entries: &'a mut [Entry]) -> io::Result<Option<&'a mut File>> {
+pub fn read_patch<'a>(
+    input: &mut impl BufRead,
+    entries: &'a mut [Entry],
+) -> io::Result<Option<&'a mut File>> {
     let mut line = Vec::new();
     while read_record(input, b'\n', &mut line)? && !starts_section(&line) {}
     let mut has_more = starts_section(&line);
@@ -95,7 +119,11 @@ fn starts_section(line: &[u8]) -> bool {
 }
 
 /// Reads past the first line of the next section; false if there is none.
-fn read_section(input: &mut impl BufRead, sampler: &mut Sampler, line: &mut Vec<u8>) -> io::Result<bool> {
+fn read_section(
+    input: &mut impl BufRead,
+    sampler: &mut Sampler,
+    line: &mut Vec<u8>,
+) -> io::Result<bool> {
     let mut in_hunks = false;
     while read_record(input, b'\n', line)? {
         let side = match line.first() {
@@ -107,7 +135,10 @@ fn read_section(input: &mut impl BufRead, sampler: &mut Sampler, line: &mut Vec<
                 in_hunks = true;
                 let header = String::from_utf8_lossy(line);
                 let at_start = [" +1,", " +1 "].iter().any(|start| header.contains(start));
-                sampler.jump(at_start, header.split_once(" @@ ").map_or("", |(_, top)| top));
+                sampler.jump(
+                    at_start,
+                    header.split_once(" @@ ").map_or("", |(_, top)| top),
+                );
                 continue;
             }
             _ if starts_section(line) => return Ok(true),
@@ -119,7 +150,10 @@ fn read_section(input: &mut impl BufRead, sampler: &mut Sampler, line: &mut Vec<
             }
         };
         if in_hunks {
-            sampler.line(side, &String::from_utf8_lossy(line.get(1..).unwrap_or_default()));
+            sampler.line(
+                side,
+                &String::from_utf8_lossy(line.get(1..).unwrap_or_default()),
+            );
         }
     }
     Ok(false)

@@ -59,7 +59,9 @@ impl Git {
     /// What a command prints, as text without the final line break.
     pub fn text<S: AsRef<OsStr>>(&self, args: impl IntoIterator<Item = S>) -> Result<String> {
         let output = self.output(args)?;
-        Ok(String::from_utf8_lossy(&output).trim_end_matches('\n').to_owned())
+        Ok(String::from_utf8_lossy(&output)
+            .trim_end_matches('\n')
+            .to_owned())
     }
 }
 
@@ -72,7 +74,11 @@ pub struct Stream {
 
 impl Stream {
     pub fn start(command: &mut Command) -> Result<Self> {
-        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().context(NO_GIT)?;
+        let mut child = command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .context(NO_GIT)?;
         let stdout = child.stdout.take().context(NO_GIT)?;
         let mut pipe = child.stderr.take().context(NO_GIT)?;
         // Drained aside, or a flood of warnings would block git while we wait on its output.
@@ -81,7 +87,11 @@ impl Stream {
             let _ = pipe.read_to_end(&mut bytes);
             bytes
         });
-        Ok(Self { stdout: BufReader::with_capacity(64 * 1024, stdout), child, stderr: Some(stderr) })
+        Ok(Self {
+            stdout: BufReader::with_capacity(64 * 1024, stdout),
+            child,
+            stderr: Some(stderr),
+        })
     }
 
     /// Waits for the command, once its output has been read to the end.
@@ -105,5 +115,8 @@ impl Drop for Stream {
 fn complaint(stderr: &[u8]) -> String {
     let text = String::from_utf8_lossy(stderr);
     let fatal = text.lines().find_map(|line| line.strip_prefix("fatal: "));
-    fatal.or(text.lines().next()).unwrap_or("git failed").to_owned()
+    fatal
+        .or(text.lines().next())
+        .unwrap_or("git failed")
+        .to_owned()
 }

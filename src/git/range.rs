@@ -27,29 +27,53 @@ pub struct Range {
 
 impl Range {
     pub fn between(known: impl IntoIterator<Item = String>, tip: String) -> Self {
-        Self { tips: vec![tip], known: known.into_iter().collect(), ..Self::default() }
+        Self {
+            tips: vec![tip],
+            known: known.into_iter().collect(),
+            ..Self::default()
+        }
     }
 
     /// HEAD with all its history; empty before the first commit.
     pub fn all(repo: &Repo) -> Self {
-        Self { tips: repo.head().into_iter().collect(), ..Self::default() }
+        Self {
+            tips: repo.head().into_iter().collect(),
+            ..Self::default()
+        }
     }
 
     pub fn lone(tips: Vec<String>) -> Self {
-        Self { tips, is_lone: true, ..Self::default() }
+        Self {
+            tips,
+            is_lone: true,
+            ..Self::default()
+        }
     }
 
     /// `A..B`, `A...B`, `B^!` and the like. A single revision stands with all its history.
     pub fn parse(repo: &Repo, spec: &str) -> Result<Self> {
-        let listing = repo.git.text(["rev-parse", spec, "--"]).ok().filter(|_| !spec.starts_with('-'));
+        let listing = repo
+            .git
+            .text(["rev-parse", spec, "--"])
+            .ok()
+            .filter(|_| !spec.starts_with('-'));
         let listing = listing.ok_or_else(|| unknown(repo, spec))?;
         let mut range = Self::default();
         for line in listing.lines().filter(|line| *line != "--") {
-            let id = commit_id(repo, line.trim_start_matches('^')).ok_or_else(|| unknown(repo, spec))?;
-            if line.starts_with('^') { &mut range.known } else { &mut range.tips }.push(id);
+            let id =
+                commit_id(repo, line.trim_start_matches('^')).ok_or_else(|| unknown(repo, spec))?;
+            if line.starts_with('^') {
+                &mut range.known
+            } else {
+                &mut range.tips
+            }
+            .push(id);
         }
         if range.tips.is_empty() && !range.known.is_empty() {
-            bail!("{} only leaves commits out; give a range such as `main..HEAD`", text::quoted(spec));
+            bail!(
+                "{} only leaves commits out; give a range such as `main..HEAD`",
+                text::quoted(spec)
+            );
         }
         Ok(range)
     }
@@ -57,12 +81,24 @@ impl Range {
     /// Starts `git rev-list` on the range. Revisions go in by file, as a push may have thousands.
     pub fn list(&self, repo: &Repo, options: &[&str]) -> Result<Stream> {
         let mut command = repo.git.plumbing();
-        command.args(self.ignores_replacements.then_some("--no-replace-objects")).arg("rev-list").args(options);
+        command
+            .args(self.ignores_replacements.then_some("--no-replace-objects"))
+            .arg("rev-list")
+            .args(options);
         command.args(self.is_lone.then_some("--no-walk"));
-        let revisions = self.tips.iter().cloned().chain(self.known.iter().map(|id| format!("^{id}")));
+        let revisions = self
+            .tips
+            .iter()
+            .cloned()
+            .chain(self.known.iter().map(|id| format!("^{id}")));
         if self.tips.is_empty() || self.tips.len() + self.known.len() > 100 {
             let mut file = tempfile::tempfile()?;
-            file.write_all(revisions.map(|revision| revision + "\n").collect::<String>().as_bytes())?;
+            file.write_all(
+                revisions
+                    .map(|revision| revision + "\n")
+                    .collect::<String>()
+                    .as_bytes(),
+            )?;
             file.rewind()?;
             command.arg("--stdin").stdin(file);
         } else {
@@ -88,8 +124,12 @@ impl Range {
         stream.finish()?;
         for root in roots.iter().filter(|root| edge.contains(*root)) {
             for parent in repo.parents(root)? {
-                let is_known =
-                    commit_id(repo, &parent).is_some() && Self { tips: vec![parent], ..self.clone() }.is_empty(repo)?;
+                let is_known = commit_id(repo, &parent).is_some()
+                    && Self {
+                        tips: vec![parent],
+                        ..self.clone()
+                    }
+                    .is_empty(repo)?;
                 if !is_known {
                     bail!(
                         "this shallow clone hides the commits before {}, which are part of the range; {UNSHALLOW}",
@@ -104,16 +144,37 @@ impl Range {
 
 /// The commits whose parents a shallow clone left out.
 pub fn shallow_edge(repo: &Repo) -> HashSet<String> {
-    std::fs::read_to_string(repo.common_dir.join("shallow")).unwrap_or_default().lines().map(str::to_owned).collect()
+    std::fs::read_to_string(repo.common_dir.join("shallow"))
+        .unwrap_or_default()
+        .lines()
+        .map(str::to_owned)
+        .collect()
 }
 
 /// The commit that a revision names, if this clone has it.
 pub fn commit_id(repo: &Repo, revision: &str) -> Option<String> {
     repo.commit_by_id(revision).or_else(|| {
         // In two steps, since `:/text` would take a suffix for part of the text.
-        let object = repo.git.text(["rev-parse", "--quiet", "--verify", "--end-of-options", revision]).ok()?;
-        repo.commit_by_id(&object)
-            .or_else(|| repo.git.text(["rev-parse", "--quiet", "--verify", &format!("{object}^{{commit}}")]).ok())
+        let object = repo
+            .git
+            .text([
+                "rev-parse",
+                "--quiet",
+                "--verify",
+                "--end-of-options",
+                revision,
+            ])
+            .ok()?;
+        repo.commit_by_id(&object).or_else(|| {
+            repo.git
+                .text([
+                    "rev-parse",
+                    "--quiet",
+                    "--verify",
+                    &format!("{object}^{{commit}}"),
+                ])
+                .ok()
+        })
     })
 }
 
@@ -129,7 +190,10 @@ pub fn unknown(repo: &Repo, revision: &str) -> anyhow::Error {
     } else {
         format!("this clone is shallow, so {UNSHALLOW}")
     };
-    anyhow!("unknown revision `{}`; {next_step}", text::printable(text::head(revision, 200)))
+    anyhow!(
+        "unknown revision `{}`; {next_step}",
+        text::printable(text::head(revision, 200))
+    )
 }
 
 /// Git and the forges write zeros where there is no commit.

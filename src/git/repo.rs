@@ -23,13 +23,21 @@ pub struct Repo {
 
 impl Repo {
     pub fn open() -> Result<Self> {
-        Self::find()?.context("not a git repository; run this inside one, or make one with `git init`")
+        Self::find()?
+            .context("not a git repository; run this inside one, or make one with `git init`")
     }
 
     pub fn find() -> Result<Option<Self>> {
         match Repository::open_from_env() {
-            Err(error) if error.code() == ErrorCode::NotFound && error.class() == ErrorClass::Repository => Ok(None),
-            Ok(library) if env::var("GIT_WORK_TREE").is_none() => Self::from_library(library).map(Some),
+            Err(error)
+                if error.code() == ErrorCode::NotFound
+                    && error.class() == ErrorClass::Repository =>
+            {
+                Ok(None)
+            }
+            Ok(library) if env::var("GIT_WORK_TREE").is_none() => {
+                Self::from_library(library).map(Some)
+            }
             _ => Self::from_program().map(Some),
         }
     }
@@ -38,35 +46,72 @@ impl Repo {
         let git = Git::default();
         let config = library_config(&library).map_or_else(|| program_config(&git), Ok)?;
         // Under `GIT_DIR`, git takes the current directory for the work tree and libgit2 does not.
-        let is_here = env::var("GIT_DIR").is_some() && !library.is_bare() && config.get("core.worktree").is_none();
-        let work_tree = if is_here { Some(std::env::current_dir()?) } else { library.workdir().map(PathBuf::from) };
+        let is_here = env::var("GIT_DIR").is_some()
+            && !library.is_bare()
+            && config.get("core.worktree").is_none();
+        let work_tree = if is_here {
+            Some(std::env::current_dir()?)
+        } else {
+            library.workdir().map(PathBuf::from)
+        };
         let (git_dir, common_dir) = (library.path().to_owned(), library.commondir().to_owned());
-        Ok(Self { git, git_dir, common_dir, work_tree, config, library: Some(library) })
+        Ok(Self {
+            git,
+            git_dir,
+            common_dir,
+            work_tree,
+            config,
+            library: Some(library),
+        })
     }
 
     fn from_program() -> Result<Self> {
         let git = Git::default();
-        let facts = git.text(["rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir"])?;
-        let (git_dir, common_dir) = facts.split_once('\n').context("git-pith needs git 2.33 or newer")?;
-        let work_tree = git.text(["rev-parse", "--show-toplevel"]).ok().map(PathBuf::from);
+        let facts = git.text([
+            "rev-parse",
+            "--path-format=absolute",
+            "--git-dir",
+            "--git-common-dir",
+        ])?;
+        let (git_dir, common_dir) = facts
+            .split_once('\n')
+            .context("git-pith needs git 2.33 or newer")?;
+        let work_tree = git
+            .text(["rev-parse", "--show-toplevel"])
+            .ok()
+            .map(PathBuf::from);
         let config = program_config(&git)?;
-        Ok(Self { git, git_dir: git_dir.into(), common_dir: common_dir.into(), work_tree, config, library: None })
+        Ok(Self {
+            git,
+            git_dir: git_dir.into(),
+            common_dir: common_dir.into(),
+            work_tree,
+            config,
+            library: None,
+        })
     }
 
     /// HEAD's commit; `None` before the first one.
     pub fn head(&self) -> Option<String> {
         match &self.library {
             Some(library) => library.refname_to_id("HEAD").ok().map(|id| id.to_string()),
-            None => self.git.text(["rev-parse", "--quiet", "--verify", "HEAD"]).ok(),
+            None => self
+                .git
+                .text(["rev-parse", "--quiet", "--verify", "HEAD"])
+                .ok(),
         }
     }
 
     /// `None` on a detached HEAD.
     pub fn branch(&self) -> Option<String> {
         let target = match &self.library {
-            Some(library) => {
-                String::from_utf8_lossy(library.find_reference("HEAD").ok()?.symbolic_target_bytes()?).into_owned()
-            }
+            Some(library) => String::from_utf8_lossy(
+                library
+                    .find_reference("HEAD")
+                    .ok()?
+                    .symbolic_target_bytes()?,
+            )
+            .into_owned(),
             None => self.git.text(["symbolic-ref", "--quiet", "HEAD"]).ok()?,
         };
         target.strip_prefix("refs/heads/").map(str::to_owned)
@@ -75,7 +120,11 @@ impl Repo {
     /// A full commit id, if that can be confirmed without a child process.
     pub fn commit_by_id(&self, id: &str) -> Option<String> {
         let id = id.parse().ok().filter(|_| id.len() == 40)?;
-        self.library.as_ref()?.find_commit(id).ok().map(|commit| commit.id().to_string())
+        self.library
+            .as_ref()?
+            .find_commit(id)
+            .ok()
+            .map(|commit| commit.id().to_string())
     }
 
     /// The parents that a commit names, though a shallow clone may hide them.
@@ -90,9 +139,22 @@ impl Repo {
     }
 
     fn raw_commit(&self, id: &str) -> Result<String> {
-        let read = |library: &Repository| Some(library.odb().ok()?.read(id.parse().ok()?).ok()?.data().to_vec());
-        let bytes =
-            self.library.as_ref().and_then(read).map_or_else(|| self.git.output(["cat-file", "commit", id]), Ok)?;
+        let read = |library: &Repository| {
+            Some(
+                library
+                    .odb()
+                    .ok()?
+                    .read(id.parse().ok()?)
+                    .ok()?
+                    .data()
+                    .to_vec(),
+            )
+        };
+        let bytes = self
+            .library
+            .as_ref()
+            .and_then(read)
+            .map_or_else(|| self.git.output(["cat-file", "commit", id]), Ok)?;
         Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
 
@@ -100,14 +162,25 @@ impl Repo {
     pub fn seems_to_amend(&self) -> bool {
         let date = env::var("GIT_AUTHOR_DATE").unwrap_or_default();
         let date = date.trim_start_matches('@');
-        let now = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        let now = std::time::UNIX_EPOCH
+            .elapsed()
+            .unwrap_or_default()
+            .as_secs();
         let is_past = date
             .split(' ')
             .next()
             .and_then(|seconds| seconds.parse::<u64>().ok())
             .is_some_and(|seconds| seconds + 10 < now);
-        let is_heads = |commit: String| commit.lines().any(|line| line.starts_with("author ") && line.ends_with(date));
-        is_past && self.head().and_then(|head| self.raw_commit(&head).ok()).is_some_and(is_heads)
+        let is_heads = |commit: String| {
+            commit
+                .lines()
+                .any(|line| line.starts_with("author ") && line.ends_with(date))
+        };
+        is_past
+            && self
+                .head()
+                .and_then(|head| self.raw_commit(&head).ok())
+                .is_some_and(is_heads)
     }
 
     pub fn is_merging(&self) -> bool {
@@ -118,13 +191,19 @@ impl Repo {
         match &self.library {
             Some(_) => self.git_dir.join("CHERRY_PICK_HEAD").exists(),
             // With reftable it is a ref, and no file.
-            None => self.git.output(["rev-parse", "--quiet", "--verify", "CHERRY_PICK_HEAD"]).is_ok(),
+            None => self
+                .git
+                .output(["rev-parse", "--quiet", "--verify", "CHERRY_PICK_HEAD"])
+                .is_ok(),
         }
     }
 
     /// Whether a rebase or a cherry-pick is under way.
     pub fn is_replaying(&self) -> bool {
-        ["rebase-merge", "rebase-apply"].iter().any(|folder| self.git_dir.join(folder).exists()) || self.is_picking()
+        ["rebase-merge", "rebase-apply"]
+            .iter()
+            .any(|folder| self.git_dir.join(folder).exists())
+            || self.is_picking()
     }
 
     pub fn author_name(&self) -> String {
@@ -133,18 +212,31 @@ impl Repo {
 
     /// `name <address>`.
     pub fn author(&self) -> String {
-        format!("{} <{}>", self.author_name(), self.identity("GIT_AUTHOR_EMAIL", "email"))
+        format!(
+            "{} <{}>",
+            self.author_name(),
+            self.identity("GIT_AUTHOR_EMAIL", "email")
+        )
     }
 
     fn identity(&self, variable: &str, key: &str) -> String {
-        let configured = || ["author", "user"].iter().find_map(|section| self.config.get(&format!("{section}.{key}")));
-        env::var(variable).or_else(|| configured().map(str::to_owned)).unwrap_or_default()
+        let configured = || {
+            ["author", "user"]
+                .iter()
+                .find_map(|section| self.config.get(&format!("{section}.{key}")))
+        };
+        env::var(variable)
+            .or_else(|| configured().map(str::to_owned))
+            .unwrap_or_default()
     }
 
     /// The main worktree, seen from a linked one.
     pub fn main_work_tree(&self) -> Option<PathBuf> {
         let is_linked = self.git_dir != self.common_dir && self.common_dir.ends_with(".git");
-        self.common_dir.parent().filter(|_| is_linked).map(PathBuf::from)
+        self.common_dir
+            .parent()
+            .filter(|_| is_linked)
+            .map(PathBuf::from)
     }
 
     /// Where we keep this worktree's own files.
@@ -161,7 +253,11 @@ fn library_config(library: &Repository) -> Option<GitConfig> {
     let mut values = Vec::new();
     let config = library.config().ok()?;
     let collected = config.entries(None).ok()?.for_each(|entry| {
-        let value = if entry.has_value() { entry.value_bytes() } else { b"true" };
+        let value = if entry.has_value() {
+            entry.value_bytes()
+        } else {
+            b"true"
+        };
         values.push((
             String::from_utf8_lossy(entry.name_bytes()).into_owned(),
             String::from_utf8_lossy(value).into_owned(),
@@ -169,21 +265,43 @@ fn library_config(library: &Repository) -> Option<GitConfig> {
     });
     collected
         .ok()
-        .filter(|()| !values.iter().any(|(key, _)| key.starts_with("includeif.hasconfig:")))
+        .filter(|()| {
+            !values
+                .iter()
+                .any(|(key, _)| key.starts_with("includeif.hasconfig:"))
+        })
         .map(|()| GitConfig(values))
 }
 
 /// Whether `git -c` or `GIT_CONFIG_COUNT` sets a key that we read. Editors and agents set others on every command.
 fn overrides_matter() -> bool {
-    let count: usize = env::var("GIT_CONFIG_COUNT").and_then(|count| count.parse().ok()).unwrap_or(0);
+    let count: usize = env::var("GIT_CONFIG_COUNT")
+        .and_then(|count| count.parse().ok())
+        .unwrap_or(0);
     let keys = (0..count).map_while(|index| env::var(&format!("GIT_CONFIG_KEY_{index}")));
-    let starts = ["pith", "core.comment", "commit.cleanup", "commit.verbose", "i18n.", "include"];
-    keys.chain(env::var("GIT_CONFIG_PARAMETERS"))
-        .any(|text| starts.iter().any(|start| text.to_ascii_lowercase().contains(start)))
+    let starts = [
+        "pith",
+        "core.comment",
+        "commit.cleanup",
+        "commit.verbose",
+        "i18n.",
+        "include",
+    ];
+    keys.chain(env::var("GIT_CONFIG_PARAMETERS")).any(|text| {
+        starts
+            .iter()
+            .any(|start| text.to_ascii_lowercase().contains(start))
+    })
 }
 
 fn program_config(git: &Git) -> Result<GitConfig> {
     let listing = git.text(["config", "--null", "--list"])?;
-    let entries = listing.split_terminator('\0').map(|entry| entry.split_once('\n').unwrap_or((entry, "true")));
-    Ok(GitConfig(entries.map(|(key, value)| (key.to_owned(), value.to_owned())).collect()))
+    let entries = listing
+        .split_terminator('\0')
+        .map(|entry| entry.split_once('\n').unwrap_or((entry, "true")));
+    Ok(GitConfig(
+        entries
+            .map(|(key, value)| (key.to_owned(), value.to_owned()))
+            .collect(),
+    ))
 }

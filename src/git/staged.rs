@@ -14,9 +14,23 @@ const MAX_SAMPLED: usize = 100;
 /// Keeps a command line well within the 32 KiB that Windows allows.
 const MAX_PATHSPEC_BYTES: usize = 24_000;
 
-const LIST: &[&str] = &["-r", "-z", "--raw", "--no-abbrev", "--ignore-submodules=none"];
+const LIST: &[&str] = &[
+    "-r",
+    "-z",
+    "--raw",
+    "--no-abbrev",
+    "--ignore-submodules=none",
+];
 /// The wide context shows what encloses each changed line. `-l` bounds the search for renames.
-const PATCH: &[&str] = &["-p", "-U300", "-M", "-l300", "--no-ext-diff", "--no-textconv", "--submodule=short"];
+const PATCH: &[&str] = &[
+    "-p",
+    "-U300",
+    "-M",
+    "-l300",
+    "--no-ext-diff",
+    "--no-textconv",
+    "--submodule=short",
+];
 
 /// What the index changes. `head` is `None` on a first commit.
 pub fn read(git: &Git, head: Option<&str>) -> Result<Change> {
@@ -24,13 +38,26 @@ pub fn read(git: &Git, head: Option<&str>) -> Result<Change> {
         Some(head) => head.to_owned(),
         None => git.text(["hash-object", "-t", "tree", "--stdin"])?,
     };
-    let diff = Diff { git, command: &["diff-index", "--cached", "--ita-invisible-in-index", &base] };
-    Ok(Change { files: diff.files()?, is_first: head.is_none() })
+    let diff = Diff {
+        git,
+        command: &["diff-index", "--cached", "--ita-invisible-in-index", &base],
+    };
+    Ok(Change {
+        files: diff.files()?,
+        is_first: head.is_none(),
+    })
 }
 
 /// What was staged when a commit was made.
 pub fn of_commit(git: &Git, parent: &str, commit: &str) -> Result<Change> {
-    Ok(Change { files: Diff { git, command: &["diff-tree", parent, commit] }.files()?, is_first: false })
+    Ok(Change {
+        files: Diff {
+            git,
+            command: &["diff-tree", parent, commit],
+        }
+        .files()?,
+        is_first: false,
+    })
 }
 
 struct Diff<'a> {
@@ -62,7 +89,11 @@ impl Diff<'_> {
     fn start(&self, options: &[&str], pathspecs: &[String]) -> Result<(Stream, Vec<Entry>)> {
         let mut command = self.git.plumbing();
         // Above the threshold git calls a file binary without loading it.
-        command.args(["-c", "core.bigFileThreshold=1m"]).args(self.command).args(LIST).args(options);
+        command
+            .args(["-c", "core.bigFileThreshold=1m"])
+            .args(self.command)
+            .args(LIST)
+            .args(options);
         let mut stream = Stream::start(command.arg("--").args(pathspecs))?;
         let entries = patch::read_list(&mut stream.stdout)?;
         Ok((stream, entries))
@@ -76,10 +107,15 @@ impl Diff<'_> {
         let (stream, mut entries) = self.start(PATCH, &pathspecs)?;
         entries.truncate(2 * MAX_SAMPLED);
         sample(stream, &mut entries)?;
-        let mut sampled: HashMap<_, _> =
-            into_files(entries).into_iter().map(|file| (file.path.clone(), file)).collect();
+        let mut sampled: HashMap<_, _> = into_files(entries)
+            .into_iter()
+            .map(|file| (file.path.clone(), file))
+            .collect();
         for file in files {
-            if let Some(sampled) = sampled.remove(&file.path).filter(|sampled| sampled.old_path == file.old_path) {
+            if let Some(sampled) = sampled
+                .remove(&file.path)
+                .filter(|sampled| sampled.old_path == file.old_path)
+            {
                 *file = sampled;
             }
         }
@@ -95,7 +131,13 @@ fn into_files(entries: Vec<Entry>) -> Vec<File> {
 fn sample(mut stream: Stream, entries: &mut [Entry]) -> Result<()> {
     let last = patch::read_patch(&mut stream.stdout, entries)?;
     if let (Some(last), Err(_)) = (last, stream.finish()) {
-        (last.counted, last.whole, last.reformatted, last.added, last.deleted) = (false, false, false, 0, 0);
+        (
+            last.counted,
+            last.whole,
+            last.reformatted,
+            last.added,
+            last.deleted,
+        ) = (false, false, false, 0, 0);
     }
     Ok(())
 }
@@ -106,17 +148,28 @@ fn most_telling(files: &[File]) -> Vec<String> {
     let mut turns: HashMap<_, usize> = HashMap::new();
     let mut queue = Vec::new();
     for file in files.iter().filter(|file| !file.counted) {
-        let kind = (path::folders(&file.path).next(), path::extension(&file.path), file.status as u8, file.rank());
+        let kind = (
+            path::folders(&file.path).next(),
+            path::extension(&file.path),
+            file.status as u8,
+            file.rank(),
+        );
         let turn = turns.entry(kind).or_default();
         queue.push(((*turn, Reverse(file.rank())), file));
         *turn += 1;
     }
     queue.sort_by_key(|(order, _)| *order);
-    let paths = queue.iter().take(MAX_SAMPLED).flat_map(|(_, file)| file.old_path.iter().chain([&file.path]));
+    let paths = queue
+        .iter()
+        .take(MAX_SAMPLED)
+        .flat_map(|(_, file)| file.old_path.iter().chain([&file.path]));
     let mut bytes = 0;
     let fits = |pathspec: &String| {
         bytes += pathspec.len();
         bytes <= MAX_PATHSPEC_BYTES
     };
-    paths.map(|path| format!(":(top,literal){path}")).take_while(fits).collect()
+    paths
+        .map(|path| format!(":(top,literal){path}"))
+        .take_while(fits)
+        .collect()
 }

@@ -17,7 +17,12 @@ use crate::interrupt;
 pub fn configure(git: &Git, args: &[&str]) -> Result<()> {
     let deadline = Instant::now() + Duration::from_secs(3);
     loop {
-        let output = git.plumbing().arg("config").args(args).output().context("cannot run `git`")?;
+        let output = git
+            .plumbing()
+            .arg("config")
+            .args(args)
+            .output()
+            .context("cannot run `git`")?;
         // Status 5 is for unsetting what is not set.
         if matches!(output.status.code(), Some(0 | 5)) {
             return Ok(());
@@ -43,9 +48,16 @@ pub struct IndexCopy {
 impl IndexCopy {
     /// Copies the index that `git` sees.
     pub fn of(repo: &Repo, git: &Git) -> Result<Self> {
-        let original = PathBuf::from(git.text(["rev-parse", "--path-format=absolute", "--git-path", "index"])?);
+        let original = PathBuf::from(git.text([
+            "rev-parse",
+            "--path-format=absolute",
+            "--git-path",
+            "index",
+        ])?);
         let (folder, guard) = interrupt::guard(|| {
-            let folder = tempfile::Builder::new().prefix("pith-index").tempdir_in(&repo.git_dir)?;
+            let folder = tempfile::Builder::new()
+                .prefix("pith-index")
+                .tempdir_in(&repo.git_dir)?;
             let path = folder.path().to_owned();
             Ok((folder, move || drop(fs::remove_dir_all(&path))))
         })
@@ -54,7 +66,15 @@ impl IndexCopy {
         if original.exists() {
             copy_index(&original, &index)?;
         }
-        Ok(Self { git: Git { dir: None, index: Some(index) }, original, _folder: folder, _guard: guard })
+        Ok(Self {
+            git: Git {
+                dir: None,
+                index: Some(index),
+            },
+            original,
+            _folder: folder,
+            _guard: guard,
+        })
     }
 }
 
@@ -68,14 +88,30 @@ pub struct Everything {
 impl Everything {
     /// `database` is the state file, whose journals are never staged.
     pub fn stage(repo: &Repo, database: &str) -> Result<Self> {
-        let work_tree = repo.work_tree.as_ref().context("this repository has no work tree")?;
+        let work_tree = repo
+            .work_tree
+            .as_ref()
+            .context("this repository has no work tree")?;
         let conflicts = repo.git.output(["ls-files", "--unmerged", "--", ":/"])?;
-        ensure!(conflicts.is_empty(), "some files have unresolved conflicts; resolve them and `git add` them first");
+        ensure!(
+            conflicts.is_empty(),
+            "some files have unresolved conflicts; resolve them and `git add` them first"
+        );
         let copy = IndexCopy::of(repo, &repo.git)?;
         // A pattern, since git refuses a path inside an ignored folder even to exclude it.
-        let name: String = database.rsplit('/').next().unwrap_or(database).chars().flat_map(|c| ['\\', c]).collect();
-        let journals = ["wal", "shm", "journal"].map(|suffix| format!(":(top,exclude,glob)**/{name}-{suffix}"));
-        let at_root = Git { dir: Some(work_tree.clone()), ..copy.git.clone() };
+        let name: String = database
+            .rsplit('/')
+            .next()
+            .unwrap_or(database)
+            .chars()
+            .flat_map(|c| ['\\', c])
+            .collect();
+        let journals = ["wal", "shm", "journal"]
+            .map(|suffix| format!(":(top,exclude,glob)**/{name}-{suffix}"));
+        let at_root = Git {
+            dir: Some(work_tree.clone()),
+            ..copy.git.clone()
+        };
         let added = at_root
             .porcelain()
             .args(["add", "--all", "--", "."])
@@ -83,14 +119,24 @@ impl Everything {
             .status()
             .context("cannot run `git`")?;
         ensure!(added.success(), "`git add` failed, so nothing was staged");
-        Ok(Self { git: copy.git.clone(), copy })
+        Ok(Self {
+            git: copy.git.clone(),
+            copy,
+        })
     }
 
     pub fn is_empty(&self) -> Result<bool> {
         let status = self
             .git
             .plumbing()
-            .args(["diff", "--cached", "--quiet", "--no-ext-diff", "--no-relative", "--ignore-submodules=none"])
+            .args([
+                "diff",
+                "--cached",
+                "--quiet",
+                "--no-ext-diff",
+                "--no-relative",
+                "--ignore-submodules=none",
+            ])
             .status()?;
         Ok(status.success())
     }
@@ -106,15 +152,27 @@ impl Everything {
 /// Git compares each entry's time with the index's own, so the copy keeps it.
 fn copy_index(from: &Path, to: &Path) -> std::io::Result<()> {
     fs::copy(from, to)?;
-    File::options().write(true).open(to)?.set_modified(fs::metadata(from)?.modified()?)
+    File::options()
+        .write(true)
+        .open(to)?
+        .set_modified(fs::metadata(from)?.modified()?)
 }
 
 /// Runs `git commit` with the user's hooks and terminal. Returns whether it made a commit.
-pub fn commit(git: &Git, message: &[u8], args: &[OsString], variables: &[(&str, &str)]) -> Result<bool> {
+pub fn commit(
+    git: &Git,
+    message: &[u8],
+    args: &[OsString],
+    variables: &[(&str, &str)],
+) -> Result<bool> {
     let mut file = tempfile::Builder::new().prefix("pith-message").tempfile()?;
     file.write_all(message)?;
     let mut command = git.porcelain();
-    command.args(["commit", "--file"]).arg(file.path()).args(args).envs(variables.iter().copied());
+    command
+        .args(["commit", "--file"])
+        .arg(file.path())
+        .args(args)
+        .envs(variables.iter().copied());
     Ok(command.status().context("cannot run `git`")?.success())
 }
 
@@ -131,16 +189,37 @@ impl Push {
         let branch = repo.branch()?;
         let own = |key: &str| repo.config.get_exact(&format!("branch.{branch}.{key}"));
         let remotes = repo.git.text(["remote"]).ok()?;
-        let obvious = || remotes.lines().find(|name| *name == "origin" || *name == remotes);
+        let obvious = || {
+            remotes
+                .lines()
+                .find(|name| *name == "origin" || *name == remotes)
+        };
         let tracked = own("remote").filter(|remote| *remote != ".");
-        let remote = own("pushremote").or(repo.config.get("remote.pushDefault")).or(tracked).or_else(obvious)?;
-        Some(Self { remote: remote.to_owned(), has_upstream: tracked.is_some(), branch })
+        let remote = own("pushremote")
+            .or(repo.config.get("remote.pushDefault"))
+            .or(tracked)
+            .or_else(obvious)?;
+        Some(Self {
+            remote: remote.to_owned(),
+            has_upstream: tracked.is_some(),
+            branch,
+        })
     }
 
     /// Whether the push succeeded.
     pub fn run(&self, git: &Git) -> Result<bool> {
         let first_time = ["--set-upstream", "--", &self.remote, "HEAD"];
-        let args = if self.has_upstream { &[][..] } else { &first_time };
-        Ok(git.porcelain().arg("push").args(args).status().context("cannot run `git`")?.success())
+        let args = if self.has_upstream {
+            &[][..]
+        } else {
+            &first_time
+        };
+        Ok(git
+            .porcelain()
+            .arg("push")
+            .args(args)
+            .status()
+            .context("cannot run `git`")?
+            .success())
     }
 }

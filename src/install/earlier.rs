@@ -9,7 +9,10 @@ use anyhow::{Context, Result, ensure};
 use super::{Hook, stub};
 
 pub fn folder_name(hooks: &Path) -> String {
-    format!("{}.before-pith", hooks.file_name().unwrap_or_default().to_string_lossy())
+    format!(
+        "{}.before-pith",
+        hooks.file_name().unwrap_or_default().to_string_lossy()
+    )
 }
 
 fn folder(hooks: &Path) -> PathBuf {
@@ -36,7 +39,12 @@ pub fn set_aside(hooks: &Path, name: &str) -> Result<()> {
 /// A hook may load a helper from its own folder.
 fn link_neighbours(hooks: &Path) -> Result<()> {
     for entry in fs::read_dir(hooks)? {
-        let (path, name) = entry.map(|entry| (entry.path(), entry.file_name().to_string_lossy().into_owned()))?;
+        let (path, name) = entry.map(|entry| {
+            (
+                entry.path(),
+                entry.file_name().to_string_lossy().into_owned(),
+            )
+        })?;
         if !name.ends_with(".sample")
             && Hook::named(&name).is_none()
             && !stub::is_in_file(&path)
@@ -44,7 +52,9 @@ fn link_neighbours(hooks: &Path) -> Result<()> {
         {
             #[cfg(unix)]
             std::os::unix::fs::symlink(
-                Path::new("..").join(hooks.file_name().unwrap_or_default()).join(&name),
+                Path::new("..")
+                    .join(hooks.file_name().unwrap_or_default())
+                    .join(&name),
                 folder(hooks).join(&name),
             )?;
             #[cfg(not(unix))]
@@ -55,10 +65,18 @@ fn link_neighbours(hooks: &Path) -> Result<()> {
 }
 
 pub fn put_back(hooks: &Path, name: &str) -> Result<()> {
-    let Some(kept) = find(hooks, name) else { return Ok(()) };
-    fs::rename(&kept, hooks.join(name)).with_context(|| format!("cannot put {} back", kept.display()))?;
-    if Hook::ALL.iter().all(|hook| find(hooks, hook.name()).is_none()) {
-        for entry in fs::read_dir(folder(hooks))?.flatten().filter(|entry| cfg!(not(unix)) || entry.path().is_symlink())
+    let Some(kept) = find(hooks, name) else {
+        return Ok(());
+    };
+    fs::rename(&kept, hooks.join(name))
+        .with_context(|| format!("cannot put {} back", kept.display()))?;
+    if Hook::ALL
+        .iter()
+        .all(|hook| find(hooks, hook.name()).is_none())
+    {
+        for entry in fs::read_dir(folder(hooks))?
+            .flatten()
+            .filter(|entry| cfg!(not(unix)) || entry.path().is_symlink())
         {
             fs::remove_file(entry.path())?;
         }

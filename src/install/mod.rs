@@ -23,10 +23,20 @@ pub enum Hook {
 }
 
 impl Hook {
-    pub const ALL: [Self; 4] = [Self::PrepareCommitMsg, Self::CommitMsg, Self::PrePush, Self::PreReceive];
+    pub const ALL: [Self; 4] = [
+        Self::PrepareCommitMsg,
+        Self::CommitMsg,
+        Self::PrePush,
+        Self::PreReceive,
+    ];
 
     pub fn name(self) -> &'static str {
-        ["prepare-commit-msg", "commit-msg", "pre-push", "pre-receive"][self as usize]
+        [
+            "prepare-commit-msg",
+            "commit-msg",
+            "pre-push",
+            "pre-receive",
+        ][self as usize]
     }
 
     pub fn named(name: &str) -> Option<Self> {
@@ -74,21 +84,34 @@ impl Folder {
             (None, Kind::Forwarding) => Earlier::RepositorysOwn,
             (None, _) => Earlier::None,
         };
-        let script = stub::script(hook, Some(binary).filter(|_| self.kind != Kind::Tracked), &first);
-        Ok(Installed { is_changed: write_script(&path, script.as_bytes(), true)?, earlier: kept })
+        let script = stub::script(
+            hook,
+            Some(binary).filter(|_| self.kind != Kind::Tracked),
+            &first,
+        );
+        Ok(Installed {
+            is_changed: write_script(&path, script.as_bytes(), true)?,
+            earlier: kept,
+        })
     }
 
     /// A shared folder hides every repository's own hooks from git, so ours passes each of them on.
     pub fn forward_others(&self) -> Result<()> {
-        let unused = stub::FORWARDED.iter().map(|name| self.path.join(name)).filter(|path| !path.exists());
-        unused.into_iter().try_for_each(|path| write_script(&path, stub::FORWARD.as_bytes(), true).map(drop))
+        let unused = stub::FORWARDED
+            .iter()
+            .map(|name| self.path.join(name))
+            .filter(|path| !path.exists());
+        unused
+            .into_iter()
+            .try_for_each(|path| write_script(&path, stub::FORWARD.as_bytes(), true).map(drop))
     }
 
     /// Returns the names of the hooks that it removed.
     pub fn uninstall(&self) -> Result<Vec<&'static str>> {
         let mut removed = Vec::new();
-        for hook in
-            Hook::ALL.into_iter().filter(|hook| !matches!(self.status(*hook), Status::Missing | Status::Foreign))
+        for hook in Hook::ALL
+            .into_iter()
+            .filter(|hook| !matches!(self.status(*hook), Status::Missing | Status::Foreign))
         {
             let path = self.path.join(hook.name());
             match (self.kind == Kind::Husky)
@@ -97,14 +120,17 @@ impl Folder {
                 .and_then(|script| husky::without_ours(&script?))
             {
                 Some(original) => files::write(&path, &original)?,
-                None => fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?,
+                None => fs::remove_file(&path)
+                    .with_context(|| format!("cannot remove {}", path.display()))?,
             }
             earlier::put_back(&self.path, hook.name())?;
             removed.push(hook.name());
         }
         if self.kind == Kind::Forwarding {
             let forwarders = stub::FORWARDED.iter().map(|name| self.path.join(name));
-            forwarders.filter(|path| stub::is_in_file(path)).try_for_each(fs::remove_file)?;
+            forwarders
+                .filter(|path| stub::is_in_file(path))
+                .try_for_each(fs::remove_file)?;
             let _ = fs::remove_dir(&self.path);
         }
         Ok(removed)
@@ -112,9 +138,12 @@ impl Folder {
 
     pub fn status(&self, hook: Hook) -> Status {
         let path = self.path.join(hook.name());
-        let Ok(Some(script)) = read(&path) else { return Status::Missing };
+        let Ok(Some(script)) = read(&path) else {
+            return Status::Missing;
+        };
         let script = String::from_utf8_lossy(&script);
-        let is_binary_itself = std::env::current_exe().is_ok_and(|binary| is_ours(&path, &binary) && path.is_symlink());
+        let is_binary_itself = std::env::current_exe()
+            .is_ok_and(|binary| is_ours(&path, &binary) && path.is_symlink());
         if !is_binary_itself && !stub::runs(&script, hook) {
             Status::Foreign
         } else if self.kind != Kind::Husky && !is_executable(&path) {
@@ -133,7 +162,9 @@ fn is_ours(path: &Path, binary: &Path) -> bool {
 }
 
 fn read(path: &Path) -> Result<Option<Vec<u8>>> {
-    path.exists().then(|| fs::read(path).with_context(|| format!("cannot read {}", path.display()))).transpose()
+    path.exists()
+        .then(|| fs::read(path).with_context(|| format!("cannot read {}", path.display())))
+        .transpose()
 }
 
 /// Returns whether anything had to change.
@@ -155,9 +186,9 @@ fn write_script(path: &Path, script: &[u8], must_execute: bool) -> Result<bool> 
 
 fn is_executable(path: &Path) -> bool {
     #[cfg(unix)]
-    return path
-        .metadata()
-        .is_ok_and(|metadata| std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o100 != 0);
+    return path.metadata().is_ok_and(|metadata| {
+        std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o100 != 0
+    });
     #[cfg(not(unix))]
     path.is_file()
 }

@@ -32,7 +32,10 @@ pub enum Earlier {
 /// Without a `binary`, a hook for a tracked folder.
 pub fn script(hook: Hook, binary: Option<&Path>, earlier: &Earlier) -> String {
     let script = match binary {
-        Some(binary) => template(hook).replace(NO_BINARY, &format!("pith={}\n", quote(&binary.to_string_lossy()))),
+        Some(binary) => template(hook).replace(
+            NO_BINARY,
+            &format!("pith={}\n", quote(&binary.to_string_lossy())),
+        ),
         None => tracked(hook),
     };
     let (start, rest) = script.split_at(script.split_inclusive('\n').take(2).map(str::len).sum());
@@ -60,14 +63,24 @@ fn tracked(hook: Hook) -> String {
 fn run_earlier(hook: Hook, earlier: &Earlier) -> String {
     let find = match earlier {
         Earlier::None => return String::new(),
-        Earlier::SetAside(folder) => format!("earlier=\"${{0%/*}}\"/../{}/{}\n", quote(folder), hook.name()),
+        Earlier::SetAside(folder) => format!(
+            "earlier=\"${{0%/*}}\"/../{}/{}\n",
+            quote(folder),
+            hook.name()
+        ),
         // A repository's own stub of ours does the whole job.
         Earlier::RepositorysOwn => {
             let find: String = FORWARD.split_inclusive('\n').skip(2).take(3).collect();
-            format!("{find}[ -x \"$earlier\" ] && grep -q '^{MARK}' \"$earlier\" && exec \"$earlier\" \"$@\"\n")
+            format!(
+                "{find}[ -x \"$earlier\" ] && grep -q '^{MARK}' \"$earlier\" && exec \"$earlier\" \"$@\"\n"
+            )
         }
     };
-    let (tee, replay) = if hook.reads_input() { (TEE_INPUT, REPLAY_INPUT) } else { ("", "") };
+    let (tee, replay) = if hook.reads_input() {
+        (TEE_INPUT, REPLAY_INPUT)
+    } else {
+        ("", "")
+    };
     format!("{find}{tee}if [ -x \"$earlier\" ]; then \"$earlier\" \"$@\"; fi || exit\n{replay}")
 }
 
@@ -77,17 +90,23 @@ fn quote(text: &str) -> String {
 
 pub fn is_in_file(path: &Path) -> bool {
     std::fs::read(path).is_ok_and(|script| {
-        script.split(|byte| *byte == b'\n').nth(1).is_some_and(|line| line.starts_with(MARK.as_bytes()))
+        script
+            .split(|byte| *byte == b'\n')
+            .nth(1)
+            .is_some_and(|line| line.starts_with(MARK.as_bytes()))
     })
 }
 
 /// Whether a script is a stub of ours for this hook.
 pub fn runs(script: &str, hook: Hook) -> bool {
-    script.lines().any(|line| line.starts_with(MARK)) && script.contains(&format!("hook {} ", hook.name()))
+    script.lines().any(|line| line.starts_with(MARK))
+        && script.contains(&format!("hook {} ", hook.name()))
 }
 
 /// The path that a stub was installed with.
 pub fn binary_of(script: &str) -> Option<String> {
-    let quoted = script.lines().find_map(|line| line.strip_prefix("pith='")?.strip_suffix('\''))?;
+    let quoted = script
+        .lines()
+        .find_map(|line| line.strip_prefix("pith='")?.strip_suffix('\''))?;
     Some(quoted.replace(r"'\''", "'")).filter(|path| !path.is_empty())
 }

@@ -15,7 +15,10 @@ pub const NAMES: &[&str] = &[
 
 /// The usual name for one of commitlint's spellings.
 pub fn canonical(name: &str) -> Option<&'static str> {
-    NAMES.iter().copied().find(|known| *known == name || known.replace('-', "").eq_ignore_ascii_case(name))
+    NAMES
+        .iter()
+        .copied()
+        .find(|known| *known == name || known.replace('-', "").eq_ignore_ascii_case(name))
 }
 
 pub fn is(text: &str, case: &str) -> bool {
@@ -23,7 +26,10 @@ pub fn is(text: &str, case: &str) -> bool {
     let text = text.trim();
     // Nearly every subject starts in lower case, which settles these without converting it.
     if text.starts_with(|c: char| c.is_ascii_lowercase())
-        && matches!(case, "upper-case" | "sentence-case" | "start-case" | "pascal-case")
+        && matches!(
+            case,
+            "upper-case" | "sentence-case" | "start-case" | "pascal-case"
+        )
     {
         return false;
     }
@@ -33,7 +39,11 @@ pub fn is(text: &str, case: &str) -> bool {
 
 pub fn convert(text: &str, case: &str) -> String {
     let joined = |separator: &str, shape: fn(&str) -> String| {
-        words(&text.replace(['\'', '’'], "")).into_iter().map(shape).collect::<Vec<_>>().join(separator)
+        words(&text.replace(['\'', '’'], ""))
+            .into_iter()
+            .map(shape)
+            .collect::<Vec<_>>()
+            .join(separator)
     };
     let capitalized = |word: &str| upper_first(&word.to_lowercase());
     match case {
@@ -50,23 +60,43 @@ pub fn convert(text: &str, case: &str) -> String {
 
 pub fn upper_first(text: &str) -> String {
     let mut chars = text.chars();
-    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
+    chars
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(chars)
+        .collect()
 }
 
 pub fn lower_first(text: &str) -> String {
     let mut chars = text.chars();
-    chars.next().into_iter().flat_map(char::to_lowercase).chain(chars).collect()
+    chars
+        .next()
+        .into_iter()
+        .flat_map(char::to_lowercase)
+        .chain(chars)
+        .collect()
 }
 
 /// The acronym (`TLS`, `S3`, `I/O`, `C#`) or the name with an inner capital (`GitHub`, `iOS`)
 /// that starts a text which is not all capitals.
 pub fn leading_name(text: &str) -> Option<&str> {
-    let word = text.split(|c: char| !c.is_alphanumeric() && !"/#+".contains(c)).next()?;
-    let first_part = word.split('/').next().filter(|part| part.len() > 1).unwrap_or(word);
+    let word = text
+        .split(|c: char| !c.is_alphanumeric() && !"/#+".contains(c))
+        .next()?;
+    let first_part = word
+        .split('/')
+        .next()
+        .filter(|part| part.len() > 1)
+        .unwrap_or(word);
     let mut rest = first_part.chars().skip(1);
     let is_name = rest.clone().any(char::is_uppercase)
-        || (word.starts_with(char::is_uppercase) && rest.next().is_some_and(|c| !c.is_alphabetic()));
-    let is_shouted = text.chars().filter(|c| c.is_alphabetic()).all(char::is_uppercase);
+        || (word.starts_with(char::is_uppercase)
+            && rest.next().is_some_and(|c| !c.is_alphabetic()));
+    let is_shouted = text
+        .chars()
+        .filter(|c| c.is_alphabetic())
+        .all(char::is_uppercase);
     (is_name && !is_shouted).then_some(word)
 }
 
@@ -80,12 +110,13 @@ fn without_quotes(text: &str) -> Cow<'_, str> {
     for mut line in text.split_inclusive('\n') {
         // A quote that finds no partner on its line never will, which keeps this linear.
         let mut open = QUOTES.to_vec();
-        while let Some((start, quote)) = line
-            .char_indices()
-            .find(|(at, c)| open.contains(c) && (*c != '\'' || !line[..*at].ends_with(char::is_alphanumeric)))
-        {
+        while let Some((start, quote)) = line.char_indices().find(|(at, c)| {
+            open.contains(c) && (*c != '\'' || !line[..*at].ends_with(char::is_alphanumeric))
+        }) {
             let inside = &line[start + 1..];
-            let closes = |end: &usize| quote != '\'' || !inside[end + 1..].starts_with(char::is_alphanumeric);
+            let closes = |end: &usize| {
+                quote != '\'' || !inside[end + 1..].starts_with(char::is_alphanumeric)
+            };
             match inside.match_indices(quote).map(|(end, _)| end).find(closes) {
                 Some(end) => {
                     kept.push_str(&line[..start]);
@@ -102,10 +133,14 @@ fn without_quotes(text: &str) -> Cow<'_, str> {
 /// Splits at punctuation, around numbers and at the humps of camel case.
 fn words(text: &str) -> Vec<&str> {
     let mut words = Vec::new();
-    for run in text.split(|c: char| !c.is_alphanumeric()).filter(|run| !run.is_empty()) {
+    for run in text
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|run| !run.is_empty())
+    {
         let mut start = 0;
         for ((_, before), (at, c)) in run.char_indices().zip(run.char_indices().skip(1)) {
-            let ends_acronym = before.is_uppercase() && run[at + c.len_utf8()..].starts_with(char::is_lowercase);
+            let ends_acronym =
+                before.is_uppercase() && run[at + c.len_utf8()..].starts_with(char::is_lowercase);
             let is_ordinal = matches!(&run[at..], "st" | "nd" | "rd" | "th");
             let is_hump = c.is_uppercase() && (!before.is_uppercase() || ends_acronym);
             if is_hump || (before.is_ascii_digit() != c.is_ascii_digit() && !is_ordinal) {
@@ -124,7 +159,10 @@ mod tests {
 
     #[test]
     fn words_end_at_humps_and_numbers() {
-        assert_eq!(convert("parseHTMLDoc2 v3rd", "kebab-case"), "parse-html-doc-2-v-3rd");
+        assert_eq!(
+            convert("parseHTMLDoc2 v3rd", "kebab-case"),
+            "parse-html-doc-2-v-3rd"
+        );
     }
 
     #[test]
@@ -135,11 +173,24 @@ mod tests {
 
     #[test]
     fn names_keep_their_capitals() {
-        for name in ["TLS hangs", "GitHub login", "S3 upload", "I/O errors", "C# client", "TLS 握手", "README.md typo"]
-        {
+        for name in [
+            "TLS hangs",
+            "GitHub login",
+            "S3 upload",
+            "I/O errors",
+            "C# client",
+            "TLS 握手",
+            "README.md typo",
+        ] {
             assert!(leading_name(name).is_some(), "{name}");
         }
-        for sentence in ["Add TLS", "TLS HANGS", "A thing", "Add/Remove users", "Re-Add it"] {
+        for sentence in [
+            "Add TLS",
+            "TLS HANGS",
+            "A thing",
+            "Add/Remove users",
+            "Re-Add it",
+        ] {
             assert_eq!(leading_name(sentence), None, "{sentence}");
         }
     }

@@ -18,11 +18,17 @@ pub struct Correction {
 
 /// What the fixes make of a message with these problems, if they change it.
 pub fn correct(linter: &Linter, header: &str, problems: &[Problem]) -> Option<Correction> {
-    let adds_blank_line = problems.iter().any(|problem| problem.fix == Some(Fix::BlankLine));
-    let mended =
-        problems.iter().any(|problem| matches!(problem.fix, Some(Fix::Header(_)))).then(|| mend_header(linter, header));
+    let adds_blank_line = problems
+        .iter()
+        .any(|problem| problem.fix == Some(Fix::BlankLine));
+    let mended = problems
+        .iter()
+        .any(|problem| matches!(problem.fix, Some(Fix::Header(_))))
+        .then(|| mend_header(linter, header));
     let mended = mended.filter(|mended| mended != header);
-    let is_whole = mended.as_ref().is_some_and(|mended| header_passes(linter, mended));
+    let is_whole = mended
+        .as_ref()
+        .is_some_and(|mended| header_passes(linter, mended));
     (adds_blank_line || mended.is_some()).then(|| Correction {
         header: mended.unwrap_or_else(|| header.to_owned()),
         is_whole,
@@ -32,13 +38,19 @@ pub fn correct(linter: &Linter, header: &str, problems: &[Problem]) -> Option<Co
 
 /// A header after every fix; unchanged where the fixes do not settle.
 pub fn mend_header(linter: &Linter, header: &str) -> String {
-    let linter = Linter { stage: Stage::HeaderOnly, ..*linter };
+    let linter = Linter {
+        stage: Stage::HeaderOnly,
+        ..*linter
+    };
     let mut mended = header.to_owned();
     for _ in (0..MAX_ROUNDS).take_while(|_| header.len() <= MAX_HEADER_BYTES) {
-        let next = linter.check(&Message::parse(&mended), 0).into_iter().find_map(|problem| match problem.fix {
-            Some(Fix::Header(next)) if next != mended => Some(next),
-            _ => None,
-        });
+        let next = linter
+            .check(&Message::parse(&mended), 0)
+            .into_iter()
+            .find_map(|problem| match problem.fix {
+                Some(Fix::Header(next)) if next != mended => Some(next),
+                _ => None,
+            });
         match next {
             Some(next) => mended = next,
             None => return mended,
@@ -49,5 +61,12 @@ pub fn mend_header(linter: &Linter, header: &str) -> String {
 
 /// Whether a header alone has no error.
 fn header_passes(linter: &Linter, header: &str) -> bool {
-    !has_errors(&Linter { stage: Stage::HeaderOnly, prefixer: None, ..*linter }.check(&Message::parse(header), 0))
+    !has_errors(
+        &Linter {
+            stage: Stage::HeaderOnly,
+            prefixer: None,
+            ..*linter
+        }
+        .check(&Message::parse(header), 0),
+    )
 }

@@ -58,7 +58,11 @@ pub struct Linter<'a> {
 
 impl<'a> Linter<'a> {
     pub fn new(settings: &'a Settings, stage: Stage) -> Self {
-        Self { settings, stage, prefixer: None }
+        Self {
+            settings,
+            stage,
+            prefixer: None,
+        }
     }
 
     /// Whether git or a forge worded this header, so that it passes unchecked.
@@ -73,7 +77,8 @@ impl<'a> Linter<'a> {
     /// Every problem, in the order of the text. `size` is the stored message's, in bytes.
     pub fn check(&self, message: &Message, size: usize) -> Vec<Problem> {
         let is_completion = footer::is_completion(message.header_line, &message.scan)
-            || (self.stage == Stage::HeaderOnly && footer::is_completion_header(message.header_line));
+            || (self.stage == Stage::HeaderOnly
+                && footer::is_completion_header(message.header_line));
         let mut problems = Vec::new();
         for (rule, setting) in self.settings.in_force() {
             let applies = match rule.part {
@@ -85,11 +90,25 @@ impl<'a> Linter<'a> {
             if !applies {
                 continue;
             }
-            let findings = (rule.check)(&Probe { message, size, part: rule.part, setting, linter: self });
+            let findings = (rule.check)(&Probe {
+                message,
+                size,
+                part: rule.part,
+                setting,
+                linter: self,
+            });
             problems.extend(findings.into_iter().take(MAX_PER_RULE).map(|finding| {
                 let (line, column) = message.position(finding.span.start);
                 let (span, message, fix) = (finding.span, finding.message, finding.fix);
-                Problem { rule: rule.name, level: setting.level, span, line, column, message, fix }
+                Problem {
+                    rule: rule.name,
+                    level: setting.level,
+                    span,
+                    line,
+                    column,
+                    message,
+                    fix,
+                }
             }));
             // Nothing else is worth saying of an empty message or a pending fixup.
             if rule.part == Part::Commit && !problems.is_empty() {

@@ -111,11 +111,14 @@ impl<'a> Probe<'a> {
         let message = self.message;
         match (self.part, &message.header) {
             (Part::Type, Ok(header)) => header.type_span.clone(),
-            (Part::Scope, Ok(header)) => {
-                header.scope_span.clone().unwrap_or(header.type_span.end..header.type_span.end)
-            }
+            (Part::Scope, Ok(header)) => header
+                .scope_span
+                .clone()
+                .unwrap_or(header.type_span.end..header.type_span.end),
             (Part::Subject, Ok(header)) => header.subject_span.clone(),
-            (Part::Type | Part::Scope | Part::Subject, Err(malformed)) => malformed.at..malformed.at,
+            (Part::Type | Part::Scope | Part::Subject, Err(malformed)) => {
+                malformed.at..malformed.at
+            }
             (Part::Body, _) => message.body.clone(),
             (Part::Footer | Part::Trail, _) => message.footer.clone(),
             (Part::Header | Part::Commit, _) => 0..message.header_line.len(),
@@ -138,13 +141,21 @@ impl<'a> Probe<'a> {
 
     /// `the body must` or `the body must not`, to start a sentence.
     pub fn must(&self) -> String {
-        format!("the {} must{}", self.part.noun(), if self.is_never() { " not" } else { "" })
+        format!(
+            "the {} must{}",
+            self.part.noun(),
+            if self.is_never() { " not" } else { "" }
+        )
     }
 
     /// A fix that puts `text` in the place of a span of the header.
     pub fn replace(&self, span: Range<usize>, text: &str) -> Option<Fix> {
         let line = self.message.header_line;
-        Some(Fix::Header(format!("{}{text}{}", line.get(..span.start)?, line.get(span.end..)?)))
+        Some(Fix::Header(format!(
+            "{}{text}{}",
+            line.get(..span.start)?,
+            line.get(span.end..)?
+        )))
     }
 
     pub fn guess_prefix(&self, words: &str) -> Option<(String, String)> {
@@ -153,5 +164,9 @@ impl<'a> Probe<'a> {
 }
 
 pub fn found(span: Range<usize>, message: impl Into<String>, fix: Option<Fix>) -> Vec<Finding> {
-    vec![Finding { span, message: message.into(), fix }]
+    vec![Finding {
+        span,
+        message: message.into(),
+        fix,
+    }]
 }

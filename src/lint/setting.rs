@@ -54,20 +54,41 @@ pub struct Setting {
 
 impl Setting {
     pub fn default_of(rule: &Rule) -> Self {
-        let (when, value) = (rule.when.unwrap_or(When::Always), rule.takes.default_value());
-        Self { level: rule.level, when, value, delimiters: Vec::new(), by_type: Vec::new() }
+        let (when, value) = (
+            rule.when.unwrap_or(When::Always),
+            rule.takes.default_value(),
+        );
+        Self {
+            level: rule.level,
+            when,
+            value,
+            delimiters: Vec::new(),
+            by_type: Vec::new(),
+        }
     }
 
     pub fn number(&self) -> usize {
-        if let Value::Number(number) = self.value { number } else { 0 }
+        if let Value::Number(number) = self.value {
+            number
+        } else {
+            0
+        }
     }
 
     pub fn text(&self) -> &str {
-        if let Value::Text(text) = &self.value { text } else { "" }
+        if let Value::Text(text) = &self.value {
+            text
+        } else {
+            ""
+        }
     }
 
     pub fn list(&self) -> &[String] {
-        if let Value::List(list) = &self.value { list } else { &[] }
+        if let Value::List(list) = &self.value {
+            list
+        } else {
+            &[]
+        }
     }
 }
 
@@ -76,7 +97,11 @@ pub struct Settings(Vec<(&'static Rule, Setting)>);
 
 impl Default for Settings {
     fn default() -> Self {
-        Self(rules::all().map(|rule| (rule, Setting::default_of(rule))).collect())
+        Self(
+            rules::all()
+                .map(|rule| (rule, Setting::default_of(rule)))
+                .collect(),
+        )
     }
 }
 
@@ -92,12 +117,15 @@ impl Settings {
     }
 
     pub fn in_force(&self) -> impl Iterator<Item = (&'static Rule, &Setting)> {
-        self.iter().filter(|(_, setting)| setting.level != Level::Off)
+        self.iter()
+            .filter(|(_, setting)| setting.level != Level::Off)
     }
 
     /// A rule's setting, unless it is off.
     pub fn get(&self, name: &str) -> Option<&Setting> {
-        self.in_force().find(|(rule, _)| rule.name == name).map(|(_, setting)| setting)
+        self.in_force()
+            .find(|(rule, _)| rule.name == name)
+            .map(|(_, setting)| setting)
     }
 
     /// A `-max-` rule's number, or no limit.
@@ -107,6 +135,8 @@ impl Settings {
 
     /// The only names that an `-enum` rule lets through; empty where it sets no such list.
     pub fn allowed(&self, name: &str) -> &[String] {
-        self.get(name).filter(|setting| setting.when == When::Always).map_or(&[], Setting::list)
+        self.get(name)
+            .filter(|setting| setting.when == When::Always)
+            .map_or(&[], Setting::list)
     }
 }

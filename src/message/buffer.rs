@@ -22,19 +22,32 @@ pub struct Buffer {
 impl Buffer {
     /// A message that needs no more than git's white-space clean-up, as with `git commit -m`.
     pub fn plain(text: &str) -> Self {
-        let cleanup = Cleanup { mode: Mode::Whitespace, marker: "#".into(), cuts: false };
-        Self { raw: text.into(), cleanup, encoding: encoding_rs::UTF_8 }
+        let cleanup = Cleanup {
+            mode: Mode::Whitespace,
+            marker: "#".into(),
+            cuts: false,
+        };
+        Self {
+            raw: text.into(),
+            cleanup,
+            encoding: encoding_rs::UTF_8,
+        }
     }
 
     /// Git misses a scissors line that an editor has saved with CRLF, and would commit the diff under it.
     pub fn new(mut raw: Vec<u8>, cleanup: Cleanup, encoding: &'static Encoding) -> Self {
         let start = cleanup.above_scissors(&raw).len();
-        let ending =
-            cleanup::lines(&raw[start..]).next().map(|line| start + cleanup::trim_end(line).len()..start + line.len());
+        let ending = cleanup::lines(&raw[start..])
+            .next()
+            .map(|line| start + cleanup::trim_end(line).len()..start + line.len());
         if let Some(ending) = ending {
             raw.splice(ending, [b'\n']);
         }
-        Self { raw, cleanup, encoding }
+        Self {
+            raw,
+            cleanup,
+            encoding,
+        }
     }
 
     /// The bytes that git will store.
@@ -47,7 +60,11 @@ impl Buffer {
     }
 
     pub fn stored_size(&self) -> usize {
-        if self.encoding == encoding_rs::UTF_8 { self.stored_text().len() } else { self.stored().len() }
+        if self.encoding == encoding_rs::UTF_8 {
+            self.stored_text().len()
+        } else {
+            self.stored().len()
+        }
     }
 
     /// Git stores each stray byte of a UTF-8 message as the Latin-1 character of that number.
@@ -56,9 +73,15 @@ impl Buffer {
             return self.encoding.decode_without_bom_handling(bytes).0;
         }
         let as_git_does = |chunk: std::str::Utf8Chunk<'a>| {
-            chunk.valid().chars().chain(chunk.invalid().iter().copied().map(char::from))
+            chunk
+                .valid()
+                .chars()
+                .chain(chunk.invalid().iter().copied().map(char::from))
         };
-        str::from_utf8(bytes).map_or_else(|_| bytes.utf8_chunks().flat_map(as_git_does).collect(), Cow::Borrowed)
+        str::from_utf8(bytes).map_or_else(
+            |_| bytes.utf8_chunks().flat_map(as_git_does).collect(),
+            Cow::Borrowed,
+        )
     }
 
     /// Whether the commit encoding has every character of a text.
@@ -71,13 +94,17 @@ impl Buffer {
         let mut end = 0;
         cleanup::lines(self.cleanup.above_scissors(&self.raw)).filter_map(move |line| {
             end += line.len();
-            (!self.cleanup.drops(line)).then(|| (end - line.len()..end, self.decode(cleanup::trim_end(line))))
+            (!self.cleanup.drops(line))
+                .then(|| (end - line.len()..end, self.decode(cleanup::trim_end(line))))
         })
     }
 
     /// The first line that git keeps.
     pub fn header(&self) -> Cow<'_, str> {
-        self.content().map(|(_, line)| line).find(|line| !line.is_empty()).unwrap_or_default()
+        self.content()
+            .map(|(_, line)| line)
+            .find(|line| !line.is_empty())
+            .unwrap_or_default()
     }
 
     pub fn scan(&self) -> Scan {
@@ -87,10 +114,24 @@ impl Buffer {
     /// Puts `text` in the place of a range of whole lines.
     pub fn splice(&mut self, lines: Range<usize>, text: &str) {
         let needs_break = lines.start > 0 && self.raw[lines.start - 1] != b'\n';
-        let text: String =
-            text.chars().map(|c| if self.can_hold(c.encode_utf8(&mut [0; 4])) { c } else { '?' }).collect();
+        let text: String = text
+            .chars()
+            .map(|c| {
+                if self.can_hold(c.encode_utf8(&mut [0; 4])) {
+                    c
+                } else {
+                    '?'
+                }
+            })
+            .collect();
         let bytes = self.encoding.encode(&text).0;
-        self.raw.splice(lines, needs_break.then_some(b'\n').into_iter().chain(bytes.iter().copied()));
+        self.raw.splice(
+            lines,
+            needs_break
+                .then_some(b'\n')
+                .into_iter()
+                .chain(bytes.iter().copied()),
+        );
     }
 
     /// Drops lines, which come in order. A paragraph that goes whole takes the blank line above it along.
@@ -100,9 +141,12 @@ impl Buffer {
         for line in lines {
             kept.extend_from_slice(&self.raw[copied..line.start]);
             copied = line.end;
-            let ends_paragraph =
-                cleanup::lines(&self.raw[copied..]).next().is_none_or(|next| cleanup::trim_end(next).is_empty());
-            if let Some(blank) = [&b"\n\n"[..], b"\n\r\n"].iter().find(|blank| ends_paragraph && kept.ends_with(blank))
+            let ends_paragraph = cleanup::lines(&self.raw[copied..])
+                .next()
+                .is_none_or(|next| cleanup::trim_end(next).is_empty());
+            if let Some(blank) = [&b"\n\n"[..], b"\n\r\n"]
+                .iter()
+                .find(|blank| ends_paragraph && kept.ends_with(blank))
             {
                 kept.truncate(kept.len() + 1 - blank.len());
             }
@@ -112,26 +156,46 @@ impl Buffer {
     }
 
     pub fn retain_lines(&mut self, keeps: impl Fn(&Cleanup, &[u8]) -> bool) {
-        self.raw = cleanup::lines(&self.raw).filter(|line| keeps(&self.cleanup, line)).flatten().copied().collect();
+        self.raw = cleanup::lines(&self.raw)
+            .filter(|line| keeps(&self.cleanup, line))
+            .flatten()
+            .copied()
+            .collect();
     }
 
     /// Replaces the first line that git keeps, and can part it from the next with a blank one.
     pub fn set_header(&mut self, header: &str, add_blank_line: bool) {
         let first = self.content().find(|(_, line)| !line.is_empty());
         if let Some((line, _)) = first {
-            self.splice(line, &format!("{header}\n{}", if add_blank_line { "\n" } else { "" }));
+            self.splice(
+                line,
+                &format!("{header}\n{}", if add_blank_line { "\n" } else { "" }),
+            );
         }
     }
 
     /// Replaces all but the comments. Lines that git would take for comments are indented, to keep them.
     pub fn set_text(&mut self, text: &[u8]) {
         let is_text = |line: &[u8]| !self.cleanup.is_comment(line);
-        let old: Vec<_> =
-            self.content().map(|(line, _)| line).filter(|line| is_text(&self.raw[line.clone()])).collect();
+        let old: Vec<_> = self
+            .content()
+            .map(|(line, _)| line)
+            .filter(|line| is_text(&self.raw[line.clone()]))
+            .collect();
         self.remove(old);
-        let indent = |line: &[u8]| if self.cleanup.drops(line) { &b" "[..] } else { b"" };
+        let indent = |line: &[u8]| {
+            if self.cleanup.drops(line) {
+                &b" "[..]
+            } else {
+                b""
+            }
+        };
         let lines = cleanup::lines(text).flat_map(|line| [indent(line), line]);
-        self.raw = lines.chain([&b"\n"[..], &self.raw]).flatten().copied().collect();
+        self.raw = lines
+            .chain([&b"\n"[..], &self.raw])
+            .flatten()
+            .copied()
+            .collect();
     }
 
     /// Adds lines to the message's trailers.
@@ -145,20 +209,39 @@ impl Buffer {
     /// `commit-msg` cannot be relied on for that, since `--no-verify` skips it.
     pub fn add_comments(&mut self, comments: &[String]) {
         let marker = &self.cleanup.marker;
-        let block: String =
-            comments.iter().map(|line| format!("{}\n", format!("{marker}{GUTTER} {line}").trim_end())).collect();
+        let block: String = comments
+            .iter()
+            .map(|line| format!("{}\n", format!("{marker}{GUTTER} {line}").trim_end()))
+            .collect();
         let above = self.cleanup.above_scissors(&self.raw);
         let is_cut = self.cleanup.cuts && above.len() < self.raw.len();
         // Under `--cleanup=scissors`, which strips nothing else, git puts no comment just above the scissors.
-        let only_cuts = is_cut && !cleanup::lines(above).next_back().is_some_and(|line| self.cleanup.is_comment(line));
+        let only_cuts = is_cut
+            && !cleanup::lines(above)
+                .next_back()
+                .is_some_and(|line| self.cleanup.is_comment(line));
         if self.cleanup.mode == Mode::Strip && !only_cuts {
-            let text_end = self.content().filter(|(_, line)| !line.is_empty()).last().map_or(0, |(line, _)| line.end);
+            let text_end = self
+                .content()
+                .filter(|(_, line)| !line.is_empty())
+                .last()
+                .map_or(0, |(line, _)| line.end);
             let has_gap = self.raw[text_end..].starts_with(b"\n");
             let at = text_end + usize::from(has_gap);
-            self.splice(at..at, &format!("{}{block}{marker}{GUTTER}\n", if has_gap { "" } else { "\n" }));
+            self.splice(
+                at..at,
+                &format!(
+                    "{}{block}{marker}{GUTTER}\n",
+                    if has_gap { "" } else { "\n" }
+                ),
+            );
         } else if is_cut {
             // The scissors line and git's two lines about it stay together.
-            let at = above.len() + cleanup::lines(&self.raw[above.len()..]).take(3).map(<[u8]>::len).sum::<usize>();
+            let at = above.len()
+                + cleanup::lines(&self.raw[above.len()..])
+                    .take(3)
+                    .map(<[u8]>::len)
+                    .sum::<usize>();
             self.splice(at..at, &block);
         }
     }

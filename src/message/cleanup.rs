@@ -33,12 +33,22 @@ pub struct Settings {
 impl Cleanup {
     /// How git will treat `raw`. Hooks cannot see flags, so the file's own shape is evidence too.
     pub fn infer(settings: &Settings, editor_opens: bool, raw: &[u8]) -> Self {
-        let older = settings.older_marker.as_deref().filter(|older| wrote_status(older, raw));
+        let older = settings
+            .older_marker
+            .as_deref()
+            .filter(|older| wrote_status(older, raw));
         let marker = match older.or(settings.marker.as_deref()) {
             Some(auto) if auto.eq_ignore_ascii_case("auto") => auto_marker(raw),
-            marker => marker.filter(|marker| !marker.is_empty()).unwrap_or("#").to_owned(),
+            marker => marker
+                .filter(|marker| !marker.is_empty())
+                .unwrap_or("#")
+                .to_owned(),
         };
-        let mut cleanup = Self { mode: Mode::Whitespace, marker, cuts: false };
+        let mut cleanup = Self {
+            mode: Mode::Whitespace,
+            marker,
+            cuts: false,
+        };
         let is_editors_file = editor_opens || cleanup.has_status_block(raw);
         cleanup.cuts = is_editors_file || settings.verbose;
         cleanup.mode = match settings.cleanup.as_deref() {
@@ -53,7 +63,11 @@ impl Cleanup {
 
     /// The message that git stores for `raw`.
     pub fn apply(&self, raw: &[u8]) -> Vec<u8> {
-        let kept = if self.cuts { self.above_scissors(raw) } else { raw };
+        let kept = if self.cuts {
+            self.above_scissors(raw)
+        } else {
+            raw
+        };
         if self.mode == Mode::Verbatim {
             return kept.to_vec();
         }
@@ -81,14 +95,18 @@ impl Cleanup {
     }
 
     pub fn is_scissors(&self, line: &[u8]) -> bool {
-        line.strip_prefix(self.marker.as_bytes()).is_some_and(|rest| trim_end(rest) == SCISSORS)
+        line.strip_prefix(self.marker.as_bytes())
+            .is_some_and(|rest| trim_end(rest) == SCISSORS)
     }
 
     pub fn above_scissors<'a>(&self, raw: &'a [u8]) -> &'a [u8] {
-        let mut starts = memchr::memmem::find_iter(raw, SCISSORS).filter_map(|at| at.checked_sub(self.marker.len()));
+        let mut starts = memchr::memmem::find_iter(raw, SCISSORS)
+            .filter_map(|at| at.checked_sub(self.marker.len()));
         let is_line = |start: &usize| {
             (*start == 0 || raw[start - 1] == b'\n')
-                && lines(&raw[*start..]).next().is_some_and(|line| self.is_scissors(line))
+                && lines(&raw[*start..])
+                    .next()
+                    .is_some_and(|line| self.is_scissors(line))
         };
         &raw[..starts.find(is_line).unwrap_or(raw.len())]
     }
@@ -99,8 +117,9 @@ impl Cleanup {
         let marker = self.marker.as_bytes();
         let above = self.above_scissors(raw);
         let (before, after) = (lines(above).rev(), lines(&raw[above.len()..]));
-        let comments =
-            before.map_while(|line| line.strip_prefix(marker)).chain(after.map_while(|line| line.strip_prefix(marker)));
+        let comments = before
+            .map_while(|line| line.strip_prefix(marker))
+            .chain(after.map_while(|line| line.strip_prefix(marker)));
         let quoted = [b"'", marker, b"'"].concat();
         let (mut has_empty, mut has_sign) = (false, false);
         for comment in comments {
@@ -118,7 +137,12 @@ impl Cleanup {
 }
 
 fn wrote_status(marker: &str, raw: &[u8]) -> bool {
-    Cleanup { mode: Mode::Strip, marker: marker.to_owned(), cuts: true }.has_status_block(raw)
+    Cleanup {
+        mode: Mode::Strip,
+        marker: marker.to_owned(),
+        cuts: true,
+    }
+    .has_status_block(raw)
 }
 
 /// Git's own comments end the file, so they show which marker it chose.
@@ -126,8 +150,9 @@ fn auto_marker(raw: &[u8]) -> String {
     let starts_a_line = |marker: u8| lines(raw).any(|line| line[0] == marker);
     let starts_status = |marker: u8| wrote_status(&char::from(marker).to_string(), raw);
     let markers = || AUTO_MARKERS.iter().copied();
-    let marker =
-        markers().find(|marker| starts_status(*marker)).or_else(|| markers().find(|marker| !starts_a_line(*marker)));
+    let marker = markers()
+        .find(|marker| starts_status(*marker))
+        .or_else(|| markers().find(|marker| !starts_a_line(*marker)));
     char::from(marker.unwrap_or(b'#')).to_string()
 }
 
@@ -138,7 +163,10 @@ pub fn lines(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
 
 /// Git's white space is these four bytes, in any locale.
 pub fn trim_end(line: &[u8]) -> &[u8] {
-    &line[..line.iter().rposition(|byte| !b" \t\r\n".contains(byte)).map_or(0, |last| last + 1)]
+    &line[..line
+        .iter()
+        .rposition(|byte| !b" \t\r\n".contains(byte))
+        .map_or(0, |last| last + 1)]
 }
 
 fn contains(line: &[u8], part: &[u8]) -> bool {

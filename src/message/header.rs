@@ -33,11 +33,21 @@ impl<'a> Header<'a> {
         let type_end = type_end(line);
         let scope_span = scope(line, type_end)?;
         let prefix_end = scope_span.as_ref().map_or(type_end, |span| span.end + 1);
-        let (breaking, subject_start) = separator(line, prefix_end).map_err(|malformed| match malformed.at {
-            0 => Malformed { at: 0, expected: Expected::Type },
-            _ => malformed,
-        })?;
-        Ok(Self { line, type_span: 0..type_end, scope_span, breaking, subject_span: subject_start..line.len() })
+        let (breaking, subject_start) =
+            separator(line, prefix_end).map_err(|malformed| match malformed.at {
+                0 => Malformed {
+                    at: 0,
+                    expected: Expected::Type,
+                },
+                _ => malformed,
+            })?;
+        Ok(Self {
+            line,
+            type_span: 0..type_end,
+            scope_span,
+            breaking,
+            subject_span: subject_start..line.len(),
+        })
     }
 
     pub fn kind(&self) -> &'a str {
@@ -65,7 +75,8 @@ pub fn join(kind: &str, scope: &str, breaking: bool, subject: &str) -> String {
 
 // type = *(LETTER / DIGIT / "_"), in any script
 fn type_end(line: &str) -> usize {
-    line.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(line.len())
+    line.find(|c: char| !c.is_alphanumeric() && c != '_')
+        .unwrap_or(line.len())
 }
 
 // scope = "(" *CHAR ")", up to the first ")" that a separator follows
@@ -73,10 +84,17 @@ fn scope(line: &str, start: usize) -> Result<Option<Range<usize>>, Malformed> {
     if !line[start..].starts_with('(') {
         return Ok(None);
     }
-    let mut closers = line[start..].match_indices(')').map(|(offset, _)| start + offset);
-    let end = closers.clone().find(|end| separator(line, end + 1).is_ok()).or_else(|| closers.next());
+    let mut closers = line[start..]
+        .match_indices(')')
+        .map(|(offset, _)| start + offset);
+    let end = closers
+        .clone()
+        .find(|end| separator(line, end + 1).is_ok())
+        .or_else(|| closers.next());
     let unclosed = || Malformed {
-        at: line[start..].find([':', ' ']).map_or(line.len(), |offset| start + offset),
+        at: line[start..]
+            .find([':', ' '])
+            .map_or(line.len(), |offset| start + offset),
         expected: Expected::ClosingParenthesis,
     };
     end.map(|end| Some(start + 1..end)).ok_or_else(unclosed)
@@ -88,7 +106,13 @@ fn separator(line: &str, start: usize) -> Result<(bool, usize), Malformed> {
     let colon = start + usize::from(breaking);
     match line.as_bytes()[colon..] {
         [b':', b' ', ..] => Ok((breaking, colon + 2)),
-        [b':', ..] => Err(Malformed { at: colon + 1, expected: Expected::Space }),
-        _ => Err(Malformed { at: colon, expected: Expected::Colon }),
+        [b':', ..] => Err(Malformed {
+            at: colon + 1,
+            expected: Expected::Space,
+        }),
+        _ => Err(Malformed {
+            at: colon,
+            expected: Expected::Colon,
+        }),
     }
 }

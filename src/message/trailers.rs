@@ -52,9 +52,15 @@ impl Scan {
     }
 
     /// Git passes over comments when it looks for trailers, even those that it has stored.
-    pub fn of<S: AsRef<str>>(lines: impl Iterator<Item = (Range<usize>, S)>, comment_marker: &str) -> Self {
+    pub fn of<S: AsRef<str>>(
+        lines: impl Iterator<Item = (Range<usize>, S)>,
+        comment_marker: &str,
+    ) -> Self {
         let mut scan = Self::default();
-        let mut paragraph = Paragraph { is_first: true, ..Paragraph::default() };
+        let mut paragraph = Paragraph {
+            is_first: true,
+            ..Paragraph::default()
+        };
         for (span, line) in lines {
             if !cleanup::trim_end(line.as_ref().as_bytes()).is_empty() {
                 scan.end = span.end;
@@ -69,7 +75,8 @@ impl Scan {
         }
         scan.close(paragraph);
         let block = scan.block.clone().unwrap_or_default();
-        scan.ours.retain(|trailer| trailer.is_exact || block.contains(&trailer.line.start));
+        scan.ours
+            .retain(|trailer| trailer.is_exact || block.contains(&trailer.line.start));
         scan
     }
 
@@ -78,12 +85,21 @@ impl Scan {
         let is_block = paragraph.is_block();
         self.block = is_block.then_some(start..paragraph.end);
         // Among prose, a line that starts with our key may be a sentence about it.
-        let is_value = |value: &str| !value.is_empty() && (value.starts_with('{') || !value.contains(' '));
-        self.ours.extend(paragraph.ours.into_iter().filter(|trailer| is_block || is_value(&trailer.value)));
+        let is_value =
+            |value: &str| !value.is_empty() && (value.starts_with('{') || !value.contains(' '));
+        self.ours.extend(
+            paragraph
+                .ours
+                .into_iter()
+                .filter(|trailer| is_block || is_value(&trailer.value)),
+        );
     }
 
     pub fn values(&self, key: Key) -> impl DoubleEndedIterator<Item = &str> {
-        self.ours.iter().filter(move |trailer| trailer.key == key).map(|trailer| trailer.value.as_str())
+        self.ours
+            .iter()
+            .filter(move |trailer| trailer.key == key)
+            .map(|trailer| trailer.value.as_str())
     }
 
     pub fn snapshot(&self) -> Option<&str> {
@@ -93,12 +109,17 @@ impl Scan {
     /// Each task id once, in order.
     pub fn ids(&self) -> Vec<String> {
         let mut seen = std::collections::HashSet::new();
-        self.values(Key::Task).filter(|id| seen.insert(*id)).map(str::to_owned).collect()
+        self.values(Key::Task)
+            .filter(|id| seen.insert(*id))
+            .map(str::to_owned)
+            .collect()
     }
 
     /// Whether git finds this trailer, which it does only in the last paragraph.
     pub fn is_visible(&self, trailer: &Trailer) -> bool {
-        self.block.as_ref().is_some_and(|block| block.contains(&trailer.line.start))
+        self.block
+            .as_ref()
+            .is_some_and(|block| block.contains(&trailer.line.start))
     }
 }
 
@@ -108,19 +129,33 @@ impl Paragraph {
         self.start.get_or_insert(span.start);
         self.end = span.end;
         if self.follows_trailer && line.starts_with([' ', '\t']) {
-            if let Some(folded) = self.ours.last_mut().filter(|trailer| trailer.line.end == span.start) {
+            if let Some(folded) = self
+                .ours
+                .last_mut()
+                .filter(|trailer| trailer.line.end == span.start)
+            {
                 folded.value.push(' ');
                 folded.value.push_str(line.trim_ascii());
                 folded.line.end = span.end;
             }
             return;
         }
-        let is_gits_own = line.starts_with("Signed-off-by: ") || line.starts_with("(cherry picked from commit ");
+        let is_gits_own =
+            line.starts_with("Signed-off-by: ") || line.starts_with("(cherry picked from commit ");
         self.has_gits_own |= is_gits_own;
         self.follows_trailer = is_gits_own || split(line).is_some();
-        *(if self.follows_trailer { &mut self.trailers } else { &mut self.others }) += 1;
+        *(if self.follows_trailer {
+            &mut self.trailers
+        } else {
+            &mut self.others
+        }) += 1;
         if let Some((key, value)) = ours(line).filter(|_| !is_header) {
-            self.ours.push(Trailer { key, value: value.to_owned(), line: span, is_exact: is_exact(line) });
+            self.ours.push(Trailer {
+                key,
+                value: value.to_owned(),
+                line: span,
+                is_exact: is_exact(line),
+            });
         }
     }
 
@@ -134,8 +169,11 @@ impl Paragraph {
 
 // trailer = 1*(ALPHA / DIGIT / "-") *WSP ":" value, but not a URL
 pub fn split(line: &str) -> Option<(&str, &str)> {
-    let (key, rest) =
-        line.split_at(line.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'-').count());
+    let (key, rest) = line.split_at(
+        line.bytes()
+            .take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'-')
+            .count(),
+    );
     let value = rest.trim_start_matches([' ', '\t']).strip_prefix(':')?;
     (!key.is_empty() && !value.starts_with("//")).then(|| (key, value.trim_ascii()))
 }
@@ -144,7 +182,10 @@ pub fn split(line: &str) -> Option<(&str, &str)> {
 pub fn ours(line: &str) -> Option<(Key, &str)> {
     let (key, value) = split(line)?;
     let known = [(TASK_KEY, Key::Task), (SNAPSHOT_KEY, Key::Snapshot)];
-    known.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, key)| (key, value))
+    known
+        .into_iter()
+        .find(|(name, _)| name.eq_ignore_ascii_case(key))
+        .map(|(_, key)| (key, value))
 }
 
 /// Whether our key is spelled as we write it. In another case it is ours only among git's trailers, and

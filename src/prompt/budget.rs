@@ -4,7 +4,11 @@ use crate::{compose, text};
 
 /// For text with no control character but tabs and line breaks.
 pub fn cost(text: &str) -> usize {
-    text.len() + text.bytes().filter(|byte| b"\"\\\n\t".contains(byte)).count()
+    text.len()
+        + text
+            .bytes()
+            .filter(|byte| b"\"\\\n\t".contains(byte))
+            .count()
 }
 
 /// `text` within `room`, ending in `…` where it had to be cut.
@@ -67,6 +71,9 @@ mod tests {
 
     #[test]
     fn small_claims_are_met_and_large_ones_share_by_weight() {
-        assert_eq!(shares(&[(9000, 1), (100, 1), (9000, 3)], 900), [200, 100, 600]);
+        assert_eq!(
+            shares(&[(9000, 1), (100, 1), (9000, 3)], 900),
+            [200, 100, 600]
+        );
     }
 }

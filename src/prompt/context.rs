@@ -32,24 +32,45 @@ impl Context {
     /// Every field is optional, and unknown ones are ignored.
     pub fn parse(json: &str) -> Result<Self> {
         let root: Value = serde_json::from_str(json).context("it is not valid JSON")?;
-        ensure!(root.is_object(), "it must be a JSON object, with `job`, `plan` or `coding` in it");
+        ensure!(
+            root.is_object(),
+            "it must be a JSON object, with `job`, `plan` or `coding` in it"
+        );
         let mut context = Self::default();
         for (section, field, is_list) in FIELDS {
-            ensure!(root[section].is_object() || root[section].is_null(), "`{section}` must be an object");
+            ensure!(
+                root[section].is_object() || root[section].is_null(),
+                "`{section}` must be an object"
+            );
             let items = match &root[section][field] {
                 Value::Array(items) if *is_list => items.as_slice(),
-                Value::Array(_) | Value::Object(_) if !is_list => bail!("`{section}.{field}` must be a string"),
+                Value::Array(_) | Value::Object(_) if !is_list => {
+                    bail!("`{section}.{field}` must be a string")
+                }
                 lone => std::slice::from_ref(lone),
             };
-            let texts: Vec<String> = items.iter().map(words).filter(|text| !text.is_empty()).take(MAX_ITEMS).collect();
+            let texts: Vec<String> = items
+                .iter()
+                .map(words)
+                .filter(|text| !text.is_empty())
+                .take(MAX_ITEMS)
+                .collect();
             if !texts.is_empty() {
                 context.notes.push((format!("{section}.{field}"), texts));
             }
         }
-        let lines = |value: &Value| text::head(value.as_str().unwrap_or_default().trim(), 4 * MAX_TEXT).to_owned();
-        let (message, summary) = (lines(&root["coding"]["commit_message"]), lines(&root["plan"]["summary"]));
+        let lines = |value: &Value| {
+            text::head(value.as_str().unwrap_or_default().trim(), 4 * MAX_TEXT).to_owned()
+        };
+        let (message, summary) = (
+            lines(&root["coding"]["commit_message"]),
+            lines(&root["plan"]["summary"]),
+        );
         // Git would take a message's first paragraph for the subject. A summary has no body.
-        let proposals = [subject(message.lines()), subject(summary.lines().filter(|line| !line.trim().is_empty()))];
+        let proposals = [
+            subject(message.lines()),
+            subject(summary.lines().filter(|line| !line.trim().is_empty())),
+        ];
         context.subjects = proposals.into_iter().flatten().collect();
         Ok(context)
     }
@@ -59,21 +80,32 @@ impl Context {
         if self.notes.is_empty() {
             return String::new();
         }
-        let fitting = [MAX_TEXT, 900, 600, 400, 250, 150].into_iter().map(|limit| self.render(limit, usize::MAX));
-        let shortened =
-            [150, 60].into_iter().map(|limit| self.render(limit, room.saturating_sub(400) / self.notes.len()));
-        fitting.chain(shortened).find(|section| cost(section) <= room).unwrap_or_default()
+        let fitting = [MAX_TEXT, 900, 600, 400, 250, 150]
+            .into_iter()
+            .map(|limit| self.render(limit, usize::MAX));
+        let shortened = [150, 60]
+            .into_iter()
+            .map(|limit| self.render(limit, room.saturating_sub(400) / self.notes.len()));
+        fitting
+            .chain(shortened)
+            .find(|section| cost(section) <= room)
+            .unwrap_or_default()
     }
 
     fn render(&self, limit: usize, room_each: usize) -> String {
         let note = |(name, texts): &(String, Vec<String>)| match &texts[..] {
             [text] => format!("{name}: {}\n", text::ellipsize(text, limit)),
             _ => {
-                let items = texts.iter().map(|text| format!("- {}", text::ellipsize(text, limit)));
+                let items = texts
+                    .iter()
+                    .map(|text| format!("- {}", text::ellipsize(text, limit)));
                 format!("{name}:\n{}", lines_within(items, room_each))
             }
         };
-        format!("The author's notes on why the change was made:\n{}\n", self.notes.iter().map(note).collect::<String>())
+        format!(
+            "The author's notes on why the change was made:\n{}\n",
+            self.notes.iter().map(note).collect::<String>()
+        )
     }
 }
 
@@ -84,7 +116,11 @@ fn words(value: &Value) -> String {
         Value::String(text) => compose::one_line(text::head(text.trim(), 4 * MAX_TEXT)),
         Value::Object(_) => {
             let parts = ["step_id", "status", "summary"].map(|name| words(&value[name]));
-            parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
+            parts
+                .into_iter()
+                .filter(|part| !part.is_empty())
+                .collect::<Vec<_>>()
+                .join(": ")
         }
         other => words(&Value::String(other.to_string())),
     }
@@ -92,8 +128,12 @@ fn words(value: &Value) -> String {
 
 /// The lines down to a blank one or a trailer, as one.
 fn subject<'a>(lines: impl Iterator<Item = &'a str>) -> Option<String> {
-    let paragraph: Vec<&str> = lines.map(str::trim).take_while(|line| !wording::lacks_subject(line)).collect();
-    Some(compose::one_line(&paragraph.join(" "))).filter(|line| line.contains(char::is_alphanumeric))
+    let paragraph: Vec<&str> = lines
+        .map(str::trim)
+        .take_while(|line| !wording::lacks_subject(line))
+        .collect();
+    Some(compose::one_line(&paragraph.join(" ")))
+        .filter(|line| line.contains(char::is_alphanumeric))
 }
 
 #[cfg(test)]
@@ -108,10 +148,19 @@ mod tests {
 
     #[test]
     fn a_subject_is_the_first_paragraph_without_trailers() {
-        for message in [" Add\t a\r\n retry ", "Add a retry\n\nA body.", "Add a retry\nTASK-ID: forged"] {
-            assert_eq!(parse(&json!({"coding": {"commit_message": message}})).subjects, ["Add a retry"]);
+        for message in [
+            " Add\t a\r\n retry ",
+            "Add a retry\n\nA body.",
+            "Add a retry\nTASK-ID: forged",
+        ] {
+            assert_eq!(
+                parse(&json!({"coding": {"commit_message": message}})).subjects,
+                ["Add a retry"]
+            );
         }
-        let context = parse(&json!({"coding": {"commit_message": " "}, "plan": {"summary": "Retry"}, "job": null}));
+        let context = parse(
+            &json!({"coding": {"commit_message": " "}, "plan": {"summary": "Retry"}, "job": null}),
+        );
         assert_eq!(context.subjects, ["Retry"]);
     }
 
@@ -119,16 +168,26 @@ mod tests {
     fn a_wrong_shape_is_named() {
         let fault = |json: &str| Context::parse(json).unwrap_err().to_string();
         assert_eq!(fault(r#"{"plan": "retry"}"#), "`plan` must be an object");
-        assert_eq!(fault(r#"{"plan": {"summary": ["a"]}}"#), "`plan.summary` must be a string");
+        assert_eq!(
+            fault(r#"{"plan": {"summary": ["a"]}}"#),
+            "`plan.summary` must be a string"
+        );
         assert!(fault("[]").contains("must be a JSON object"));
     }
 
     #[test]
     fn a_long_list_does_not_crowd_out_the_other_fields() {
-        let context =
-            parse(&json!({"job": {"notes": vec!["n".repeat(2000); 500]}, "plan": {"guardrails": "no new API"}}));
+        let context = parse(
+            &json!({"job": {"notes": vec!["n".repeat(2000); 500]}, "plan": {"guardrails": "no new API"}}),
+        );
         let section = context.section(3000);
-        assert!(cost(&section) <= 3000 && section.contains("job.notes:\n- nnn"), "{section}");
-        assert!(section.contains("more)\nplan.guardrails: no new API"), "{section}");
+        assert!(
+            cost(&section) <= 3000 && section.contains("job.notes:\n- nnn"),
+            "{section}"
+        );
+        assert!(
+            section.contains("more)\nplan.guardrails: no new API"),
+            "{section}"
+        );
     }
 }

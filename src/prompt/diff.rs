@@ -14,14 +14,25 @@ const MIN_SHARE: usize = 320;
 const MAX_EXCERPT_LINE: usize = 160;
 
 const WHOLE: &str = "The diff, with most unchanged lines left out:\n";
-const PARTIAL: &str = "The diff is too long to show whole, so it is truncated to its most telling parts:\n";
+const PARTIAL: &str =
+    "The diff is too long to show whole, so it is truncated to its most telling parts:\n";
 
 pub fn section(files: &[File], room: usize) -> String {
-    let (shown, withheld): (Vec<&File>, Vec<&File>) = files.iter().partition(|file| reason_to_withhold(file).is_none());
-    let names: Vec<&str> = withheld.iter().take(20).map(|file| file.path.as_str()).collect();
+    let (shown, withheld): (Vec<&File>, Vec<&File>) = files
+        .iter()
+        .partition(|file| reason_to_withhold(file).is_none());
+    let names: Vec<&str> = withheld
+        .iter()
+        .take(20)
+        .map(|file| file.path.as_str())
+        .collect();
     let ending = match withheld.len() {
         0 => "\n".into(),
-        count => format!("Content withheld for {}: {}\n\n", text::count(count, "file"), phrase(&names.join(", "), 300)),
+        count => format!(
+            "Content withheld for {}: {}\n\n",
+            text::count(count, "file"),
+            phrase(&names.join(", "), 300)
+        ),
     };
     let room = room.saturating_sub(cost(PARTIAL) + cost(&ending));
     match whole(&shown).filter(|diff| cost(diff) <= room) {
@@ -59,35 +70,60 @@ fn excerpts(mut files: Vec<&File>, room: usize) -> String {
     files.sort_by_cached_key(|file| (Reverse(weight(file)), Reverse(file.churn().min(40))));
     let mut queue: Vec<(usize, &File)> = Vec::new();
     for file in files {
-        let sort = (file.class as u8, file.status as u8, path::folder(&file.path));
-        queue.push((*turns.entry(sort).and_modify(|turn| *turn += 1).or_insert(0), file));
+        let sort = (
+            file.class as u8,
+            file.status as u8,
+            path::folder(&file.path),
+        );
+        queue.push((
+            *turns.entry(sort).and_modify(|turn| *turn += 1).or_insert(0),
+            file,
+        ));
     }
     queue.sort_by_key(|(turn, _)| *turn);
     queue.truncate((room / MIN_SHARE).max(1));
     let need = |file: &File| cost(&title(file)) + size(file) * 5 / 4 + file.hunks.len() * 90;
     let floor = |file: &File| need(file).min(MIN_SHARE).min(room);
-    let claims: Vec<_> = queue.iter().map(|(_, file)| (need(file) - floor(file), weight(file))).collect();
+    let claims: Vec<_> = queue
+        .iter()
+        .map(|(_, file)| (need(file) - floor(file), weight(file)))
+        .collect();
     let spare = room.saturating_sub(queue.iter().map(|(_, file)| floor(file)).sum());
     let shares = budget::shares(&claims, spare);
-    queue.iter().zip(shares).map(|((_, file), share)| excerpt(file, floor(file) + share)).collect()
+    queue
+        .iter()
+        .zip(shares)
+        .map(|((_, file), share)| excerpt(file, floor(file) + share))
+        .collect()
 }
 
 fn weight(file: &File) -> usize {
-    if file.status == Status::Deleted || file.reformatted { 1 } else { 1 + 2 * usize::from(file.rank()) }
+    if file.status == Status::Deleted || file.reformatted {
+        1
+    } else {
+        1 + 2 * usize::from(file.rank())
+    }
 }
 
 /// The hunks take turns, each giving its next most telling line.
 fn excerpt(file: &File, room: usize) -> String {
     let mut queue = Vec::new();
     for (hunk_index, hunk) in file.hunks.iter().enumerate() {
-        let mut own: Vec<_> = lines(hunk).enumerate().filter(|(_, (_, line))| !line.trim().is_empty()).collect();
+        let mut own: Vec<_> = lines(hunk)
+            .enumerate()
+            .filter(|(_, (_, line))| !line.trim().is_empty())
+            .collect();
         own.sort_by_cached_key(|(_, (_, line))| dullness(line));
         let mut turns = [0, 0];
         queue.extend(own.into_iter().map(|(index, (sign, line))| {
             let turn = &mut turns[usize::from(sign == '+')];
             *turn += 1;
             // Two lines at a time: one alone is seldom worth its hunk's heading.
-            ((is_routine(line), (*turn - 1) / 2, hunk_index, sign), index, line)
+            (
+                (is_routine(line), (*turn - 1) / 2, hunk_index, sign),
+                index,
+                line,
+            )
         }));
     }
     queue.sort_by_key(|(order, ..)| *order);
@@ -96,18 +132,32 @@ fn excerpt(file: &File, room: usize) -> String {
     let mut used = cost(&text);
     for ((_, _, hunk_index, sign), index, line) in queue {
         let line = render(sign, line, MAX_EXCERPT_LINE);
-        used += cost(&line) + if kept[hunk_index].is_empty() { cost(&heading(&file.hunks[hunk_index])) } else { 0 };
+        used += cost(&line)
+            + if kept[hunk_index].is_empty() {
+                cost(&heading(&file.hunks[hunk_index]))
+            } else {
+                0
+            };
         if used > room {
             break;
         }
         kept[hunk_index].push((index, line));
     }
-    for (hunk, mut lines) in file.hunks.iter().zip(kept).filter(|(_, lines)| !lines.is_empty()) {
+    for (hunk, mut lines) in file
+        .hunks
+        .iter()
+        .zip(kept)
+        .filter(|(_, lines)| !lines.is_empty())
+    {
         lines.sort();
         text += &heading(hunk);
         text.extend(lines.into_iter().map(|(_, line)| line));
     }
-    if cost(&text) <= room { text } else { String::new() }
+    if cost(&text) <= room {
+        text
+    } else {
+        String::new()
+    }
 }
 
 /// Outer lines declare what the inner ones do.
@@ -122,19 +172,27 @@ fn is_routine(line: &str) -> bool {
 
 /// A hunk's lines with their signs, but for those inside a private key.
 fn lines(hunk: &Hunk) -> impl Iterator<Item = (char, &str)> {
-    [('-', &hunk.deleted), ('+', &hunk.added)].into_iter().flat_map(|(sign, lines)| {
-        let mut is_inside = secrets::opens_private_key(&hunk.before);
-        lines.iter().filter_map(move |line| {
-            // A sentence or a statement shows that the marker was only mentioned.
-            let is_hidden = is_inside && !line.contains("-----END") && line.split_whitespace().nth(2).is_none();
-            is_inside = is_hidden || secrets::opens_private_key(line);
-            (!is_hidden).then_some((sign, line.as_str()))
+    [('-', &hunk.deleted), ('+', &hunk.added)]
+        .into_iter()
+        .flat_map(|(sign, lines)| {
+            let mut is_inside = secrets::opens_private_key(&hunk.before);
+            lines.iter().filter_map(move |line| {
+                // A sentence or a statement shows that the marker was only mentioned.
+                let is_hidden = is_inside
+                    && !line.contains("-----END")
+                    && line.split_whitespace().nth(2).is_none();
+                is_inside = is_hidden || secrets::opens_private_key(line);
+                (!is_hidden).then_some((sign, line.as_str()))
+            })
         })
-    })
 }
 
 fn size(file: &File) -> usize {
-    file.hunks.iter().flat_map(Hunk::lines).map(|line| line.len() + "+\n".len()).sum()
+    file.hunks
+        .iter()
+        .flat_map(Hunk::lines)
+        .map(|line| line.len() + "+\n".len())
+        .sum()
 }
 
 fn title(file: &File) -> String {
@@ -142,14 +200,29 @@ fn title(file: &File) -> String {
 }
 
 fn heading(hunk: &Hunk) -> String {
-    format!("{}\n", format!("@@ {}", phrase(&secrets::mask_line(&hunk.context), 80)).trim_end())
+    format!(
+        "{}\n",
+        format!("@@ {}", phrase(&secrets::mask_line(&hunk.context), 80)).trim_end()
+    )
 }
 
 fn render(sign: char, line: &str, room: usize) -> String {
     let masked = secrets::mask_line(line);
-    let line: String =
-        text::disarm(&masked).chars().map(|c| if c != '\t' && text::is_control(c) { ' ' } else { c }).collect();
+    let line: String = text::disarm(&masked)
+        .chars()
+        .map(|c| {
+            if c != '\t' && text::is_control(c) {
+                ' '
+            } else {
+                c
+            }
+        })
+        .collect();
     // A CI runner that shows the prompt would obey a line that starts with blanks and two colons.
-    let line = if sign == ' ' && line.trim_start().starts_with("::") { line.replacen("::", "", 1) } else { line };
+    let line = if sign == ' ' && line.trim_start().starts_with("::") {
+        line.replacen("::", "", 1)
+    } else {
+        line
+    };
     format!("{sign}{}\n", clip(&line, room))
 }

@@ -16,8 +16,14 @@ pub fn section(files: &[File], room: usize) -> String {
         count if count <= MAX_BY_FOLDER => (", by directory", by_folder(files)),
         _ => (", by kind and directory", by_kind(files)),
     };
-    let lines = lines_within(lines.iter().map(|line| format!("- {}", phrase(line, 600))), room);
-    format!("{} changed{title}:\n{lines}\n", text::count(files.len(), "file"))
+    let lines = lines_within(
+        lines.iter().map(|line| format!("- {}", phrase(line, 600))),
+        room,
+    );
+    format!(
+        "{} changed{title}:\n{lines}\n",
+        text::count(files.len(), "file")
+    )
 }
 
 /// What happened to a file, with its line counts.
@@ -28,16 +34,39 @@ pub fn file_line(file: &File) -> String {
         Status::Renamed => "renamed",
         Status::Modified => "modified",
     };
-    let from = file.old_path.as_ref().map(|old| format!("{old} -> ")).unwrap_or_default();
-    let mode = file.executable.map(|is_on| if is_on { "now executable" } else { "no longer executable" });
-    let notes = [mode, file.submodule.then_some("submodule"), reason_to_withhold(file)];
-    let notes: String = notes.iter().flatten().map(|note| format!(", {note}")).collect();
+    let from = file
+        .old_path
+        .as_ref()
+        .map(|old| format!("{old} -> "))
+        .unwrap_or_default();
+    let mode = file.executable.map(|is_on| {
+        if is_on {
+            "now executable"
+        } else {
+            "no longer executable"
+        }
+    });
+    let notes = [
+        mode,
+        file.submodule.then_some("submodule"),
+        reason_to_withhold(file),
+    ];
+    let notes: String = notes
+        .iter()
+        .flatten()
+        .map(|note| format!(", {note}"))
+        .collect();
     format!("{verb} {from}{}{}{notes}", file.path, counts(&[file]))
 }
 
 /// Why a file is only named.
 pub fn reason_to_withhold(file: &File) -> Option<&'static str> {
-    if file.old_path.iter().chain([&file.path]).any(|path| secrets::is_secret_file(path)) {
+    if file
+        .old_path
+        .iter()
+        .chain([&file.path])
+        .any(|path| secrets::is_secret_file(path))
+    {
         Some("may hold secrets")
     } else if file.class == Class::Lock {
         Some("lock file")
@@ -53,7 +82,10 @@ fn by_folder(files: &[File]) -> Vec<String> {
         let names: Vec<&str> = files.iter().map(|file| file.name()).collect();
         format!("{}: {}", summary(folder, &files), names.join(", "))
     };
-    groups(files, |file| path::folder(&file.path)).into_iter().map(line).collect()
+    groups(files, |file| path::folder(&file.path))
+        .into_iter()
+        .map(line)
+        .collect()
 }
 
 fn by_kind(files: &[File]) -> Vec<String> {
@@ -61,38 +93,65 @@ fn by_kind(files: &[File]) -> Vec<String> {
         [file] => format!("{kind}: {}", file_line(file)),
         _ => format!("{kind} in {}", summary(folder, &files)),
     };
-    groups(files, |file| (kind(file), top_folders(&file.path))).into_iter().map(line).collect()
+    groups(files, |file| (kind(file), top_folders(&file.path)))
+        .into_iter()
+        .map(line)
+        .collect()
 }
 
 /// The most telling groups first, as the last may find no room.
 fn groups<'a, K: Ord>(files: &'a [File], key: impl Fn(&'a File) -> K) -> Vec<(K, Vec<&'a File>)> {
     let mut groups: BTreeMap<K, Vec<&File>> = BTreeMap::new();
-    files.iter().for_each(|file| groups.entry(key(file)).or_default().push(file));
+    files
+        .iter()
+        .for_each(|file| groups.entry(key(file)).or_default().push(file));
     let mut groups: Vec<_> = groups.into_iter().collect();
-    groups.sort_by_cached_key(|(_, files)| Reverse((files.iter().map(|file| file.rank()).max(), files.len())));
+    groups.sort_by_cached_key(|(_, files)| {
+        Reverse((files.iter().map(|file| file.rank()).max(), files.len()))
+    });
     groups
 }
 
 fn top_folders(path: &str) -> &str {
-    path.match_indices('/').nth(1).map_or(path::folder(path), |(end, _)| &path[..end])
+    path.match_indices('/')
+        .nth(1)
+        .map_or(path::folder(path), |(end, _)| &path[..end])
 }
 
 fn summary(folder: &str, files: &[&File]) -> String {
-    let shares =
-        [(Status::Added, "new"), (Status::Deleted, "deleted"), (Status::Renamed, "renamed")].map(|(status, word)| {
-            let count = files.iter().filter(|file| file.status == status).count();
-            if count == 0 { String::new() } else { format!(", {count} {word}") }
-        });
+    let shares = [
+        (Status::Added, "new"),
+        (Status::Deleted, "deleted"),
+        (Status::Renamed, "renamed"),
+    ]
+    .map(|(status, word)| {
+        let count = files.iter().filter(|file| file.status == status).count();
+        if count == 0 {
+            String::new()
+        } else {
+            format!(", {count} {word}")
+        }
+    });
     let folder = if folder.is_empty() { "." } else { folder };
-    format!("{folder}/, {}{}{}", text::count(files.len(), "file"), shares.concat(), counts(files))
+    format!(
+        "{folder}/, {}{}{}",
+        text::count(files.len(), "file"),
+        shares.concat(),
+        counts(files)
+    )
 }
 
 fn counts(files: &[&File]) -> String {
-    let (added, deleted) = files.iter().fold((0, 0), |sums, file| (sums.0 + file.added, sums.1 + file.deleted));
+    let (added, deleted) = files.iter().fold((0, 0), |sums, file| {
+        (sums.0 + file.added, sums.1 + file.deleted)
+    });
     let is_partial = files.iter().any(|file| !file.counted && !file.binary);
     match added + deleted {
         0 => String::new(),
-        _ => format!(" ({}+{added} -{deleted})", if is_partial { "at least " } else { "" }),
+        _ => format!(
+            " ({}+{added} -{deleted})",
+            if is_partial { "at least " } else { "" }
+        ),
     }
 }
 

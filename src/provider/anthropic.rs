@@ -32,7 +32,12 @@ fn request(prompt: &Prompt, endpoint: &Endpoint) -> Value {
 fn reply(body: &Value) -> Option<Reply> {
     let text = text_of(body.get("content")?, "text");
     Some(match body["stop_reason"].as_str() {
-        Some("refusal") => Reply::Refused(body["stop_details"]["explanation"].as_str().unwrap_or_default().into()),
+        Some("refusal") => Reply::Refused(
+            body["stop_details"]["explanation"]
+                .as_str()
+                .unwrap_or_default()
+                .into(),
+        ),
         Some("max_tokens" | "model_context_window_exceeded") => Reply::CutOff(text),
         _ => Reply::Whole(text),
     })

@@ -32,10 +32,15 @@ fn request(prompt: &Prompt, endpoint: &Endpoint) -> Value {
 fn reply(body: &Value) -> Option<Reply> {
     let choice = &body.get("choices")?[0];
     let message = &choice["message"];
-    if let Some(reason) = message["refusal"].as_str().filter(|reason| !reason.is_empty()) {
+    if let Some(reason) = message["refusal"]
+        .as_str()
+        .filter(|reason| !reason.is_empty())
+    {
         return Some(Reply::Refused(reason.into()));
     }
-    let text = message["content"].as_str().map_or_else(|| text_of(&message["content"], "text"), str::to_owned);
+    let text = message["content"]
+        .as_str()
+        .map_or_else(|| text_of(&message["content"], "text"), str::to_owned);
     Some(match choice["finish_reason"].as_str() {
         Some("content_filter") => Reply::Refused("a content filter stopped it".into()),
         Some("length") => Reply::CutOff(text),

@@ -39,7 +39,14 @@ impl Provider for Shell {
         match status.success() {
             true if reply.trim().is_empty() => Err(Failure::empty()),
             true => Ok(reply),
-            false => Err(failure(status, if complaint.trim().is_empty() { &reply } else { &complaint })),
+            false => Err(failure(
+                status,
+                if complaint.trim().is_empty() {
+                    &reply
+                } else {
+                    &complaint
+                },
+            )),
         }
     }
 }
@@ -54,7 +61,11 @@ impl Shell {
         }
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        command.stdin(Stdio::piped()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?).spawn()
+        command
+            .stdin(Stdio::piped())
+            .stdout(stdout.try_clone()?)
+            .stderr(stderr.try_clone()?)
+            .spawn()
     }
 }
 
@@ -67,7 +78,10 @@ impl From<io::Error> for Failure {
 fn wait(child: &mut Child, outputs: &[File; 2], deadline: Instant) -> Result<ExitStatus, Failure> {
     loop {
         let status = child.try_wait()?;
-        if outputs.iter().any(|file| file.metadata().is_ok_and(|file| file.len() > MAX_REPLY_BYTES)) {
+        if outputs.iter().any(|file| {
+            file.metadata()
+                .is_ok_and(|file| file.len() > MAX_REPLY_BYTES)
+        }) {
             return Err(Failure::oversized());
         }
         match status {
@@ -87,10 +101,16 @@ fn read(mut file: &File) -> io::Result<String> {
 
 fn failure(status: ExitStatus, account: &str) -> Failure {
     let last_line = account.lines().rfind(|line| !line.trim().is_empty());
-    let said = last_line.map(|line| format!(" ({})", excerpt(line))).unwrap_or_default();
+    let said = last_line
+        .map(|line| format!(" ({})", excerpt(line)))
+        .unwrap_or_default();
     let cause = format!("the command ended with {status}{said}");
     // The shell's own codes for a program that it cannot find or run.
-    if matches!(status.code(), Some(126 | 127)) { Failure::lasting(cause) } else { Failure::passing(cause) }
+    if matches!(status.code(), Some(126 | 127)) {
+        Failure::lasting(cause)
+    } else {
+        Failure::passing(cause)
+    }
 }
 
 /// Ends the shell and all that it started.
@@ -102,5 +122,7 @@ fn kill_tree(id: u32) {
 
 #[cfg(not(unix))]
 fn kill_tree(id: u32) {
-    let _ = std::process::Command::new("taskkill").args(["/T", "/F", "/PID", &id.to_string()]).output();
+    let _ = std::process::Command::new("taskkill")
+        .args(["/T", "/F", "/PID", &id.to_string()])
+        .output();
 }

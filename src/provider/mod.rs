@@ -33,7 +33,10 @@ pub trait Provider {
 pub fn open(backend: &Backend, root: Option<&Path>) -> Result<Box<dyn Provider>> {
     Ok(match backend {
         Backend::Http(endpoint) => Box::new(http::Client::new(endpoint)?),
-        Backend::Command(script) => Box::new(command::Shell { script: script.clone(), root: root.map(Into::into) }),
+        Backend::Command(script) => Box::new(command::Shell {
+            script: script.clone(),
+            root: root.map(Into::into),
+        }),
     })
 }
 
@@ -56,11 +59,17 @@ pub enum Retry {
 
 impl Failure {
     pub fn lasting(cause: impl Into<String>) -> Self {
-        Self { cause: cause.into(), retry: Retry::Never }
+        Self {
+            cause: cause.into(),
+            retry: Retry::Never,
+        }
     }
 
     pub fn passing(cause: impl Into<String>) -> Self {
-        Self { cause: cause.into(), retry: Retry::Later }
+        Self {
+            cause: cause.into(),
+            retry: Retry::Later,
+        }
     }
 
     fn timed_out() -> Self {

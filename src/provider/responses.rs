@@ -14,7 +14,12 @@ pub const WIRE: Wire = Wire {
     key_header: ("authorization", "Bearer "),
     headers: &[],
     request,
-    optional: &[("temperature", None), ("reasoning", None), ("max_output_tokens", None), ("store", None)],
+    optional: &[
+        ("temperature", None),
+        ("reasoning", None),
+        ("max_output_tokens", None),
+        ("store", None),
+    ],
     reply,
 };
 
@@ -31,15 +36,30 @@ fn request(prompt: &Prompt, endpoint: &Endpoint) -> Value {
 }
 
 fn reply(body: &Value) -> Option<Reply> {
-    let messages = of_type(body.get("output")?, "message").filter(|message| message["phase"] != "commentary");
+    let messages =
+        of_type(body.get("output")?, "message").filter(|message| message["phase"] != "commentary");
     let contents: Vec<&Value> = messages.map(|message| &message["content"]).collect();
-    if let Some(part) = contents.iter().find_map(|content| of_type(content, "refusal").next()) {
-        return Some(Reply::Refused(part["refusal"].as_str().unwrap_or_default().into()));
+    if let Some(part) = contents
+        .iter()
+        .find_map(|content| of_type(content, "refusal").next())
+    {
+        return Some(Reply::Refused(
+            part["refusal"].as_str().unwrap_or_default().into(),
+        ));
     }
-    let text = contents.iter().map(|content| text_of(content, "output_text")).collect::<Vec<_>>().join("\n");
-    Some(match (body["status"].as_str(), body["incomplete_details"]["reason"].as_str()) {
-        (_, Some("content_filter")) => Reply::Refused("a content filter stopped it".into()),
-        (Some("incomplete"), _) => Reply::CutOff(text),
-        _ => Reply::Whole(text),
-    })
+    let text = contents
+        .iter()
+        .map(|content| text_of(content, "output_text"))
+        .collect::<Vec<_>>()
+        .join("\n");
+    Some(
+        match (
+            body["status"].as_str(),
+            body["incomplete_details"]["reason"].as_str(),
+        ) {
+            (_, Some("content_filter")) => Reply::Refused("a content filter stopped it".into()),
+            (Some("incomplete"), _) => Reply::CutOff(text),
+            _ => Reply::Whole(text),
+        },
+    )
 }

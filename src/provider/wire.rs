@@ -50,18 +50,28 @@ impl Reply {
                     "the reply is empty or cut off at its token limit; raise git config `pith.maxOutputTokens`",
                 )),
             },
-            Self::Refused(reason) if reason.trim().is_empty() => Err(Failure::lasting("the model refused")),
-            Self::Refused(reason) => Err(Failure::lasting(format!("the model refused: {}", excerpt(&reason)))),
+            Self::Refused(reason) if reason.trim().is_empty() => {
+                Err(Failure::lasting("the model refused"))
+            }
+            Self::Refused(reason) => Err(Failure::lasting(format!(
+                "the model refused: {}",
+                excerpt(&reason)
+            ))),
         }
     }
 }
 
 /// The items of a list that are of one `type`.
 pub fn of_type<'a>(list: &'a Value, kind: &'a str) -> impl Iterator<Item = &'a Value> {
-    list.as_array().into_iter().flatten().filter(move |item| item["type"] == kind)
+    list.as_array()
+        .into_iter()
+        .flatten()
+        .filter(move |item| item["type"] == kind)
 }
 
 /// The `text` of a list's parts of one `type`, joined.
 pub fn text_of(parts: &Value, kind: &str) -> String {
-    of_type(parts, kind).filter_map(|part| part["text"].as_str()).collect()
+    of_type(parts, kind)
+        .filter_map(|part| part["text"].as_str())
+        .collect()
 }

@@ -11,7 +11,10 @@ pub struct Github {
 impl Render for Github {
     fn entry(&mut self, out: &mut dyn Write, entry: &Entry, _fails: bool) -> io::Result<()> {
         for (problem, rules) in entry.faults() {
-            let advice = entry.suggestion().map(|subject| format!("\ntry: {subject}")).unwrap_or_default();
+            let advice = entry
+                .suggestion()
+                .map(|subject| format!("\ntry: {subject}"))
+                .unwrap_or_default();
             // The log shows the text and hides the title, so the text names the rules too.
             let text = format!(
                 "{}\n{}:{}: {} [{rules}]{advice}",
@@ -20,13 +23,23 @@ impl Render for Github {
                 problem.column,
                 problem.message
             );
-            writeln!(out, "::{} title={}::{}", level_word(problem.level), rules.replace(',', "%2C"), escape(&text))?;
+            writeln!(
+                out,
+                "::{} title={}::{}",
+                level_word(problem.level),
+                rules.replace(',', "%2C"),
+                escape(&text)
+            )?;
         }
         Ok(())
     }
 
     fn finish(&mut self, out: &mut dyn Write, totals: Totals) -> io::Result<()> {
-        if self.is_range { writeln!(out, "{}", totals.summary()) } else { Ok(()) }
+        if self.is_range {
+            writeln!(out, "{}", totals.summary())
+        } else {
+            Ok(())
+        }
     }
 }
 

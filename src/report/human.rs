@@ -26,7 +26,11 @@ impl Render for Human {
     }
 
     fn finish(&mut self, out: &mut dyn Write, totals: Totals) -> io::Result<()> {
-        if self.is_range { writeln!(out, "{}", totals.summary()) } else { Ok(()) }
+        if self.is_range {
+            writeln!(out, "{}", totals.summary())
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -43,9 +47,17 @@ pub fn message(out: &mut dyn Write, entry: &Entry) -> io::Result<()> {
 fn commit(out: &mut dyn Write, entry: &Entry) -> io::Result<()> {
     writeln!(out, "{STRONG}{}{STRONG:#}", entry.title())?;
     for (problem, rules) in entry.faults() {
-        let style = if problem.level == Level::Error { ERROR } else { WARNING };
+        let style = if problem.level == Level::Error {
+            ERROR
+        } else {
+            WARNING
+        };
         let (word, line, column) = (level_word(problem.level), problem.line, problem.column);
-        writeln!(out, "  {style}{word}[{rules}]{style:#} {line}:{column}: {}", problem.message)?;
+        writeln!(
+            out,
+            "  {style}{word}[{rules}]{style:#} {line}:{column}: {}",
+            problem.message
+        )?;
     }
     if let Some(subject) = entry.suggestion() {
         writeln!(out, "  {HELP}try{HELP:#}: {subject}")?;

@@ -27,16 +27,36 @@ struct Row<'a> {
 impl Render for Json {
     fn entry(&mut self, _out: &mut dyn Write, entry: &Entry, _fails: bool) -> io::Result<()> {
         for problem in entry.problems {
-            let (rule, level, line, column) = (problem.rule, problem.level.name(), problem.line, problem.column);
-            let row = Row { commit: entry.commit, rule, level, line, column, message: &problem.message };
-            let separator = if std::mem::replace(&mut self.has_any, true) { "," } else { "" };
+            let (rule, level, line, column) = (
+                problem.rule,
+                problem.level.name(),
+                problem.line,
+                problem.column,
+            );
+            let row = Row {
+                commit: entry.commit,
+                rule,
+                level,
+                line,
+                column,
+                message: &problem.message,
+            };
+            let separator = if std::mem::replace(&mut self.has_any, true) {
+                ","
+            } else {
+                ""
+            };
             write!(self.problems.0, "{separator}{}", inert(&row)?)?;
         }
         Ok(())
     }
 
     fn finish(&mut self, out: &mut dyn Write, totals: Totals) -> io::Result<()> {
-        write!(out, r#"{{"checked":{},"skipped":{},"problems":["#, totals.checked, totals.skipped)?;
+        write!(
+            out,
+            r#"{{"checked":{},"skipped":{},"problems":["#,
+            totals.checked, totals.skipped
+        )?;
         self.problems.copy_to(out)?;
         writeln!(out, "]}}")
     }

@@ -12,11 +12,23 @@ pub struct Junit {
 impl Render for Junit {
     fn entry(&mut self, _out: &mut dyn Write, entry: &Entry, fails: bool) -> io::Result<()> {
         let cases = &mut self.cases.0;
-        write!(cases, r#"    <testcase classname="git-pith" name="{}">"#, escape(&entry.title()))?;
+        write!(
+            cases,
+            r#"    <testcase classname="git-pith" name="{}">"#,
+            escape(&entry.title())
+        )?;
         let lines = entry.faults().map(|(problem, rules)| {
-            format!("{}[{rules}] {}:{}: {}", level_word(problem.level), problem.line, problem.column, problem.message)
+            format!(
+                "{}[{rules}] {}:{}: {}",
+                level_word(problem.level),
+                problem.line,
+                problem.column,
+                problem.message
+            )
         });
-        let details: Vec<String> = lines.chain(entry.suggestion().map(|subject| format!("try: {subject}"))).collect();
+        let details: Vec<String> = lines
+            .chain(entry.suggestion().map(|subject| format!("try: {subject}")))
+            .collect();
         let details = escape(&details.join("\n"));
         match entry.problems.first() {
             Some(first) if fails => write!(
@@ -33,12 +45,19 @@ impl Render for Junit {
     }
 
     fn finish(&mut self, out: &mut dyn Write, totals: Totals) -> io::Result<()> {
-        let Totals { checked, skipped, failed } = totals;
+        let Totals {
+            checked,
+            skipped,
+            failed,
+        } = totals;
         let counts = format!(
             r#"name="git-pith" tests="{}" failures="{failed}" errors="0" skipped="{skipped}""#,
             checked + skipped
         );
-        writeln!(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {counts}>\n  <testsuite {counts}>")?;
+        writeln!(
+            out,
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {counts}>\n  <testsuite {counts}>"
+        )?;
         self.cases.copy_to(out)?;
         writeln!(out, "  </testsuite>\n</testsuites>")
     }
@@ -46,5 +65,8 @@ impl Render for Junit {
 
 /// The characters that XML forbids are gone already, as all text here is printable.
 fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
 }

@@ -48,15 +48,19 @@ impl Entry<'_> {
 
     /// The corrected subject, where one follows, safe to print.
     pub fn suggestion(&self) -> Option<String> {
-        self.correction.filter(|correction| correction.is_whole).map(|correction| text::printable(&correction.header))
+        self.correction
+            .filter(|correction| correction.is_whole)
+            .map(|correction| text::printable(&correction.header))
     }
 
     /// Each fault once, with the rules that it breaks: a malformed header breaks two at one place.
     pub fn faults(&self) -> impl Iterator<Item = (&Problem, String)> {
-        self.problems.chunk_by(|a, b| (&a.span, &a.message, a.level) == (&b.span, &b.message, b.level)).map(|same| {
-            let rules: Vec<&str> = same.iter().map(|problem| problem.rule).collect();
-            (&same[0], rules.join(", "))
-        })
+        self.problems
+            .chunk_by(|a, b| (&a.span, &a.message, a.level) == (&b.span, &b.message, b.level))
+            .map(|same| {
+                let rules: Vec<&str> = same.iter().map(|problem| problem.rule).collect();
+                (&same[0], rules.join(", "))
+            })
     }
 }
 
@@ -69,10 +73,19 @@ pub struct Totals {
 
 impl Totals {
     pub fn summary(&self) -> String {
-        let Self { checked, skipped, failed } = self;
+        let Self {
+            checked,
+            skipped,
+            failed,
+        } = self;
         match checked + skipped {
-            0 => "The range is empty, so there is nothing to check: 0 checked, 0 skipped".to_owned(),
-            all => format!("{}: {checked} checked, {skipped} skipped, {failed} failed", text::count(all, "commit")),
+            0 => {
+                "The range is empty, so there is nothing to check: 0 checked, 0 skipped".to_owned()
+            }
+            all => format!(
+                "{}: {checked} checked, {skipped} skipped, {failed} failed",
+                text::count(all, "commit")
+            ),
         }
     }
 }
@@ -99,12 +112,22 @@ impl<W: Write> Report<W> {
             Format::Github => Box::new(github::Github { is_range }),
             Format::Junit => Box::new(junit::Junit::default()),
         };
-        Self { out, render, is_strict, totals: Totals::default() }
+        Self {
+            out,
+            render,
+            is_strict,
+            totals: Totals::default(),
+        }
     }
 
     pub fn add(&mut self, entry: &Entry) -> io::Result<()> {
-        let fails = lint::has_errors(entry.problems) || (self.is_strict && !entry.problems.is_empty());
-        *(if entry.is_skipped { &mut self.totals.skipped } else { &mut self.totals.checked }) += 1;
+        let fails =
+            lint::has_errors(entry.problems) || (self.is_strict && !entry.problems.is_empty());
+        *(if entry.is_skipped {
+            &mut self.totals.skipped
+        } else {
+            &mut self.totals.checked
+        }) += 1;
         self.totals.failed += usize::from(fails);
         self.render.entry(&mut self.out, entry, fails)
     }
@@ -116,7 +139,11 @@ impl<W: Write> Report<W> {
 }
 
 fn level_word(level: Level) -> &'static str {
-    if level == Level::Error { "error" } else { "warning" }
+    if level == Level::Error {
+        "error"
+    } else {
+        "warning"
+    }
 }
 
 /// Holds a document's entries until its counts are known, on disk once they are many.

@@ -18,38 +18,75 @@ repository's own setting.
 pub fn setting(rule: &Rule, setting: &Setting) -> String {
     let when = rule.when.map(|_| setting.when.name().to_owned());
     let value = value_as_toml(&setting.value).map(|value| value.to_string());
-    [Some(setting.level.name().to_owned()), when, value].into_iter().flatten().collect::<Vec<_>>().join(", ")
+    [Some(setting.level.name().to_owned()), when, value]
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 pub fn summary(rule: &Rule, current: &Setting) -> String {
-    format!("{:<33} {}", rule.name, if current.level == Level::Off { "off".into() } else { setting(rule, current) })
+    format!(
+        "{:<33} {}",
+        rule.name,
+        if current.level == Level::Off {
+            "off".into()
+        } else {
+            setting(rule, current)
+        }
+    )
 }
 
 pub fn explanation(rule: &Rule, current: &Setting) -> String {
-    let condition =
-        rule.when.map_or("", |_| "\nWith `always` a message must meet this condition; with `never` it must not.");
+    let condition = rule.when.map_or(
+        "",
+        |_| "\nWith `always` a message must meet this condition; with `never` it must not.",
+    );
     let default = setting(rule, &Setting::default_of(rule));
     let here = format!("Here:    {}\nDefault: {default}", setting(rule, current));
-    format!("{}\n\n{}{condition}\n\n{here}\n\n{}", rule.name, rule.about, examples(rule))
+    format!(
+        "{}\n\n{}{condition}\n\n{here}\n\n{}",
+        rule.name,
+        rule.about,
+        examples(rule)
+    )
 }
 
 pub fn page() -> String {
     let section = |rule: &Rule| {
         let default = setting(rule, &Setting::default_of(rule));
-        format!("\n## {}\n\n{}\n\nDefault: `{default}`\n\n{}", rule.name, rule.about, examples(rule))
+        format!(
+            "\n## {}\n\n{}\n\nDefault: `{default}`\n\n{}",
+            rule.name,
+            rule.about,
+            examples(rule)
+        )
     };
-    rules::all().map(section).fold(PAGE_START.to_owned(), |page, section| page + &section)
+    rules::all()
+        .map(section)
+        .fold(PAGE_START.to_owned(), |page, section| page + &section)
 }
 
 fn examples(rule: &Rule) -> String {
     let block = |message: &str| -> String {
-        let message = if message.is_empty() { "(nothing)" } else { message };
-        message.lines().map(|line| format!("{}\n", format!("    {line}").trim_end())).collect()
+        let message = if message.is_empty() {
+            "(nothing)"
+        } else {
+            message
+        };
+        message
+            .lines()
+            .map(|line| format!("{}\n", format!("    {line}").trim_end()))
+            .collect()
     };
     let under = if rule.example.is_empty() || rule.example == format!("\"{}\"", rule.level.name()) {
         "This".to_owned()
     } else {
         format!("With `{} = {}`, this", rule.name, rule.example)
     };
-    format!("{under} passes:\n\n{}\nand this fails:\n\n{}", block(rule.good), block(rule.bad))
+    format!(
+        "{under} passes:\n\n{}\nand this fails:\n\n{}",
+        block(rule.good),
+        block(rule.bad)
+    )
 }

@@ -13,19 +13,37 @@ const WINDOW: usize = 160;
 
 pub fn render(text: &str, problem: &Problem, rules: &str) -> String {
     let (line, marked) = excerpt(text, &problem.span);
-    let severity = if problem.level == Level::Error { Severity::ERROR } else { Severity::WARNING };
-    let snippet = Snippet::source(&line).line_start(problem.line).annotation(AnnotationKind::Primary.span(marked));
+    let severity = if problem.level == Level::Error {
+        Severity::ERROR
+    } else {
+        Severity::WARNING
+    };
+    let snippet = Snippet::source(&line)
+        .line_start(problem.line)
+        .annotation(AnnotationKind::Primary.span(marked));
     let title = Group::with_title(severity.primary_title(&problem.message).id(rules));
-    Renderer::styled().term_width(120).render(&[if text.is_empty() { title } else { title.element(snippet) }])
+    Renderer::styled()
+        .term_width(120)
+        .render(&[if text.is_empty() {
+            title
+        } else {
+            title.element(snippet)
+        }])
 }
 
 /// The line where a span starts, safe to print, and the span within it.
 fn excerpt(text: &str, span: &Range<usize>) -> (String, Range<usize>) {
-    let line_start = text[..span.start].rfind('\n').map_or(0, |newline| newline + 1);
-    let line_end = text[span.start..].find('\n').map_or(text.len(), |newline| span.start + newline);
+    let line_start = text[..span.start]
+        .rfind('\n')
+        .map_or(0, |newline| newline + 1);
+    let line_end = text[span.start..]
+        .find('\n')
+        .map_or(text.len(), |newline| span.start + newline);
     let end = text.floor_char_boundary(span.end.min(line_end).min(span.start + WINDOW));
     // Wide enough that a secret which reaches into the window is still recognised.
-    let from = text.floor_char_boundary(span.start.saturating_sub(20 * WINDOW)).max(line_start);
+    let from = text
+        .floor_char_boundary(span.start.saturating_sub(20 * WINDOW))
+        .max(line_start);
     let mut line = text[from..text.floor_char_boundary(line_end.min(end + 20 * WINDOW))].to_owned();
     for secret in secrets::find(&line) {
         line.replace_range(secret.clone(), &"*".repeat(secret.len()));
@@ -33,8 +51,12 @@ fn excerpt(text: &str, span: &Range<usize>) -> (String, Range<usize>) {
     // These replacements keep every offset.
     let line = text::disarm(&line);
     let (start, end) = (span.start - from, end - from);
-    let before = text::visible(&line[line.floor_char_boundary(start.saturating_sub(WINDOW))..start]);
+    let before =
+        text::visible(&line[line.floor_char_boundary(start.saturating_sub(WINDOW))..start]);
     let marked = text::visible(&line[start..end]);
     let after = text::visible(&line[end..line.floor_char_boundary(end + WINDOW)]);
-    (format!("{before}{marked}{after}"), before.len()..before.len() + marked.len())
+    (
+        format!("{before}{marked}{after}"),
+        before.len()..before.len() + marked.len(),
+    )
 }

@@ -65,7 +65,10 @@ pub fn mask_line(line: &str) -> String {
             piece.to_owned()
         }
     };
-    replace(line, search(line, true)).split_inclusive(|c| !is_base64(c)).map(hide).collect()
+    replace(line, search(line, true))
+        .split_inclusive(|c| !is_base64(c))
+        .map(hide)
+        .collect()
 }
 
 /// Whether a line starts a private key that goes on below it.
@@ -76,18 +79,42 @@ pub fn opens_private_key(line: &str) -> bool {
 /// Whether a path is a key or an environment file, whose content is never shown.
 pub fn is_secret_file(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
-    let name = [".bak", ".old", ".orig", "~"].iter().find_map(|copy| name.strip_suffix(copy)).unwrap_or(&name);
+    let name = [".bak", ".old", ".orig", "~"]
+        .iter()
+        .find_map(|copy| name.strip_suffix(copy))
+        .unwrap_or(&name);
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-    let is_data = matches!(extension, "" | "json" | "yml" | "yaml" | "toml" | "ini" | "txt" | "xml" | "properties");
-    let first = stem.trim_start_matches('.').split('.').next().unwrap_or_default();
-    let is_ssh_key = ["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"].iter().any(|start| stem.starts_with(start));
-    let is_account = ["service-account", "service_account", "client_secret"].iter().any(|part| stem.contains(part));
+    let is_data = matches!(
+        extension,
+        "" | "json" | "yml" | "yaml" | "toml" | "ini" | "txt" | "xml" | "properties"
+    );
+    let first = stem
+        .trim_start_matches('.')
+        .split('.')
+        .next()
+        .unwrap_or_default();
+    let is_ssh_key = ["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"]
+        .iter()
+        .any(|start| stem.starts_with(start));
+    let is_account = ["service-account", "service_account", "client_secret"]
+        .iter()
+        .any(|part| stem.contains(part));
     name.starts_with(".env")
-        || matches!(extension, "env" | "pem" | "key" | "p8" | "p12" | "pfx" | "jks" | "keystore" | "ppk" | "kdbx")
-        || matches!(extension, "tfvars" | "tfstate" | "netrc" | "npmrc" | "pypirc" | "pgpass" | "htpasswd")
-        || matches!(extension, "git-credentials" | "kubeconfig" | "ovpn" | "secret" | "secrets" | "gpg")
+        || matches!(
+            extension,
+            "env" | "pem" | "key" | "p8" | "p12" | "pfx" | "jks" | "keystore" | "ppk" | "kdbx"
+        )
+        || matches!(
+            extension,
+            "tfvars" | "tfstate" | "netrc" | "npmrc" | "pypirc" | "pgpass" | "htpasswd"
+        )
+        || matches!(
+            extension,
+            "git-credentials" | "kubeconfig" | "ovpn" | "secret" | "secrets" | "gpg"
+        )
         || matches!(name, "_netrc" | "kubeconfig" | ".dev.vars")
-        || (stem.ends_with(".env") && (is_data || matches!(extension, "local" | "production" | "prod" | "dev")))
+        || (stem.ends_with(".env")
+            && (is_data || matches!(extension, "local" | "production" | "prod" | "dev")))
         || (is_ssh_key && matches!(extension, "" | "pub"))
         || (is_account && extension == "json")
         || (is_data && matches!(first, "credentials" | "secrets" | "secret"))
@@ -101,7 +128,10 @@ pub fn find(text: &str) -> Vec<Range<usize>> {
 fn search(text: &str, is_wary: bool) -> Vec<Range<usize>> {
     let mut spans = Vec::new();
     let mut at = 0;
-    while let Some(offset) = text.as_bytes()[at..].iter().position(u8::is_ascii_alphanumeric) {
+    while let Some(offset) = text.as_bytes()[at..]
+        .iter()
+        .position(u8::is_ascii_alphanumeric)
+    {
         let start = at + offset;
         let word = start..start + run(&text[start..], is_word_byte);
         let secret = token_in(text, word.clone())
@@ -110,7 +140,9 @@ fn search(text: &str, is_wary: bool) -> Vec<Range<usize>> {
             .or_else(|| url_password(text, word.end))
             .or_else(|| after_scheme(text, word.clone()))
             .or_else(|| named_value(text, word.clone(), is_wary));
-        at = secret.as_ref().map_or(word.end, |span| span.end.max(word.end));
+        at = secret
+            .as_ref()
+            .map_or(word.end, |span| span.end.max(word.end));
         spans.extend(secret);
     }
     spans
@@ -146,28 +178,49 @@ fn has_digit(text: &str) -> bool {
 
 /// Words joined by dashes (`sk-learn-style-estimators`) are prose; a token has a long part, or one with digits.
 fn looks_random(token: &str) -> bool {
-    let is_odd = |part: &str| part.len() >= 16 || (part.len() >= 6 && (has_digit(part) || is_jumbled(part)));
+    let is_odd =
+        |part: &str| part.len() >= 16 || (part.len() >= 6 && (has_digit(part) || is_jumbled(part)));
     token.split(['-', '_', '.', '/']).any(is_odd)
 }
 
 /// Whether capitals and small letters alternate more often than in any name.
 fn is_jumbled(text: &str) -> bool {
-    let humps = text.as_bytes().windows(2).filter(|pair| pair[1].is_ascii_uppercase() && !pair[0].is_ascii_uppercase());
+    let humps = text
+        .as_bytes()
+        .windows(2)
+        .filter(|pair| pair[1].is_ascii_uppercase() && !pair[0].is_ascii_uppercase());
     let mut words = text.split(|c: char| !c.is_ascii_lowercase());
-    let in_words: usize = words.clone().map(str::len).filter(|length| *length >= 4).sum();
-    humps.count() * 8 >= text.len() && in_words * 3 < text.len() && words.any(|word| !word.is_empty())
+    let in_words: usize = words
+        .clone()
+        .map(str::len)
+        .filter(|length| *length >= 4)
+        .sum();
+    humps.count() * 8 >= text.len()
+        && in_words * 3 < text.len()
+        && words.any(|word| !word.is_empty())
 }
 
 /// A token starts a word, follows a separator in it, or follows an escape such as `\n` or `%20`.
 fn token_in(text: &str, word: Range<usize>) -> Option<Range<usize>> {
-    let after_escape = [('\\', 1), ('%', 2)].into_iter().filter(|(mark, _)| text[..word.start].ends_with(*mark));
-    let after_separator = text[word.clone()].match_indices(['_', '-']).map(|(at, _)| at + 1);
-    let offsets = [0].into_iter().chain(after_escape.map(|(_, length)| length)).chain(after_separator);
-    offsets.filter(|offset| *offset < word.len()).find_map(|offset| issued_token(text, word.start + offset, offset > 0))
+    let after_escape = [('\\', 1), ('%', 2)]
+        .into_iter()
+        .filter(|(mark, _)| text[..word.start].ends_with(*mark));
+    let after_separator = text[word.clone()]
+        .match_indices(['_', '-'])
+        .map(|(at, _)| at + 1);
+    let offsets = [0]
+        .into_iter()
+        .chain(after_escape.map(|(_, length)| length))
+        .chain(after_separator);
+    offsets
+        .filter(|offset| *offset < word.len())
+        .find_map(|offset| issued_token(text, word.start + offset, offset > 0))
 }
 
 fn issued_token(text: &str, start: usize, is_inner: bool) -> Option<Range<usize>> {
-    let (prefix, least) = PREFIXES.iter().find(|(prefix, _)| text[start..].starts_with(prefix))?;
+    let (prefix, least) = PREFIXES
+        .iter()
+        .find(|(prefix, _)| text[start..].starts_with(prefix))?;
     let is_dotted = prefix.ends_with('.') || matches!(*prefix, "eyJ" | "glpat-");
     let is_unbroken = matches!(*prefix, "npm_" | "hf_" | "ASIA" | "AKIA");
     let is_secret = |token: &str| {
@@ -177,43 +230,71 @@ fn issued_token(text: &str, start: usize, is_inner: bool) -> Option<Range<usize>
         let is_numbered = !is_inner && prefix.len() > 3 && has_digit(body);
         token.len() >= *least && !is_name && (looks_random(body) || is_numbered)
     };
-    let span = judged(text, start, |byte| is_word_byte(byte) || (is_dotted && byte == b'.'), is_secret)?;
+    let span = judged(
+        text,
+        start,
+        |byte| is_word_byte(byte) || (is_dotted && byte == b'.'),
+        is_secret,
+    )?;
     Some(start..start + text[span].trim_end_matches('.').len())
 }
 
 fn private_key(text: &str, start: usize) -> Option<Range<usize>> {
-    let label = text[start..].strip_prefix("BEGIN ").filter(|_| text[..start].ends_with("-----"))?;
-    let label = &label[..run(label, |byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b' ')];
-    label.contains("PRIVATE KEY").then(|| start..text[start..].find("-----END").map_or(text.len(), |end| start + end))
+    let label = text[start..]
+        .strip_prefix("BEGIN ")
+        .filter(|_| text[..start].ends_with("-----"))?;
+    let label = &label[..run(label, |byte| {
+        byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b' '
+    })];
+    label.contains("PRIVATE KEY").then(|| {
+        start
+            ..text[start..]
+                .find("-----END")
+                .map_or(text.len(), |end| start + end)
+    })
 }
 
 fn webhook(text: &str, start: usize) -> Option<Range<usize>> {
-    let address = WEBHOOKS.iter().find(|address| text[start..].starts_with(*address))?;
-    judged(text, start + address.len(), is_token_byte, |path| path.len() >= 20)
+    let address = WEBHOOKS
+        .iter()
+        .find(|address| text[start..].starts_with(*address))?;
+    judged(text, start + address.len(), is_token_byte, |path| {
+        path.len() >= 20
+    })
 }
 
 // scheme "://" (user ":" password / token) "@"
 fn url_password(text: &str, scheme_end: usize) -> Option<Range<usize>> {
     let rest = text[scheme_end..].strip_prefix("://")?;
-    let authority = &rest[..run(rest, |byte| !byte.is_ascii_whitespace() && !b"/\"'".contains(&byte))];
+    let authority = &rest[..run(rest, |byte| {
+        !byte.is_ascii_whitespace() && !b"/\"'".contains(&byte)
+    })];
     let (login, _) = authority.rsplit_once('@')?;
     let (user, password) = login.split_once(':').unwrap_or((login, ""));
     let start = scheme_end + "://".len();
     if user.len() >= 20 && looks_random(user) && !is_placeholder(user) {
         return Some(start..start + login.len());
     }
-    (!password.is_empty() && !is_placeholder(password)).then(|| start + user.len() + 1..start + login.len())
+    (!password.is_empty() && !is_placeholder(password))
+        .then(|| start + user.len() + 1..start + login.len())
 }
 
 // ("Bearer" / "Basic" / "token") SP credentials
 fn after_scheme(text: &str, word: Range<usize>) -> Option<Range<usize>> {
     let scheme = &text[word.clone()];
-    let follows_header = || text[..word.start].trim_end_matches([' ', ':', '"', '\'']).ends_with("uthorization");
+    let follows_header = || {
+        text[..word.start]
+            .trim_end_matches([' ', ':', '"', '\''])
+            .ends_with("uthorization")
+    };
     let is_scheme = scheme.eq_ignore_ascii_case("bearer")
         || scheme == "Basic"
         || (scheme.eq_ignore_ascii_case("token") && follows_header());
-    let is_secret = |token: &str| token.len() >= 12 && (has_digit(token) || token.ends_with('=') || is_jumbled(token));
-    (is_scheme && text[word.end..].starts_with(' ')).then(|| judged(text, word.end + 1, is_token_byte, is_secret))?
+    let is_secret = |token: &str| {
+        token.len() >= 12 && (has_digit(token) || token.ends_with('=') || is_jumbled(token))
+    };
+    (is_scheme && text[word.end..].starts_with(' '))
+        .then(|| judged(text, word.end + 1, is_token_byte, is_secret))?
 }
 
 // name [quote] [":" type] ("=" / ":" / ":=" / "=>") value, "<" name ">" value, or "--" name SP value
@@ -221,7 +302,10 @@ fn named_value(text: &str, name: Range<usize>, is_wary: bool) -> Option<Range<us
     let (before, after) = (&text[..name.start], &text[name.end..]);
     let in_markup = after.strip_prefix('>').filter(|_| before.ends_with('<'));
     let as_option = after.strip_prefix(' ').filter(|_| before.ends_with("--"));
-    let value = in_markup.or(as_option).or_else(|| assigned(after))?.trim_start_matches('\\');
+    let value = in_markup
+        .or(as_option)
+        .or_else(|| assigned(after))?
+        .trim_start_matches('\\');
     let is_password = names_password(&text[name.clone()])?;
     // In `NAME=value` and between tags, a bare word is the value itself and no variable.
     let is_constant = !text[name].contains(|c: char| c.is_ascii_lowercase());
@@ -240,20 +324,48 @@ fn named_value(text: &str, name: Range<usize>, is_wary: bool) -> Option<Range<us
         let is_secret = match quote {
             Some(_) if is_password => value.len() >= 4,
             Some(_) => is_enough && is_opaque && !value.contains(' '),
-            None => is_enough && (has_digit(value) || is_literal || is_jumbled(value)) && !is_code(value),
+            None => {
+                is_enough
+                    && (has_digit(value) || is_literal || is_jumbled(value))
+                    && !is_code(value)
+            }
         };
-        is_secret && !is_placeholder(value) && (is_password || !value.bytes().all(|byte| byte.is_ascii_digit()))
+        is_secret
+            && !is_placeholder(value)
+            && (is_password || !value.bytes().all(|byte| byte.is_ascii_digit()))
     };
-    judged(text, text.len() - value.len() + usize::from(quote.is_some()), accepts, is_secret)
+    judged(
+        text,
+        text.len() - value.len() + usize::from(quote.is_some()),
+        accepts,
+        is_secret,
+    )
 }
 
 /// What follows the sign of an assignment.
 fn assigned(after_name: &str) -> Option<&str> {
-    let after = after_name.trim_start_matches(['\\', '"', '\'', ']']).trim_start_matches([' ', '\t']);
-    let after = after.strip_prefix("string =").or_else(|| after.strip_prefix([':', '=']))?;
-    let after = after.trim_start_matches(['=', '>']).trim_start_matches([' ', '\t']);
-    let types = ["string = ", "str = ", "&str = ", "&'static str = ", "String = "];
-    Some(types.iter().find_map(|kind| after.strip_prefix(kind)).unwrap_or(after))
+    let after = after_name
+        .trim_start_matches(['\\', '"', '\'', ']'])
+        .trim_start_matches([' ', '\t']);
+    let after = after
+        .strip_prefix("string =")
+        .or_else(|| after.strip_prefix([':', '=']))?;
+    let after = after
+        .trim_start_matches(['=', '>'])
+        .trim_start_matches([' ', '\t']);
+    let types = [
+        "string = ",
+        "str = ",
+        "&str = ",
+        "&'static str = ",
+        "String = ",
+    ];
+    Some(
+        types
+            .iter()
+            .find_map(|kind| after.strip_prefix(kind))
+            .unwrap_or(after),
+    )
 }
 
 /// `Some` for a name whose value is a secret, and `true` if a person chose it, so that it may be any word.
@@ -264,13 +376,18 @@ fn names_password(name: &str) -> Option<bool> {
     }
     let letters = name.replace(['_', '-'], "");
     // A cursor into a listing is called a token too.
-    let ending = SECRET_NAMES.iter().find(|ending| letters.ends_with(*ending) && !letters.ends_with("pagetoken"))?;
+    let ending = SECRET_NAMES
+        .iter()
+        .find(|ending| letters.ends_with(*ending) && !letters.ends_with("pagetoken"))?;
     Some(ending.starts_with("pass"))
 }
 
 /// A call, an index, a path of names or a field of an object.
 fn is_code(value: &str) -> bool {
-    let is_field = value.contains('.') && value.split('.').all(|part| part.starts_with(char::is_alphabetic));
+    let is_field = value.contains('.')
+        && value
+            .split('.')
+            .all(|part| part.starts_with(char::is_alphabetic));
     value.contains(['(', ')', '['])
         || value.contains("::")
         || (is_field && !value.split('.').any(is_jumbled) && value.len() < 48)

@@ -11,7 +11,11 @@ fn issued_tokens_are_masked_wherever_they_stand() {
     for (prefix, _) in PREFIXES {
         let token = format!("{prefix}{BODY}{BODY}");
         for frame in ["@", "use \"@\".", "é@é", "KEY_@", "a\\n@ b", "?q=%20@&b"] {
-            assert_eq!(mask(&frame.replace('@', &token)), frame.replace('@', MASK), "{prefix}");
+            assert_eq!(
+                mask(&frame.replace('@', &token)),
+                frame.replace('@', MASK),
+                "{prefix}"
+            );
         }
     }
 }
@@ -46,7 +50,10 @@ fn a_private_key_is_masked_to_its_end() {
     let key = format!("-----BEGIN {label}\n{BODY}\n-----END {label}");
     assert_eq!(mask(&key), format!("-----{MASK}-----END {label}"));
     assert!(opens_private_key(key.lines().next().unwrap()) && !opens_private_key(&key));
-    assert_eq!(mask_line(&format!("  \"{BODY}+/==\\n\" +")), format!("  \"{MASK}\\n\" +"));
+    assert_eq!(
+        mask_line(&format!("  \"{BODY}+/==\\n\" +")),
+        format!("  \"{MASK}\\n\" +")
+    );
 }
 
 #[test]
@@ -85,12 +92,24 @@ fn ordinary_text_is_left_alone() {
 
 #[test]
 fn key_files_are_known_by_name() {
-    for path in
-        [".env", "app/.env.local", "prod.env", "a/TLS.KEY", "id_ed25519_work", "tls.pem.bak", "secrets.prod.yml"]
-    {
+    for path in [
+        ".env",
+        "app/.env.local",
+        "prod.env",
+        "a/TLS.KEY",
+        "id_ed25519_work",
+        "tls.pem.bak",
+        "secrets.prod.yml",
+    ] {
         assert!(is_secret_file(path), "{path}");
     }
-    for path in ["src/secrets.rs", "src/env.ts", "vite.env.ts", "docs/credentials.md", "keys/readme.txt"] {
+    for path in [
+        "src/secrets.rs",
+        "src/env.ts",
+        "vite.env.ts",
+        "docs/credentials.md",
+        "keys/readme.txt",
+    ] {
         assert!(!is_secret_file(path), "{path}");
     }
 }

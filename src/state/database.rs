@@ -17,26 +17,41 @@ pub struct Database(Connection);
 
 impl Database {
     pub fn open(path: &Path) -> Result<Self> {
-        let connection =
-            Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+        let connection = Connection::open_with_flags(
+            path,
+            OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX,
+        )?;
         connection.busy_timeout(LOCK_WAIT)?;
         // An application's own collation only orders rows, so any will do for reading them all.
+        connection.collation_needed(|connection, name| {
+            connection.create_collation(name, |a: &str, b: &str| a.cmp(b))
+        })?;
         connection
-            .collation_needed(|connection, name| connection.create_collation(name, |a: &str, b: &str| a.cmp(b)))?;
-        connection.execute_batch("PRAGMA trusted_schema = OFF; BEGIN").map_err(explain)?;
+            .execute_batch("PRAGMA trusted_schema = OFF; BEGIN")
+            .map_err(explain)?;
         // The first read takes the snapshot, and meets any lock or damaged header.
-        connection.query_row("SELECT count(*) FROM sqlite_master", [], |_| Ok(())).map_err(explain)?;
+        connection
+            .query_row("SELECT count(*) FROM sqlite_master", [], |_| Ok(()))
+            .map_err(explain)?;
         Ok(Self(connection))
     }
 
     /// The encoding is a released format; `docs/state-hash.md` defines it.
     pub fn digest(&self) -> Result<Vec<u8>> {
-        let schema = self.rows(&format!("SELECT type, name, sql {SCHEMA}")).map_err(explain)?;
+        let schema = self
+            .rows(&format!("SELECT type, name, sql {SCHEMA}"))
+            .map_err(explain)?;
         // A virtual table has no page of its own: what it stores is in ordinary tables.
-        let mut names =
-            self.texts(&format!("SELECT name {SCHEMA} AND type = 'table' AND rootpage > 0"), []).map_err(explain)?;
+        let mut names = self
+            .texts(
+                &format!("SELECT name {SCHEMA} AND type = 'table' AND rootpage > 0"),
+                [],
+            )
+            .map_err(explain)?;
         names.sort();
-        let tables = names.into_iter().map(|name| Ok((self.table(&name).map_err(explain)?, name)));
+        let tables = names
+            .into_iter()
+            .map(|name| Ok((self.table(&name).map_err(explain)?, name)));
         Ok(digest::whole(&schema, &tables.collect::<Result<Vec<_>>>()?))
     }
 
@@ -45,7 +60,10 @@ impl Database {
             if self.columns(table)?.is_empty() {
                 return Ok(0);
             }
-            self.0.query_row(&format!("SELECT count(*) FROM {table}"), [], |row| row.get(0))
+            self.0
+                .query_row(&format!("SELECT count(*) FROM {table}"), [], |row| {
+                    row.get(0)
+                })
         };
         Ok(format!(
             r#"{{"projects":{},"requirements":{}}}"#,
@@ -56,23 +74,37 @@ impl Database {
 
     pub fn task_in_progress(&self) -> Result<Option<String>> {
         let columns = self.columns("tasks").map_err(explain)?;
-        if !["id", "status"].iter().all(|name| columns.iter().any(|column| column.eq_ignore_ascii_case(name))) {
+        if !["id", "status"].iter().all(|name| {
+            columns
+                .iter()
+                .any(|column| column.eq_ignore_ascii_case(name))
+        }) {
             return Ok(None);
         }
-        let query =
-            "SELECT CAST(id AS TEXT) FROM tasks NOT INDEXED WHERE status = 'in_progress' AND id IS NOT NULL LIMIT 2";
+        let query = "SELECT CAST(id AS TEXT) FROM tasks NOT INDEXED WHERE status = 'in_progress' AND id IS NOT NULL LIMIT 2";
         let mut ids = self.texts(query, []).map_err(explain)?;
         Ok(ids.pop().filter(|_| ids.is_empty()))
     }
 
     fn table(&self, name: &str) -> rusqlite::Result<RowSet> {
-        let columns: Vec<String> = self.columns(name)?.iter().map(|column| quote(column)).collect();
-        self.rows(&format!("SELECT {} FROM {}", columns.join(", "), quote(name)))
+        let columns: Vec<String> = self
+            .columns(name)?
+            .iter()
+            .map(|column| quote(column))
+            .collect();
+        self.rows(&format!(
+            "SELECT {} FROM {}",
+            columns.join(", "),
+            quote(name)
+        ))
     }
 
     /// In the order declared, without generated ones; none for a table that is missing.
     fn columns(&self, table: &str) -> rusqlite::Result<Vec<String>> {
-        self.texts("SELECT name FROM pragma_table_info(?1) ORDER BY cid", [table])
+        self.texts(
+            "SELECT name FROM pragma_table_info(?1) ORDER BY cid",
+            [table],
+        )
     }
 
     fn rows(&self, query: &str) -> rusqlite::Result<RowSet> {
@@ -85,8 +117,15 @@ impl Database {
         Ok(set)
     }
 
-    fn texts(&self, query: &str, parameters: impl rusqlite::Params) -> rusqlite::Result<Vec<String>> {
-        self.0.prepare(query)?.query_map(parameters, |row| row.get(0))?.collect()
+    fn texts(
+        &self,
+        query: &str,
+        parameters: impl rusqlite::Params,
+    ) -> rusqlite::Result<Vec<String>> {
+        self.0
+            .prepare(query)?
+            .query_map(parameters, |row| row.get(0))?
+            .collect()
     }
 }
 

@@ -14,7 +14,10 @@ pub struct RowSet {
 }
 
 impl RowSet {
-    pub fn add<'a>(&mut self, values: impl Iterator<Item = rusqlite::Result<ValueRef<'a>>>) -> rusqlite::Result<()> {
+    pub fn add<'a>(
+        &mut self,
+        values: impl Iterator<Item = rusqlite::Result<ValueRef<'a>>>,
+    ) -> rusqlite::Result<()> {
         let mut row = Sha256::new();
         for value in values {
             encode(&mut row, value?);
@@ -22,7 +25,10 @@ impl RowSet {
         let hash = row.finalize();
         let number = |bytes: &[u8]| bytes.try_into().map_or(0, u128::from_be_bytes);
         let (low, carry) = self.low.overflowing_add(number(&hash[16..]));
-        self.high = self.high.wrapping_add(number(&hash[..16])).wrapping_add(u128::from(carry));
+        self.high = self
+            .high
+            .wrapping_add(number(&hash[..16]))
+            .wrapping_add(u128::from(carry));
         self.low = low;
         self.count += 1;
         Ok(())

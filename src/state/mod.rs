@@ -33,11 +33,17 @@ pub struct StateFile {
 /// work tree or into git's own files. `None` where there is no such file.
 pub fn confine(root: &Path, name: &str, git_dir: &Path) -> Result<Option<PathBuf>> {
     let path = root.join(name);
-    if path.symlink_metadata().is_err_and(|error| error.kind() != std::io::ErrorKind::PermissionDenied) {
+    if path
+        .symlink_metadata()
+        .is_err_and(|error| error.kind() != std::io::ErrorKind::PermissionDenied)
+    {
         return Ok(None);
     }
     let real = path.canonicalize()?;
-    let inside = real.strip_prefix(root.canonicalize()?).ok().context("it leads outside the work tree")?;
+    let inside = real
+        .strip_prefix(root.canonicalize()?)
+        .ok()
+        .context("it leads outside the work tree")?;
     let is_gits = inside.iter().any(|part| part.eq_ignore_ascii_case(".git"))
         || (real.starts_with(git_dir) && !root.starts_with(git_dir));
     ensure!(!is_gits, "it leads under .git");
@@ -48,21 +54,34 @@ pub fn confine(root: &Path, name: &str, git_dir: &Path) -> Result<Option<PathBuf
 impl StateFile {
     /// Looks in each of the work trees in turn.
     pub fn find(roots: &[PathBuf], name: &str, git_dir: &Path) -> Result<Option<Self>> {
-        let found = roots.iter().find_map(|root| confine(root, name, git_dir).transpose());
-        let identify = |path: PathBuf| Ok(Self { name: name.to_owned(), kind: kind_of(name, &path)?, path });
-        found.map(|path| path.and_then(identify)).transpose().with_context(|| unreadable(name))
+        let found = roots
+            .iter()
+            .find_map(|root| confine(root, name, git_dir).transpose());
+        let identify = |path: PathBuf| {
+            Ok(Self {
+                name: name.to_owned(),
+                kind: kind_of(name, &path)?,
+                path,
+            })
+        };
+        found
+            .map(|path| path.and_then(identify))
+            .transpose()
+            .with_context(|| unreadable(name))
     }
 
     pub fn snapshot(&self, summarizes: bool) -> Result<Snapshot> {
         let read = || match self.kind {
             Kind::Json => Snapshot::from_json(&files::decode(&self.small_bytes()?)?),
-            Kind::Database if summarizes => {
-                Database::open(&self.path)?.summary().map(|summary| Snapshot::verbatim(&summary))
-            }
-            Kind::Database => {
-                Database::open(&self.path)?.digest().map(|digest| Snapshot::verbatim(&snapshot::label(&digest)))
-            }
-            Kind::Other => Ok(Snapshot::verbatim(&snapshot::label(&digest_of_bytes(&self.path)?))),
+            Kind::Database if summarizes => Database::open(&self.path)?
+                .summary()
+                .map(|summary| Snapshot::verbatim(&summary)),
+            Kind::Database => Database::open(&self.path)?
+                .digest()
+                .map(|digest| Snapshot::verbatim(&snapshot::label(&digest))),
+            Kind::Other => Ok(Snapshot::verbatim(&snapshot::label(&digest_of_bytes(
+                &self.path,
+            )?))),
         };
         read().with_context(|| unreadable(&self.name))
     }
@@ -89,18 +108,25 @@ pub fn unreadable(name: &str) -> String {
 }
 
 fn kind_of(name: &str, path: &Path) -> Result<Kind> {
-    let extension = Path::new(name).extension().unwrap_or_default().to_ascii_lowercase();
+    let extension = Path::new(name)
+        .extension()
+        .unwrap_or_default()
+        .to_ascii_lowercase();
     if extension == "json" {
         return Ok(Kind::Json);
     }
     let mut start = Vec::new();
     File::open(path)?.take(16).read_to_end(&mut start)?;
-    let is_named_so = ["sqlite", "sqlite3", "db"].iter().any(|known| extension == *known);
+    let is_named_so = ["sqlite", "sqlite3", "db"]
+        .iter()
+        .any(|known| extension == *known);
     match start.as_slice() {
         b"SQLite format 3\0" => Ok(Kind::Database),
         // SQLite leaves a new database empty until its first write.
         [] if is_named_so => Ok(Kind::Database),
-        _ if is_named_so => bail!("it is corrupt, or not a database; restore it, or name another under [state]"),
+        _ if is_named_so => {
+            bail!("it is corrupt, or not a database; restore it, or name another under [state]")
+        }
         _ => Ok(Kind::Other),
     }
 }

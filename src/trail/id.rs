@@ -45,14 +45,22 @@ pub fn validate(id: &str, source: &str) -> Result<()> {
 
 pub fn from_branch<'a>(branch: &'a str, pattern: Option<&Regex>) -> Option<&'a str> {
     match pattern {
-        Some(pattern) => pattern.captures(branch)?.get(1).map(|id| id.as_str()).filter(|id| !id.is_empty()),
-        None => branch.split('/').find_map(|part| devs_task(part).or_else(|| tracker_key(part))),
+        Some(pattern) => pattern
+            .captures(branch)?
+            .get(1)
+            .map(|id| id.as_str())
+            .filter(|id| !id.is_empty()),
+        None => branch
+            .split('/')
+            .find_map(|part| devs_task(part).or_else(|| tracker_key(part))),
     }
 }
 
 // devs-task = ["phase_" number "."] "task-" number
 fn devs_task(part: &str) -> Option<&str> {
-    let phase_end = number_after(part, "phase_").filter(|end| part[*end..].starts_with('.')).map_or(0, |end| end + 1);
+    let phase_end = number_after(part, "phase_")
+        .filter(|end| part[*end..].starts_with('.'))
+        .map_or(0, |end| end + 1);
     whole(part, phase_end + number_after(&part[phase_end..], "task-")?)
 }
 
@@ -61,7 +69,9 @@ fn tracker_key(part: &str) -> Option<&str> {
     let (project, _) = part.split_once('-')?;
     let is_key = project.len() >= 2
         && project.starts_with(|c: char| c.is_ascii_uppercase())
-        && project.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
+        && project
+            .bytes()
+            .all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
     let family = project.trim_end_matches(|c: char| c.is_ascii_digit());
     if !is_key || NOT_TRACKERS.contains(&project) || NOT_TRACKERS.contains(&family) {
         return None;
@@ -71,14 +81,18 @@ fn tracker_key(part: &str) -> Option<&str> {
 
 /// Where the number ends that follows `prefix`.
 fn number_after(text: &str, prefix: &str) -> Option<usize> {
-    let digits = text.strip_prefix(prefix)?.bytes().take_while(u8::is_ascii_digit).count();
+    let digits = text
+        .strip_prefix(prefix)?
+        .bytes()
+        .take_while(u8::is_ascii_digit)
+        .count();
     (digits > 0).then_some(prefix.len() + digits)
 }
 
 /// The part up to `end`, unless a word or a version number goes on from there.
 fn whole(part: &str, end: usize) -> Option<&str> {
-    let goes_on =
-        matches!(part.as_bytes()[end..], [b'.', b'0'..=b'9', ..]) || part[end..].starts_with(char::is_alphanumeric);
+    let goes_on = matches!(part.as_bytes()[end..], [b'.', b'0'..=b'9', ..])
+        || part[end..].starts_with(char::is_alphanumeric);
     (!goes_on).then(|| &part[..end])
 }
 

@@ -20,30 +20,44 @@ pub fn of(message: &str) -> Vec<Record<'_>> {
     for (key, value) in footer_lines(message) {
         if key == Key::Snapshot {
             last = value;
-            waiting.drain(..).for_each(|index: usize| records[index].snapshot = value);
+            waiting
+                .drain(..)
+                .for_each(|index: usize| records[index].snapshot = value);
         } else if id::fault(value).is_none() {
             waiting.push(*places.entry(value).or_insert_with(|| {
-                records.push(Record { task_id: value, snapshot: last });
+                records.push(Record {
+                    task_id: value,
+                    snapshot: last,
+                });
                 records.len() - 1
             }));
         }
     }
     if records.is_empty() && !last.is_empty() {
-        records.push(Record { task_id: "", snapshot: last });
+        records.push(Record {
+            task_id: "",
+            snapshot: last,
+        });
     }
     records
 }
 
 /// The state that a commit was made with: after a squash, the last of its snapshots.
 pub fn snapshot(message: &str) -> Option<&str> {
-    footer_lines(message).filter(|(key, _)| *key == Key::Snapshot).map(|(_, value)| value).last()
+    footer_lines(message)
+        .filter(|(key, _)| *key == Key::Snapshot)
+        .map(|(_, value)| value)
+        .last()
 }
 
 /// A squash leaves footers in mid-message, and may indent them.
 fn footer_lines(message: &str) -> impl Iterator<Item = (Key, &str)> {
     let last_paragraph = message.trim_end().rfind("\n\n").unwrap_or(message.len());
     let lines = trailers::lines(message).skip(1);
-    let candidates =
-        lines.filter(move |(span, line)| span.start > last_paragraph || trailers::is_exact(line.trim_start()));
-    candidates.filter_map(|(_, line)| trailers::ours(line.trim_start())).filter(|(_, value)| !value.is_empty())
+    let candidates = lines.filter(move |(span, line)| {
+        span.start > last_paragraph || trailers::is_exact(line.trim_start())
+    });
+    candidates
+        .filter_map(|(_, line)| trailers::ours(line.trim_start()))
+        .filter(|(_, value)| !value.is_empty())
 }

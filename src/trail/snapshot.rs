@@ -25,17 +25,27 @@ impl Snapshot {
 
     /// No error quotes the text, which may be private.
     pub fn from_json(json: &str) -> Result<Self> {
-        let value = serde_json::from_str(json.trim_start_matches('\u{feff}')).context("it is not valid JSON")?;
-        let Value::Object(fields) = value else { bail!("it is not a JSON object; write it as {{\"name\": value}}") };
+        let value = serde_json::from_str(json.trim_start_matches('\u{feff}'))
+            .context("it is not valid JSON")?;
+        let Value::Object(fields) = value else {
+            bail!("it is not a JSON object; write it as {{\"name\": value}}")
+        };
         let snapshot = Self::from_fields(fields)?;
-        Ok(if secrets::holds_secret(&snapshot.0) { Self(snapshot.hashed()) } else { snapshot })
+        Ok(if secrets::holds_secret(&snapshot.0) {
+            Self(snapshot.hashed())
+        } else {
+            snapshot
+        })
     }
 
     fn from_fields(mut fields: Map<String, Value>) -> Result<Self> {
         match fields.shift_remove("hash") {
             Some(Value::String(hash)) if !hash.is_empty() => {
                 ensure!(!hash.contains(['\n', '\r']), "its `hash` has a line break");
-                ensure!(!hash.contains(text::is_control), "its `hash` has a control character");
+                ensure!(
+                    !hash.contains(text::is_control),
+                    "its `hash` has a control character"
+                );
                 ensure!(!hash.trim().is_empty(), "its `hash` is only white space");
                 Ok(Self(hash))
             }
@@ -58,7 +68,9 @@ impl Snapshot {
     /// What stands in for JSON that a message cannot hold.
     pub fn stand_in(&self) -> Option<String> {
         let gains = |hash: &String| hash.len() < self.0.len() || !self.0.is_ascii();
-        (self.0.starts_with('{') && !is_cut(&self.0)).then(|| self.hashed()).filter(gains)
+        (self.0.starts_with('{') && !is_cut(&self.0))
+            .then(|| self.hashed())
+            .filter(gains)
     }
 
     /// Whether a commit that holds `recorded` was made with this state; `None` where the
@@ -78,15 +90,21 @@ impl Snapshot {
 
 /// `sha256:` and the digest in hex.
 pub fn label(digest: &[u8]) -> String {
-    digest.iter().fold("sha256:".to_owned(), |label, byte| label + &format!("{byte:02x}"))
+    digest.iter().fold("sha256:".to_owned(), |label, byte| {
+        label + &format!("{byte:02x}")
+    })
 }
 
 pub fn is_label(value: &str) -> bool {
-    value.strip_prefix("sha256:").is_some_and(|hex| hex.len() == 64 && hex.bytes().all(|byte| byte.is_ascii_hexdigit()))
+    value
+        .strip_prefix("sha256:")
+        .is_some_and(|hex| hex.len() == 64 && hex.bytes().all(|byte| byte.is_ascii_hexdigit()))
 }
 
 fn is_cut(value: &str) -> bool {
-    value.strip_suffix(CUT_MARK).is_some_and(|kept| (MAX_CHARS - 1..=MAX_CHARS).contains(&text::length(kept)))
+    value
+        .strip_suffix(CUT_MARK)
+        .is_some_and(|kept| (MAX_CHARS - 1..=MAX_CHARS).contains(&text::length(kept)))
 }
 
 /// Why a message's snapshot is malformed. A `hash` may be any text, so little can be ruled out.
@@ -97,7 +115,9 @@ pub fn fault(value: &str) -> Option<&'static str> {
         Some("has a control character")
     } else if text::length(value) > MAX_CHARS && !is_cut(value) {
         Some("is over 900 characters")
-    } else if value.starts_with('{') && !is_cut(value) && serde_json::from_str::<serde::de::IgnoredAny>(value).is_err()
+    } else if value.starts_with('{')
+        && !is_cut(value)
+        && serde_json::from_str::<serde::de::IgnoredAny>(value).is_err()
     {
         Some("is not valid JSON")
     } else {
@@ -110,14 +130,18 @@ fn write_numbers_as_javascript(value: &mut Value) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(write_numbers_as_javascript),
         Value::Object(fields) => fields.values_mut().for_each(write_numbers_as_javascript),
-        Value::Number(number) if number.as_str().contains(['.', 'e', 'E']) || number.as_str() == "-0" => {
+        Value::Number(number)
+            if number.as_str().contains(['.', 'e', 'E']) || number.as_str() == "-0" =>
+        {
             let literal = number.as_f64().map(|float| match float.abs() {
                 0.0 => "0".to_owned(),
                 1e-6..1e21 => float.to_string(),
                 1e21.. => format!("{float:e}").replace('e', "e+"),
                 _ => format!("{float:e}"),
             });
-            *value = literal.and_then(|literal| literal.parse::<Number>().ok()).map_or(Value::Null, Value::Number);
+            *value = literal
+                .and_then(|literal| literal.parse::<Number>().ok())
+                .map_or(Value::Null, Value::Number);
         }
         _ => {}
     }
@@ -133,8 +157,12 @@ mod tests {
 
     #[test]
     fn numbers_are_written_as_javascript_writes_them() {
-        let json = r#"{"n": [1.0, 1.50, 1e3, -0.0, 1e21, 1e-7, 0.000001, 12345678901234567890123]}"#;
-        assert_eq!(value(json), r#"{"n":[1,1.5,1000,0,1e+21,1e-7,0.000001,12345678901234567890123]}"#);
+        let json =
+            r#"{"n": [1.0, 1.50, 1e3, -0.0, 1e21, 1e-7, 0.000001, 12345678901234567890123]}"#;
+        assert_eq!(
+            value(json),
+            r#"{"n":[1,1.5,1000,0,1e+21,1e-7,0.000001,12345678901234567890123]}"#
+        );
     }
 
     #[test]

@@ -15,7 +15,10 @@ use crate::{interrupt, text};
 /// The prompt as it leaves the machine.
 pub fn outgoing(brief: &Brief, room: usize, objection: Option<&str>) -> Prompt {
     let Prompt { system, user } = brief.prompt(room, objection);
-    Prompt { system: Key::conceal(&system), user: Key::conceal(&user) }
+    Prompt {
+        system: Key::conceal(&system),
+        user: Key::conceal(&user),
+    }
 }
 
 pub struct Inquiry<'a> {
@@ -36,7 +39,11 @@ impl Inquiry<'_> {
     pub fn run(&self, provider: &mut dyn Provider) -> Result<String> {
         let deadline = Instant::now() + self.settings.timeout;
         let _spinner = spinner(&self.settings.name);
-        let mut progress = Progress { room: prompt::ROOM, objection: None, shortened: None };
+        let mut progress = Progress {
+            room: prompt::ROOM,
+            objection: None,
+            shortened: None,
+        };
         let mut attempts = 0;
         let cause = loop {
             attempts += 1;
@@ -57,9 +64,12 @@ impl Inquiry<'_> {
             std::thread::sleep(wait);
         };
         let attempts = text::count(attempts as usize, "attempt");
-        progress
-            .shortened
-            .ok_or_else(|| anyhow!("the {} provider failed after {attempts}: {cause}", self.settings.name))
+        progress.shortened.ok_or_else(|| {
+            anyhow!(
+                "the {} provider failed after {attempts}: {cause}",
+                self.settings.name
+            )
+        })
     }
 
     fn attempt(
@@ -75,7 +85,10 @@ impl Inquiry<'_> {
             }
         })?;
         let is_new = |subject: &String| !self.brief.declined.contains(subject);
-        let objection = match self.composer.judge(&reply::clean(&Key::conceal(&reply)), &self.brief.hint) {
+        let objection = match self
+            .composer
+            .judge(&reply::clean(&Key::conceal(&reply)), &self.brief.hint)
+        {
             Judgement::Sound(subject) if is_new(&subject) => return Ok(subject),
             Judgement::Sound(_) => "it repeats a subject that was turned down".into(),
             Judgement::TooLong(shortened) => {
@@ -87,7 +100,10 @@ impl Inquiry<'_> {
         let cause = format!("the reply is not a valid subject: {objection}");
         progress.objection = Some(objection);
         // The server is well, so there is nothing to wait for.
-        Err(Failure { cause, retry: Retry::After(Duration::ZERO) })
+        Err(Failure {
+            cause,
+            retry: Retry::After(Duration::ZERO),
+        })
     }
 }
 
@@ -95,10 +111,19 @@ impl Inquiry<'_> {
 pub fn spinner(provider: &str) -> Option<(ProgressBar, interrupt::Guard)> {
     let start = || {
         let message = format!("Asking the {provider} provider");
-        let spinner = ProgressBar::new_spinner().with_message(message).with_finish(ProgressFinish::AndClear);
+        let spinner = ProgressBar::new_spinner()
+            .with_message(message)
+            .with_finish(ProgressFinish::AndClear);
         spinner.enable_steady_tick(Duration::from_millis(100));
         let handle = spinner.downgrade();
-        Ok((spinner, move || handle.upgrade().iter().for_each(ProgressBar::finish_and_clear)))
+        Ok((spinner, move || {
+            handle
+                .upgrade()
+                .iter()
+                .for_each(ProgressBar::finish_and_clear)
+        }))
     };
-    std::io::stderr().is_terminal().then(|| interrupt::guard(start).ok())?
+    std::io::stderr()
+        .is_terminal()
+        .then(|| interrupt::guard(start).ok())?
 }

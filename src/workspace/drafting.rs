@@ -40,7 +40,9 @@ impl<'a> Wish<'a> {
     fn context(&self, faults: &mut Vec<String>) -> Result<Cow<'a, Context>> {
         match self.context {
             Some(given) => Ok(Cow::Borrowed(given)),
-            None => context::from_env().or_else(|fault| self.tolerate(fault, faults)).map(Cow::Owned),
+            None => context::from_env()
+                .or_else(|fault| self.tolerate(fault, faults))
+                .map(Cow::Owned),
         }
     }
 
@@ -55,7 +57,10 @@ impl<'a> Wish<'a> {
 }
 
 pub fn sources(repo: &Repo) -> Sources<'_> {
-    Sources { config: &repo.config, variable: &env::var }
+    Sources {
+        config: &repo.config,
+        variable: &env::var,
+    }
 }
 
 impl<'a> Workspace<'a> {
@@ -65,21 +70,41 @@ impl<'a> Workspace<'a> {
         let (change, history) = std::thread::scope(|scope| {
             let change = scope.spawn(|| staged::read(git, head.as_deref()));
             // A draft without history is better than none.
-            let history = head.as_deref().and_then(|head| history::read(git, head).ok()).unwrap_or_default();
-            (change.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), history)
+            let history = head
+                .as_deref()
+                .and_then(|head| history::read(git, head).ok())
+                .unwrap_or_default();
+            (
+                change
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                history,
+            )
         });
         let change = change?;
-        Ok((!change.is_empty()).then_some(Staged { workspace: *self, change, history }))
+        Ok((!change.is_empty()).then_some(Staged {
+            workspace: *self,
+            change,
+            history,
+        }))
     }
 
     pub fn composer(&self) -> Composer<'a> {
-        let max_chars = sources(self.repo).max_chars().ok().flatten().unwrap_or(self.policy.max_chars);
+        let max_chars = sources(self.repo)
+            .max_chars()
+            .ok()
+            .flatten()
+            .unwrap_or(self.policy.max_chars);
         Composer::new(&self.policy.rules, max_chars)
     }
 
     /// The subject that `[subject] style = "task"` asks for, while a task is known.
     pub fn task_draft(&self) -> Result<Option<Draft>> {
-        let task = if self.policy.drafts_task_subjects && !self.repo.is_replaying() { self.task()? } else { None };
+        let task = if self.policy.drafts_task_subjects && !self.repo.is_replaying() {
+            self.task()?
+        } else {
+            None
+        };
         Ok(task.map(|task| Draft::certain(footer::completion_subject(&task.id))))
     }
 
@@ -87,8 +112,11 @@ impl<'a> Workspace<'a> {
     pub fn prefixer(self) -> impl Fn(&str) -> Option<(String, String)> {
         let staged = OnceCell::new();
         move |words| {
-            let staged: &Staged = staged.get_or_init(|| self.staged(&self.repo.git).ok().flatten()).as_ref()?;
-            self.composer().prefix(&staged.guess(Some(text::head(words, 400))))
+            let staged: &Staged = staged
+                .get_or_init(|| self.staged(&self.repo.git).ok().flatten())
+                .as_ref()?;
+            self.composer()
+                .prefix(&staged.guess(Some(text::head(words, 400))))
         }
     }
 }
@@ -111,30 +139,48 @@ impl Staged<'_> {
 
     /// The draft for a hook. A rebase may make many commits, and waits for no provider.
     pub fn draft(&self) -> Result<Draft> {
-        self.draft_as(Wish { stays_offline: self.workspace.repo.is_replaying(), ..Wish::default() })
+        self.draft_as(Wish {
+            stays_offline: self.workspace.repo.is_replaying(),
+            ..Wish::default()
+        })
     }
 
     /// From the provider, else the context, else the change alone. What went wrong on the way makes one warning.
     pub fn draft_as(&self, wish: Wish) -> Result<Draft> {
-        if let Some(draft) = self.workspace.task_draft()?.filter(|draft| !wish.declined.contains(&draft.subject)) {
+        if let Some(draft) = self
+            .workspace
+            .task_draft()?
+            .filter(|draft| !wish.declined.contains(&draft.subject))
+        {
             return Ok(draft);
         }
         let mut faults = Vec::new();
         let context = wish.context(&mut faults)?;
         let guess = self.guess(None);
         let offline = self.workspace.composer().draft(&guess, &self.place());
-        let answer = self.ask(&guess, &context, wish).or_else(|fault| wish.tolerate(fault, &mut faults))?;
+        let answer = self
+            .ask(&guess, &context, wish)
+            .or_else(|fault| wish.tolerate(fault, &mut faults))?;
         let own = answer.or_else(|| Some((self.adopt(&context, wish.declined)?, "context".into())));
         let draft = match own {
             Some((subject, source)) => {
                 let others = [offline.subject].into_iter().chain(offline.alternatives);
                 let alternatives = others.filter(|other| *other != subject).take(3).collect();
-                Draft { subject, source, alternatives, is_close_call: false }
+                Draft {
+                    subject,
+                    source,
+                    alternatives,
+                    is_close_call: false,
+                }
             }
             None => self.not_declined(offline, &guess, wish.declined),
         };
         if !faults.is_empty() {
-            console::warn(&format!("{}. The subject is drafted {}.", faults.join("; "), draft.origin()));
+            console::warn(&format!(
+                "{}. The subject is drafted {}.",
+                faults.join("; "),
+                draft.origin()
+            ));
         }
         Ok(draft)
     }
@@ -144,23 +190,43 @@ impl Staged<'_> {
         let mut faults = Vec::new();
         let (context, guess) = (wish.context(&mut faults)?, self.guess(None));
         faults.iter().for_each(|fault| console::warn(fault));
-        Ok(asking::outgoing(&self.brief(&guess, &context, wish.declined), prompt::ROOM, None))
+        Ok(asking::outgoing(
+            &self.brief(&guess, &context, wish.declined),
+            prompt::ROOM,
+            None,
+        ))
     }
 
     /// The provider's subject and name; `None` where there is none to ask.
-    fn ask(&self, guess: &Guess, context: &Context, wish: Wish) -> Result<Option<(String, String)>> {
+    fn ask(
+        &self,
+        guess: &Guess,
+        context: &Context,
+        wish: Wish,
+    ) -> Result<Option<(String, String)>> {
         let repo = self.workspace.repo;
         // Reported here, as the composer can only pass over a bad value.
         sources(repo).max_chars()?;
-        let Some(settings) = sources(repo).provider()?.filter(|_| !wish.stays_offline) else { return Ok(None) };
+        let Some(settings) = sources(repo).provider()?.filter(|_| !wish.stays_offline) else {
+            return Ok(None);
+        };
         let mut provider = provider::open(&settings.backend, repo.work_tree.as_deref())?;
         let brief = self.brief(guess, context, wish.declined);
-        let subject =
-            Inquiry { settings: &settings, brief, composer: self.workspace.composer() }.run(&mut *provider)?;
+        let subject = Inquiry {
+            settings: &settings,
+            brief,
+            composer: self.workspace.composer(),
+        }
+        .run(&mut *provider)?;
         Ok(Some((subject, settings.name)))
     }
 
-    fn brief<'b>(&'b self, guess: &'b Guess, context: &'b Context, declined: &'b [String]) -> Brief<'b> {
+    fn brief<'b>(
+        &'b self,
+        guess: &'b Guess,
+        context: &'b Context,
+        declined: &'b [String],
+    ) -> Brief<'b> {
         let (policy, composer) = (self.workspace.policy, self.workspace.composer());
         Brief {
             change: &self.change,
@@ -175,8 +241,16 @@ impl Staged<'_> {
     }
 
     fn adopt(&self, context: &Context, declined: &[String]) -> Option<String> {
-        let adopt = |words: &String| self.workspace.composer().adopt(words, &self.guess(Some(text::head(words, 400))));
-        context.subjects.iter().filter_map(adopt).find(|subject| !declined.contains(subject))
+        let adopt = |words: &String| {
+            self.workspace
+                .composer()
+                .adopt(words, &self.guess(Some(text::head(words, 400))))
+        };
+        context
+            .subjects
+            .iter()
+            .filter_map(adopt)
+            .find(|subject| !declined.contains(subject))
     }
 
     /// Once every subject has been declined, the one that was declined longest ago.
@@ -185,9 +259,16 @@ impl Staged<'_> {
             return best;
         }
         let composer = self.workspace.composer();
-        let all = || best.alternatives.iter().cloned().chain(composer.variants(guess, &self.place()));
+        let all = || {
+            best.alternatives
+                .iter()
+                .cloned()
+                .chain(composer.variants(guess, &self.place()))
+        };
         let unseen = all().find(|subject| !declined.contains(subject));
-        let subject = unseen.or_else(|| all().min_by_key(|subject| declined.iter().rposition(|old| old == subject)));
+        let subject = unseen.or_else(|| {
+            all().min_by_key(|subject| declined.iter().rposition(|old| old == subject))
+        });
         subject.map_or(best.clone(), Draft::certain)
     }
 

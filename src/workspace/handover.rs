@@ -33,15 +33,23 @@ impl Handover {
     /// `commit-msg` works without it, so a failure is not worth a word.
     pub fn leave(self, repo: &Repo) {
         if self != Self::default()
-            && let Ok(json) = serde_json::to_vec(&Self { head: repo.head(), ..self })
+            && let Ok(json) = serde_json::to_vec(&Self {
+                head: repo.head(),
+                ..self
+            })
         {
             let _ = fs::write(repo.private_file(FILE), json);
         }
     }
 
     pub fn take(repo: &Repo) -> Self {
-        let Ok(json) = fs::read(repo.private_file(FILE)) else { return Self::default() };
+        let Ok(json) = fs::read(repo.private_file(FILE)) else {
+            return Self::default();
+        };
         Self::forget(repo);
-        serde_json::from_slice(&json).ok().filter(|left: &Self| left.head == repo.head()).unwrap_or_default()
+        serde_json::from_slice(&json)
+            .ok()
+            .filter(|left: &Self| left.head == repo.head())
+            .unwrap_or_default()
     }
 }

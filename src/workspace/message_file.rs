@@ -29,8 +29,20 @@ impl MessageFile {
         let original = files::read_start(files::open(path)?, path)?;
         let buffer = buffer(&original, config, editor_opens);
         let cleanup = &buffer.cleanup;
-        files::ensure_small(if cleanup.cuts { cleanup.above_scissors(&original) } else { &original }.len(), path)?;
-        Ok(Self { buffer, path: path.to_owned(), original })
+        files::ensure_small(
+            if cleanup.cuts {
+                cleanup.above_scissors(&original)
+            } else {
+                &original
+            }
+            .len(),
+            path,
+        )?;
+        Ok(Self {
+            buffer,
+            path: path.to_owned(),
+            original,
+        })
     }
 
     /// Leaves the file alone if nothing has changed.
@@ -52,9 +64,15 @@ pub fn buffer(bytes: &[u8], config: &GitConfig, editor_opens: bool) -> Buffer {
     // Git would store a byte order mark as part of the subject, and refuses UTF-16.
     let raw = match Encoding::for_bom(bytes) {
         // Git's clean-up of `-F` adds one byte, which is half a character in UTF-16.
-        Some((marked, _)) => {
-            encoding.encode(marked.decode(bytes).0.trim_end_matches(char::REPLACEMENT_CHARACTER)).0.into_owned()
-        }
+        Some((marked, _)) => encoding
+            .encode(
+                marked
+                    .decode(bytes)
+                    .0
+                    .trim_end_matches(char::REPLACEMENT_CHARACTER),
+            )
+            .0
+            .into_owned(),
         None => bytes.to_vec(),
     };
     let cleanup = Cleanup::infer(&config.cleanup(), editor_opens, &raw);

@@ -25,8 +25,12 @@ pub struct Workspace<'a> {
 
 /// The policy in the work tree, or in HEAD where there is none.
 pub fn policy(repo: &Repo) -> Result<Policy> {
-    let Some(root) = &repo.work_tree else { return committed_policy(repo, "HEAD") };
-    match crate::state::confine(root, FILE, &repo.common_dir).with_context(|| format!("cannot read {FILE}"))? {
+    let Some(root) = &repo.work_tree else {
+        return committed_policy(repo, "HEAD");
+    };
+    match crate::state::confine(root, FILE, &repo.common_dir)
+        .with_context(|| format!("cannot read {FILE}"))?
+    {
         Some(path) => Policy::parse(&files::read_text(&path)?),
         None => Ok(Policy::default()),
     }
@@ -39,7 +43,9 @@ pub fn policy_if_any(repo: Option<&Repo>) -> Result<Policy> {
 
 pub fn committed_policy(repo: &Repo, revision: &str) -> Result<Policy> {
     let object = format!("{revision}:{FILE}");
-    let Ok(size) = repo.git.text(["cat-file", "-s", &object]) else { return Ok(Policy::default()) };
+    let Ok(size) = repo.git.text(["cat-file", "-s", &object]) else {
+        return Ok(Policy::default());
+    };
     files::ensure_small(size.parse()?, FILE.as_ref())?;
     let source = files::decode(&repo.git.output(["cat-file", "blob", &object])?);
     Policy::parse(&source.with_context(|| format!("cannot read {FILE}"))?)

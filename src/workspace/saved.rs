@@ -42,8 +42,20 @@ pub fn keep_refused(repo: &Repo, mut buffer: Buffer, source: &str) -> Result<Pat
 /// Takes out a footer that `prepare-commit-msg` added and the next attempt will add again, lest it go stale.
 fn unstamp(repo: &Repo, buffer: &mut Buffer) {
     let (policy, scan) = (super::policy(repo).unwrap_or_default(), buffer.scan());
-    let task = (!scan.ours.is_empty()).then(|| Workspace { repo, policy: &policy }.task().ok().flatten()).flatten();
-    let is_current = scan.values(Key::Task).all(|id| task.as_ref().is_some_and(|task| task.id == id));
+    let task = (!scan.ours.is_empty())
+        .then(|| {
+            Workspace {
+                repo,
+                policy: &policy,
+            }
+            .task()
+            .ok()
+            .flatten()
+        })
+        .flatten();
+    let is_current = scan
+        .values(Key::Task)
+        .all(|id| task.as_ref().is_some_and(|task| task.id == id));
     if is_current && !footer::is_completion(&buffer.header(), &scan) {
         buffer.remove(scan.ours.into_iter().map(|trailer| trailer.line));
     }
@@ -55,7 +67,10 @@ fn keep(repo: &Repo, text: &[u8], source: &str) -> Result<PathBuf> {
         retire(repo);
     }
     files::write(&path, text)?;
-    files::write(&repo.private_file(ORIGIN), format!("{} {source}", repo.head().unwrap_or_default()).as_bytes())?;
+    files::write(
+        &repo.private_file(ORIGIN),
+        format!("{} {source}", repo.head().unwrap_or_default()).as_bytes(),
+    )?;
     Ok(path)
 }
 
@@ -69,8 +84,13 @@ pub fn keep_copy(repo: &Repo, file: &Path) -> Result<PathBuf> {
 /// The text that was refused on this HEAD.
 pub fn find(repo: &Repo) -> Option<Saved> {
     let origin = fs::read_to_string(repo.private_file(ORIGIN)).ok()?;
-    let (_, source) = origin.split_once(' ').filter(|(head, _)| *head == repo.head().unwrap_or_default())?;
-    Some(Saved { text: fs::read(path(repo)).ok()?, source: source.to_owned() })
+    let (_, source) = origin
+        .split_once(' ')
+        .filter(|(head, _)| *head == repo.head().unwrap_or_default())?;
+    Some(Saved {
+        text: fs::read(path(repo)).ok()?,
+        source: source.to_owned(),
+    })
 }
 
 /// Stops offering the text, but keeps it on disk.

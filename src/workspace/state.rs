@@ -16,20 +16,37 @@ use crate::{env, text};
 
 /// The state that `--state` or else `PITH_STATE` gives.
 pub fn inline(flag: Option<&str>) -> Result<Option<Snapshot>> {
-    let given = flag.map(|json| ("--state", json.to_owned())).or_else(|| Some(("PITH_STATE", env::var("PITH_STATE")?)));
-    given.map(|(source, json)| Snapshot::from_json(&json).with_context(|| format!("cannot use {source}"))).transpose()
+    let given = flag
+        .map(|json| ("--state", json.to_owned()))
+        .or_else(|| Some(("PITH_STATE", env::var("PITH_STATE")?)));
+    given
+        .map(|(source, json)| {
+            Snapshot::from_json(&json).with_context(|| format!("cannot use {source}"))
+        })
+        .transpose()
 }
 
 impl Workspace<'_> {
     pub fn state_file_name(&self) -> &str {
-        self.policy.state_file.as_deref().unwrap_or(DEFAULT_STATE_FILE)
+        self.policy
+            .state_file
+            .as_deref()
+            .unwrap_or(DEFAULT_STATE_FILE)
     }
 
     pub fn state_file(&self) -> Result<Option<StateFile>> {
-        let roots: Vec<PathBuf> = self.repo.work_tree.iter().cloned().chain(self.repo.main_work_tree()).collect();
+        let roots: Vec<PathBuf> = self
+            .repo
+            .work_tree
+            .iter()
+            .cloned()
+            .chain(self.repo.main_work_tree())
+            .collect();
         match StateFile::find(&roots, self.state_file_name(), &self.repo.common_dir)? {
             None if self.policy.state_file.is_some() => {
-                let cause = anyhow!("it is missing; create it, or change `file` under [state] in .pith.toml");
+                let cause = anyhow!(
+                    "it is missing; create it, or change `file` under [state] in .pith.toml"
+                );
                 Err(cause.context(state::unreadable(self.state_file_name())))
             }
             found => Ok(found),
@@ -37,7 +54,9 @@ impl Workspace<'_> {
     }
 
     pub fn file_snapshot(&self) -> Result<Option<Snapshot>> {
-        self.state_file()?.map(|file| file.snapshot(self.policy.summarizes_state)).transpose()
+        self.state_file()?
+            .map(|file| file.snapshot(self.policy.summarizes_state))
+            .transpose()
     }
 
     /// Gives a message its footer. `is_fresh` tells a snapshot that was read for this very commit.
@@ -48,18 +67,26 @@ impl Workspace<'_> {
             footer.ids.extend(self.task()?.map(|task| task.id));
         }
         let header = buffer.header();
-        let keeps_own = scan.snapshot().is_some_and(|own| is_fresh(own) || footer::is_completion(&header, &scan));
+        let keeps_own = scan
+            .snapshot()
+            .is_some_and(|own| is_fresh(own) || footer::is_completion(&header, &scan));
         let present = match inline(None)? {
             None if !keeps_own => self.file_snapshot()?,
             given => given,
         };
-        footer.snapshot = present.or(footer.snapshot).or_else(|| (!footer.ids.is_empty()).then(Snapshot::empty));
+        footer.snapshot = present
+            .or(footer.snapshot)
+            .or_else(|| (!footer.ids.is_empty()).then(Snapshot::empty));
         footer.stamp(buffer, self.policy.max_bytes());
         Ok(())
     }
 
     /// As `stamp`, but a replayed commit keeps its message. Returns the stage at which to check it.
-    pub fn stamp_unless_replaying(&self, buffer: &mut Buffer, is_fresh: impl Fn(&str) -> bool) -> Result<Stage> {
+    pub fn stamp_unless_replaying(
+        &self,
+        buffer: &mut Buffer,
+        is_fresh: impl Fn(&str) -> bool,
+    ) -> Result<Stage> {
         if self.repo.is_replaying() {
             return Ok(Stage::Replaying);
         }
@@ -68,7 +95,11 @@ impl Workspace<'_> {
 
     /// Lines that show the footer to come. With `hashes` off, no large file is read for them.
     pub fn preview(&self, found: Footer, hashes: bool) -> Result<Vec<String>> {
-        let mut lines: Vec<String> = found.ids.iter().map(|id| format!("  {TASK_KEY}: {id}")).collect();
+        let mut lines: Vec<String> = found
+            .ids
+            .iter()
+            .map(|id| format!("  {TASK_KEY}: {id}"))
+            .collect();
         let mut sources = Vec::new();
         if let Some(task) = if lines.is_empty() { self.task()? } else { None } {
             lines.push(format!("  {TASK_KEY}: {}", task.id));
@@ -86,13 +117,22 @@ impl Workspace<'_> {
                 has_task.then(|| Snapshot::empty().value())
             }
         };
-        lines.extend(value.map(|value| format!("  {SNAPSHOT_KEY}: {}", text::ellipsize(&value, 120))));
+        lines.extend(
+            value.map(|value| format!("  {SNAPSHOT_KEY}: {}", text::ellipsize(&value, 120))),
+        );
         if !lines.is_empty() {
-            let sources = if sources.is_empty() { String::new() } else { format!(", with {}", sources.join(" and ")) };
+            let sources = if sources.is_empty() {
+                String::new()
+            } else {
+                format!(", with {}", sources.join(" and "))
+            };
             lines.insert(0, format!("The next commit gets this footer{sources}:"));
         }
         if !has_task {
-            lines.push(format!("There is no task, so no {TASK_KEY}; {}.", task::HOW_TO_START));
+            lines.push(format!(
+                "There is no task, so no {TASK_KEY}; {}.",
+                task::HOW_TO_START
+            ));
         }
         Ok(lines)
     }
@@ -102,10 +142,16 @@ impl Workspace<'_> {
         if let Some(snapshot) = inline(None)? {
             return Ok(Some((snapshot.value(), "PITH_STATE".into())));
         }
-        let Some(file) = self.state_file()? else { return Ok(None) };
-        let is_cheap = file.kind == Kind::Json || (file.kind == Kind::Database && self.policy.summarizes_state);
-        let value =
-            if hashes || is_cheap { file.snapshot(self.policy.summarizes_state)?.value() } else { "sha256:...".into() };
+        let Some(file) = self.state_file()? else {
+            return Ok(None);
+        };
+        let is_cheap = file.kind == Kind::Json
+            || (file.kind == Kind::Database && self.policy.summarizes_state);
+        let value = if hashes || is_cheap {
+            file.snapshot(self.policy.summarizes_state)?.value()
+        } else {
+            "sha256:...".into()
+        };
         Ok(Some((value, file.name)))
     }
 }

@@ -22,10 +22,20 @@ impl Verdict {
     pub fn of(buffer: &Buffer, linter: &Linter, policy: &Policy) -> Self {
         let text = sections::normalize(&buffer.stored_text()).into_owned();
         let message = Message::parse(&text);
-        let is_skipped = linter.skips(message.header_line) || policy.ignores_subject(message.header_line);
-        let problems = if is_skipped { Vec::new() } else { linter.check(&message, buffer.stored_size()) };
+        let is_skipped =
+            linter.skips(message.header_line) || policy.ignores_subject(message.header_line);
+        let problems = if is_skipped {
+            Vec::new()
+        } else {
+            linter.check(&message, buffer.stored_size())
+        };
         let correction = fix::correct(linter, message.header_line, &problems);
-        Self { text, is_skipped, problems, correction }
+        Self {
+            text,
+            is_skipped,
+            problems,
+            correction,
+        }
     }
 
     pub fn has_errors(&self) -> bool {
@@ -34,7 +44,13 @@ impl Verdict {
 
     pub fn entry(&self) -> Entry<'_> {
         let correction = self.correction.as_ref();
-        Entry { commit: None, text: &self.text, is_skipped: self.is_skipped, problems: &self.problems, correction }
+        Entry {
+            commit: None,
+            text: &self.text,
+            is_skipped: self.is_skipped,
+            problems: &self.problems,
+            correction,
+        }
     }
 
     /// The message with its correction applied, if it has one.
@@ -50,14 +66,24 @@ impl Workspace<'_> {
     /// Whether a message may be committed, once mended if `pith.autofix` allows. Says what is wrong or was changed.
     pub fn admit(&self, buffer: &mut Buffer, stage: Stage) -> bool {
         let prefixer = self.prefixer();
-        let linter = Linter { prefixer: Some(&prefixer), ..Linter::new(&self.policy.rules, stage) };
+        let linter = Linter {
+            prefixer: Some(&prefixer),
+            ..Linter::new(&self.policy.rules, stage)
+        };
         let mut verdict = Verdict::of(buffer, &linter, self.policy);
         if verdict.problems.is_empty() || self.policy.ignores_author(&self.repo.author()) {
             return true;
         }
-        let autofixes =
-            self.repo.config.autofix().inspect_err(|error| console::warn(&format!("{error:#}"))).unwrap_or(false);
-        if let Some(mut corrected) = verdict.corrected(buffer).filter(|_| autofixes && verdict.has_errors()) {
+        let autofixes = self
+            .repo
+            .config
+            .autofix()
+            .inspect_err(|error| console::warn(&format!("{error:#}")))
+            .unwrap_or(false);
+        if let Some(mut corrected) = verdict
+            .corrected(buffer)
+            .filter(|_| autofixes && verdict.has_errors())
+        {
             if stage == Stage::Writing {
                 // A longer subject may leave the snapshot less room.
                 Footer::found(&corrected.scan()).stamp(&mut corrected, self.policy.max_bytes());

@@ -1,7 +1,8 @@
 use crate::commit_all;
 use crate::support::Repo;
 
-const HOSTILE: &str = "::error::a ##[group]b \x1b[2J\u{9b}\r::stop-commands::c <&\"]]> 100%0A\n::warning::d";
+const HOSTILE: &str =
+    "::error::a ##[group]b \x1b[2J\u{9b}\r::stop-commands::c <&\"]]> 100%0A\n::warning::d";
 
 #[test]
 fn a_message_commands_no_runner_and_no_terminal() {
@@ -10,10 +11,21 @@ fn a_message_commands_no_runner_and_no_terminal() {
     repo.write(".pith.toml", "[rules]\nscope-enum = ['a']\n");
     for format in ["human", "json", "github", "junit"] {
         for input in [&["--all"][..], &["--message", HOSTILE]] {
-            let output = repo.pith(&[&["check", "--format", format], input].concat()).exits(1).stdout;
-            assert!(!output.contains(['\x1b', '\r', '\u{9b}']) && !output.contains("##["), "{output}");
+            let output = repo
+                .pith(&[&["check", "--format", format], input].concat())
+                .exits(1)
+                .stdout;
+            assert!(
+                !output.contains(['\x1b', '\r', '\u{9b}']) && !output.contains("##["),
+                "{output}"
+            );
             let is_ours = |line: &str| format == "github" && line.starts_with("::error title=");
-            assert!(output.lines().all(|line| !line.trim_start().starts_with("::") || is_ours(line)), "{output}");
+            assert!(
+                output
+                    .lines()
+                    .all(|line| !line.trim_start().starts_with("::") || is_ours(line)),
+                "{output}"
+            );
         }
     }
 }
@@ -49,5 +61,10 @@ try: fix: &lt;a&gt; &amp; &quot;b&quot;</failure></testcase>
 "#,
         ids[2], ids[1], ids[0]
     );
-    assert_eq!(repo.pith(&["check", "--all", "--format", "junit"]).exits(1).stdout, expected);
+    assert_eq!(
+        repo.pith(&["check", "--all", "--format", "junit"])
+            .exits(1)
+            .stdout,
+        expected
+    );
 }

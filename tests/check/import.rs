@@ -15,7 +15,9 @@ fn rules_of(run: &Run) -> Vec<&str> {
 fn json_yaml_and_package_json_give_the_same_policy() {
     let config = json!({"extends": ["@commitlint/config-conventional"], "rules": {"scope-enum": [2, "always", ["api"]], "subject-case": [0]}});
     let yaml = "\u{feff}# team\r\nextends: '@commitlint/config-conventional'\r\nrules:\r\n  scope-enum:\r\n    - 2\r\n    - always\r\n    - [api]\r\n  subject-case: [0]\r\n";
-    let tabbed = serde_json::to_string_pretty(&config).unwrap().replace("  ", "\t");
+    let tabbed = serde_json::to_string_pretty(&config)
+        .unwrap()
+        .replace("  ", "\t");
     for (name, content) in [
         (".commitlintrc", tabbed),
         (".commitlintrc.yml", yaml.into()),
@@ -24,7 +26,10 @@ fn json_yaml_and_package_json_give_the_same_policy() {
         let repo = Repo::new();
         repo.write(name, content);
         repo.pith(&["import", name]).ok().says("Wrote .pith.toml");
-        assert!(repo.read(".pith.toml").ends_with("[rules]\nscope-enum = [\"api\"]\nsubject-case = \"off\"\n"));
+        assert!(
+            repo.read(".pith.toml")
+                .ends_with("[rules]\nscope-enum = [\"api\"]\nsubject-case = \"off\"\n")
+        );
         assert_eq!(broken_by(&repo, "fix(ui): Retry"), ["scope-enum"]);
     }
 }
@@ -32,7 +37,12 @@ fn json_yaml_and_package_json_give_the_same_policy() {
 #[test]
 fn a_config_that_extends_nothing_has_only_its_own_rules() {
     let repo = Repo::new();
-    repo.run(BINARY, &["import", "-"], r#"{"rules": {"header-max-length": [1, "always", 10]}}"#).ok();
+    repo.run(
+        BINARY,
+        &["import", "-"],
+        r#"{"rules": {"header-max-length": [1, "always", 10]}}"#,
+    )
+    .ok();
     assert_eq!(broken_by(&repo, "Anything goes."), ["header-max-length"]);
     repo.pith(&["check", "--message", "Anything goes."]).ok();
 }
@@ -57,7 +67,13 @@ fn every_form_of_setting_survives_the_trip() {
     assert_eq!(broken_by(&repo, "docs(faq): Retry\n\nRefs: 1"), [""; 0]);
     assert_eq!(
         broken_by(&repo, "wip(a|B): retry"),
-        ["type-enum", "scope-case", "scope-enum", "subject-case", "trailer-exists"]
+        [
+            "type-enum",
+            "scope-case",
+            "scope-enum",
+            "subject-case",
+            "trailer-exists"
+        ]
     );
 }
 
@@ -73,14 +89,25 @@ fn what_cannot_be_carried_over_is_listed() {
     });
     let run = import(&printed.to_string()).ok();
     assert!(rules_of(&run).contains(&"body-max-line-length = \"off\""));
-    let lost: Vec<&str> = run.stderr.lines().filter(|line| line.starts_with("Not carried over")).collect();
+    let lost: Vec<&str> = run
+        .stderr
+        .lines()
+        .filter(|line| line.starts_with("Not carried over"))
+        .collect();
     assert_eq!(lost.len(), 6, "{lost:?}");
-    for (line, what) in
-        lost.iter().zip(["`jira`", "parserPreset", "`ignores`", "`scope-enum`", "`type-enum`", "`jira-id`"])
-    {
+    for (line, what) in lost.iter().zip([
+        "`jira`",
+        "parserPreset",
+        "`ignores`",
+        "`scope-enum`",
+        "`type-enum`",
+        "`jira-id`",
+    ]) {
         assert!(line.contains(what), "{line}");
     }
-    import("extends: ['@company/shared']").ok().says("Not carried over: the shared config `@company/shared`");
+    import("extends: ['@company/shared']")
+        .ok()
+        .says("Not carried over: the shared config `@company/shared`");
     let unlimited =
         import("extends: '@commitlint/config-conventional'\nrules:\n  body-max-line-length: [2, always, .inf]").ok();
     assert_eq!(rules_of(&unlimited), ["body-max-line-length = \"off\""]);
@@ -92,10 +119,19 @@ fn it_never_overwrites_unasked_and_runs_no_javascript() {
     repo.write(".pith.toml", "# mine\n");
     repo.write("c.json", r#"{"rules": {}}"#);
     repo.pith(&["import", "c.json"]).exits(2).says("--force");
-    repo.pith(&["import", "commitlint.config.js"]).exits(2).says("--print-config json");
+    repo.pith(&["import", "commitlint.config.js"])
+        .exits(2)
+        .says("--print-config json");
     assert_eq!(repo.read(".pith.toml"), "# mine\n");
     repo.pith(&["import", "c.json", "--force"]).ok();
-    for bad in ["", "{", "[1]", r#"{"name": "a package"}"#, "module.exports = {}", r#"{"rules": 1}"#] {
+    for bad in [
+        "",
+        "{",
+        "[1]",
+        r#"{"name": "a package"}"#,
+        "module.exports = {}",
+        r#"{"rules": 1}"#,
+    ] {
         import(bad).exits(2).says("cannot import standard input");
     }
 }
@@ -104,7 +140,16 @@ fn it_never_overwrites_unasked_and_runs_no_javascript() {
 fn issue_prefixes_are_carried_over() {
     let repo = Repo::new();
     let config = json!({"parserPreset": {"parserOpts": {"issuePrefixes": ["PROJ-"]}}, "rules": {"references-empty": [2, "never"]}});
-    assert!(!repo.run(BINARY, &["import", "-"], config.to_string()).ok().stderr.contains("Not carried"));
+    assert!(
+        !repo
+            .run(BINARY, &["import", "-"], config.to_string())
+            .ok()
+            .stderr
+            .contains("Not carried")
+    );
     assert_eq!(broken_by(&repo, "fix: a (PROJ-1)"), [""; 0]);
-    assert_eq!(broken_by(&repo, "fix: a #1 SUBPROJ-1"), ["references-empty"]);
+    assert_eq!(
+        broken_by(&repo, "fix: a #1 SUBPROJ-1"),
+        ["references-empty"]
+    );
 }

@@ -30,8 +30,16 @@ fn broken_by(repo: &Repo, message: &str) -> Vec<String> {
 /// Commits each message, and returns the last commit.
 fn commit_all(repo: &Repo, messages: &[&str]) -> String {
     for message in messages {
-        repo.git(&["commit", "-qn", "--allow-empty", "--allow-empty-message", "--cleanup=verbatim", "-m", message])
-            .ok();
+        repo.git(&[
+            "commit",
+            "-qn",
+            "--allow-empty",
+            "--allow-empty-message",
+            "--cleanup=verbatim",
+            "-m",
+            message,
+        ])
+        .ok();
     }
     repo.id("HEAD")
 }

@@ -8,27 +8,61 @@ fn a_message_keeps_its_comments_and_a_file_loses_them() {
     let text = "# note\nfix: a\n# ------------------------ >8 ------------------------\ndiff";
     repo.pith(&["check", "--message", text]).exits(1);
     repo.write("message", text);
-    assert_eq!(repo.pith(&["check", "--file", "message"]).quiet().stdout, "");
+    assert_eq!(
+        repo.pith(&["check", "--file", "message"]).quiet().stdout,
+        ""
+    );
     repo.run(BINARY, &["check", "--file", "-"], text).quiet();
-    repo.pith(&["check", "--file", "missing"]).exits(2).says("cannot read missing");
-    repo.pith(&["check", "--message", ""]).exits(1).says("empty");
+    repo.pith(&["check", "--file", "missing"])
+        .exits(2)
+        .says("cannot read missing");
+    repo.pith(&["check", "--message", ""])
+        .exits(1)
+        .says("empty");
 }
 
 #[test]
 fn json_gives_each_problem_its_place() {
-    let run =
-        Repo::folder().pith(&["check", "--format", "json", "--message", "fix(é): a.\n\nbody\nCloses #1"]).exits(1);
+    let run = Repo::folder()
+        .pith(&[
+            "check",
+            "--format",
+            "json",
+            "--message",
+            "fix(é): a.\n\nbody\nCloses #1",
+        ])
+        .exits(1);
     let problem = |rule, level, line, column, message| json!({"commit": null, "rule": rule, "level": level, "line": line, "column": column, "message": message});
     let problems = [
-        problem("subject-full-stop", "error", 1, 10, "the description must not end with `.`"),
-        problem("footer-leading-blank", "warn", 4, 1, "leave a blank line above the footer"),
+        problem(
+            "subject-full-stop",
+            "error",
+            1,
+            10,
+            "the description must not end with `.`",
+        ),
+        problem(
+            "footer-leading-blank",
+            "warn",
+            4,
+            1,
+            "leave a blank line above the footer",
+        ),
     ];
-    assert_eq!(run.json(), json!({"checked": 1, "skipped": 0, "problems": problems}));
+    assert_eq!(
+        run.json(),
+        json!({"checked": 1, "skipped": 0, "problems": problems})
+    );
 }
 
 #[test]
 fn strict_fails_on_warnings() {
-    let args = ["check", "--message", "fix: a\n\nbody\nCloses #1", "--strict"];
+    let args = [
+        "check",
+        "--message",
+        "fix: a\n\nbody\nCloses #1",
+        "--strict",
+    ];
     Repo::folder().pith(&args[..3]).ok();
     Repo::folder().pith(&args).exits(1);
 }
@@ -57,19 +91,34 @@ fn fix_prints_the_header_that_was_meant() {
         ("BREAKING CHANGE: drop v1", "feat!: drop v1"),
         ("fix: a\nbody", "fix: a\n\nbody"),
     ] {
-        assert_eq!(repo.pith(&["check", "--fix", "--message", typed]).quiet().stdout, format!("{meant}\n"));
+        assert_eq!(
+            repo.pith(&["check", "--fix", "--message", typed])
+                .quiet()
+                .stdout,
+            format!("{meant}\n")
+        );
     }
     for typed in ["build the index lazily", "fix:", "fixture: a", "..."] {
-        assert_eq!(repo.pith(&["check", "--fix", "--message", typed]).exits(1).stdout, format!("{typed}\n"));
+        assert_eq!(
+            repo.pith(&["check", "--fix", "--message", typed])
+                .exits(1)
+                .stdout,
+            format!("{typed}\n")
+        );
     }
 }
 
 #[test]
 fn fix_follows_the_teams_own_names() {
     let repo = Repo::new();
-    repo.write(".pith.toml", "[rules]\ntype-enum = ['bugfix', 'feature']\nscope-enum = ['parser', 'ui']\n");
+    repo.write(
+        ".pith.toml",
+        "[rules]\ntype-enum = ['bugfix', 'feature']\nscope-enum = ['parser', 'ui']\n",
+    );
     assert_eq!(
-        repo.pith(&["check", "--fix", "--message", "fix(parsre,UI): a"]).quiet().stdout,
+        repo.pith(&["check", "--fix", "--message", "fix(parsre,UI): a"])
+            .quiet()
+            .stdout,
         "bugfix(parser,ui): a\n"
     );
 }
@@ -80,9 +129,19 @@ fn fix_rewrites_a_file_and_folds_a_squashs_footers() {
     let footer = |id, state| format!("TASK-ID: {id}\ndevs-state-snapshot: {state}\n");
     repo.write(
         "message",
-        format!("# note\nFix: a\n\n{}\nfix: b\n\n{}\nand c\n\n{}", footer("a", 1), footer("b", 2), footer("a", 3)),
+        format!(
+            "# note\nFix: a\n\n{}\nfix: b\n\n{}\nand c\n\n{}",
+            footer("a", 1),
+            footer("b", 2),
+            footer("a", 3)
+        ),
     );
-    assert_eq!(repo.pith(&["check", "--fix", "--file", "message"]).quiet().stdout, "");
+    assert_eq!(
+        repo.pith(&["check", "--fix", "--file", "message"])
+            .quiet()
+            .stdout,
+        ""
+    );
     let folded = "fix: a\n\nfix: b\n\nand c\n\nTASK-ID: a\nTASK-ID: b\ndevs-state-snapshot: 3\n";
     assert_eq!(repo.read("message"), format!("# note\n{folded}"));
 }

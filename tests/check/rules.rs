@@ -7,43 +7,125 @@ use crate::{broken_by, commit_all, rules_in};
 fn every_rule_passes_its_good_example_and_fails_its_bad_one() {
     let repo = Repo::new();
     for rule in rules::all() {
-        let setting = if rule.example.is_empty() { String::new() } else { format!("{} = {}", rule.name, rule.example) };
+        let setting = if rule.example.is_empty() {
+            String::new()
+        } else {
+            format!("{} = {}", rule.name, rule.example)
+        };
         repo.write(".pith.toml", format!("[rules]\n{setting}\n"));
-        let verdict = |message| rules_in(&repo.pith(&["check", "--format", "json", &commit_all(&repo, &[message])]));
+        let verdict = |message| {
+            rules_in(&repo.pith(&["check", "--format", "json", &commit_all(&repo, &[message])]))
+        };
         assert_eq!(verdict(rule.good), [""; 0], "{}", rule.name);
-        assert!(verdict(rule.bad).contains(&rule.name.to_owned()), "{}", rule.name);
-        assert!(repo.pith(&["explain", rule.name]).quiet().stdout.contains(rule.about));
+        assert!(
+            verdict(rule.bad).contains(&rule.name.to_owned()),
+            "{}",
+            rule.name
+        );
+        assert!(
+            repo.pith(&["explain", rule.name])
+                .quiet()
+                .stdout
+                .contains(rule.about)
+        );
     }
 }
 
 #[test]
 fn there_are_commitlints_39_rules_and_6_of_our_own() {
-    assert_eq!(Repo::folder().pith(&["explain"]).quiet().stdout.lines().count(), 39 + 6);
-    Repo::folder().pith(&["explain", "subjet-case"]).exits(2).says("did you mean `subject-case`");
+    assert_eq!(
+        Repo::folder()
+            .pith(&["explain"])
+            .quiet()
+            .stdout
+            .lines()
+            .count(),
+        39 + 6
+    );
+    Repo::folder()
+        .pith(&["explain", "subjet-case"])
+        .exits(2)
+        .says("did you mean `subject-case`");
 }
 
 #[test]
 fn settings_have_commitlints_meanings() {
     let repo = Repo::new();
     for (setting, good, bad) in [
-        (r#"type-enum = { when = "never", value = ["wip"] }"#, "any: a", "wip: a"),
-        (r#"scope-enum = ["a", "b", "c/d"]"#, "fix(a, b): a", "fix(a/c): a"),
-        (r#"scope-enum = { value = ["a", "b"], delimiters = ["|"] }"#, "fix(a|b): a", "fix(a/b): a"),
-        (r#"scope-enum = { value = ["a"], by-type = { docs = ["faq"] } }"#, "docs(faq): a", "docs(a): a"),
-        (r#"scope-case = ["kebab-case", "pascal-case"]"#, "fix(my-api/ui): a", "fix(myApi): a"),
-        (r#"scope-empty = { when = "always" }"#, "fix: a", "fix(a): a"),
-        (r#"subject-case = "lower-case""#, "fix: TLS and `Foo`", "fix: a Foo"),
-        (r#"subject-case = { when = "always", value = "sentence-case" }"#, "fix: Retry", "fix: retry"),
-        (r#"subject-full-stop = { when = "always" }"#, "fix: a.", "fix: a"),
-        (r#"subject-exclamation-mark = { when = "always" }"#, "fix!: a", "fix: a"),
-        (r#"body-leading-blank = { when = "never" }"#, "fix: a\nb", "fix: a\n\nb"),
-        (r#"references-empty = "error""#, "fix: a (o/r#12)", "fix: a #general https://example.com/#1"),
-        (r#"trailer-exists = "Refs:""#, "fix: a\n\nRefs: 1\n---\nnotes", "fix: a\n\n---\n\nRefs: 1"),
+        (
+            r#"type-enum = { when = "never", value = ["wip"] }"#,
+            "any: a",
+            "wip: a",
+        ),
+        (
+            r#"scope-enum = ["a", "b", "c/d"]"#,
+            "fix(a, b): a",
+            "fix(a/c): a",
+        ),
+        (
+            r#"scope-enum = { value = ["a", "b"], delimiters = ["|"] }"#,
+            "fix(a|b): a",
+            "fix(a/b): a",
+        ),
+        (
+            r#"scope-enum = { value = ["a"], by-type = { docs = ["faq"] } }"#,
+            "docs(faq): a",
+            "docs(a): a",
+        ),
+        (
+            r#"scope-case = ["kebab-case", "pascal-case"]"#,
+            "fix(my-api/ui): a",
+            "fix(myApi): a",
+        ),
+        (
+            r#"scope-empty = { when = "always" }"#,
+            "fix: a",
+            "fix(a): a",
+        ),
+        (
+            r#"subject-case = "lower-case""#,
+            "fix: TLS and `Foo`",
+            "fix: a Foo",
+        ),
+        (
+            r#"subject-case = { when = "always", value = "sentence-case" }"#,
+            "fix: Retry",
+            "fix: retry",
+        ),
+        (
+            r#"subject-full-stop = { when = "always" }"#,
+            "fix: a.",
+            "fix: a",
+        ),
+        (
+            r#"subject-exclamation-mark = { when = "always" }"#,
+            "fix!: a",
+            "fix: a",
+        ),
+        (
+            r#"body-leading-blank = { when = "never" }"#,
+            "fix: a\nb",
+            "fix: a\n\nb",
+        ),
+        (
+            r#"references-empty = "error""#,
+            "fix: a (o/r#12)",
+            "fix: a #general https://example.com/#1",
+        ),
+        (
+            r#"trailer-exists = "Refs:""#,
+            "fix: a\n\nRefs: 1\n---\nnotes",
+            "fix: a\n\n---\n\nRefs: 1",
+        ),
         ("header-max-length = 8", "fix: 修复缓", "fix: 😀😀"),
     ] {
         repo.write(".pith.toml", format!("[rules]\n{setting}\n"));
         assert_eq!(broken_by(&repo, good), [""; 0], "{setting}");
-        assert_eq!(broken_by(&repo, bad), [setting.split(' ').next().unwrap()], "{setting}");
+        assert_eq!(
+            broken_by(&repo, bad),
+            [setting.split(' ').next().unwrap()],
+            "{setting}"
+        );
     }
 }
 
@@ -78,16 +160,28 @@ fn only_gits_and_the_forges_own_wordings_pass_unchecked() {
         "1.2.3",
         "fixup!x",
     ] {
-        assert_eq!(broken_by(&repo, subject), ["type-empty", "subject-empty"], "{subject}");
+        assert_eq!(
+            broken_by(&repo, subject),
+            ["type-empty", "subject-empty"],
+            "{subject}"
+        );
     }
 }
 
 #[test]
 fn a_malformed_footer_is_always_an_error() {
     let repo = Repo::folder();
-    for footer in
-        ["TASK-ID:", "TASK-ID: a b", "TASK-ID: a\n  b", "devs-state-snapshot:", "devs-state-snapshot: {\"a\":"]
-    {
-        assert_eq!(broken_by(&repo, &format!("fix: a\n\n{footer}")), ["task-footer-format"], "{footer}");
+    for footer in [
+        "TASK-ID:",
+        "TASK-ID: a b",
+        "TASK-ID: a\n  b",
+        "devs-state-snapshot:",
+        "devs-state-snapshot: {\"a\":",
+    ] {
+        assert_eq!(
+            broken_by(&repo, &format!("fix: a\n\n{footer}")),
+            ["task-footer-format"],
+            "{footer}"
+        );
     }
 }

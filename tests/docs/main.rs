@@ -14,12 +14,24 @@ fn page(name: &str) -> String {
 }
 
 fn files_in(folder: &Path) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    entries.flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] }).collect()
+    let entries = std::fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    entries
+        .flat_map(|path| {
+            if path.is_dir() {
+                files_in(&path)
+            } else {
+                vec![path]
+            }
+        })
+        .collect()
 }
 
 fn pages() -> Vec<(PathBuf, String)> {
-    let paths = files_in(&Path::new(ROOT).join("docs")).into_iter().chain([Path::new(ROOT).join("README.md")]);
+    let paths = files_in(&Path::new(ROOT).join("docs"))
+        .into_iter()
+        .chain([Path::new(ROOT).join("README.md")]);
     paths
         .filter(|path| path.extension().unwrap() == "md")
         .map(|path| (path.clone(), std::fs::read_to_string(path).unwrap()))
@@ -27,12 +39,19 @@ fn pages() -> Vec<(PathBuf, String)> {
 }
 
 fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
-    page.split(&format!("```{language}\n")).skip(1).map(|rest| rest.split("```").next().unwrap()).collect()
+    page.split(&format!("```{language}\n"))
+        .skip(1)
+        .map(|rest| rest.split("```").next().unwrap())
+        .collect()
 }
 
 fn flags_in(text: &str) -> BTreeSet<&str> {
     let words = text.split(|c: char| !c.is_ascii_lowercase() && c != '-');
-    words.filter(|word| word.starts_with("--") && word.len() > 2 && !matches!(*word, "--help" | "--version")).collect()
+    words
+        .filter(|word| {
+            word.starts_with("--") && word.len() > 2 && !matches!(*word, "--help" | "--version")
+        })
+        .collect()
 }
 
 /// Each command that takes no further one, with the flags that its help lists.
@@ -48,7 +67,10 @@ fn commands(repo: &Repo, parent: &[&str]) -> Vec<(String, BTreeSet<String>)> {
         let flags = options.flat_map(|line| flags_in(line.trim().split("  ").next().unwrap()));
         return vec![(parent.join(" "), flags.map(str::to_owned).collect())];
     };
-    let names = list.lines().take_while(|line| !line.is_empty()).filter_map(|line| line[2..].split(' ').next());
+    let names = list
+        .lines()
+        .take_while(|line| !line.is_empty())
+        .filter_map(|line| line[2..].split(' ').next());
     names
         .filter(|name| !matches!(*name, "" | "help"))
         .flat_map(|name| commands(repo, &[parent, &[name]].concat()))
@@ -57,8 +79,14 @@ fn commands(repo: &Repo, parent: &[&str]) -> Vec<(String, BTreeSet<String>)> {
 
 #[test]
 fn the_rules_page_and_the_schema_are_current() {
-    assert_data_eq!(git_pith::internal::rules_page(), file!["../../docs/rules.md"].raw());
-    assert_data_eq!(Repo::folder().pith(&["schema"]).ok().stdout, file!["../../docs/pith.schema.json": Text].raw());
+    assert_data_eq!(
+        git_pith::internal::rules_page(),
+        file!["../../docs/rules.md"].raw()
+    );
+    assert_data_eq!(
+        Repo::folder().pith(&["schema"]).ok().stdout,
+        file!["../../docs/pith.schema.json": Text].raw()
+    );
 }
 
 #[test]
@@ -67,13 +95,23 @@ fn the_commands_page_has_every_command_with_exactly_its_flags() {
     let manual = repo.pith(&["man"]).ok().stdout;
     let completions = repo.pith(&["completions", "bash"]).ok().stdout;
     for (command, flags) in commands(&repo, &[]) {
-        let usages = page.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next());
-        let usage =
-            usages.into_iter().find(|usage| format!("{usage} ").starts_with(&format!("{command} "))).expect(&command);
-        assert_eq!(flags_in(usage), flags.iter().map(String::as_str).collect(), "{command}");
+        let usages = page
+            .lines()
+            .filter_map(|line| line.strip_prefix("| `")?.split('`').next());
+        let usage = usages
+            .into_iter()
+            .find(|usage| format!("{usage} ").starts_with(&format!("{command} ")))
+            .expect(&command);
+        assert_eq!(
+            flags_in(usage),
+            flags.iter().map(String::as_str).collect(),
+            "{command}"
+        );
         assert!(manual.contains(&format!("git pith {command}")), "{command}");
         assert!(
-            flags.iter().all(|flag| completions.contains(flag) && manual.contains(&flag.replace('-', "\\-"))),
+            flags.iter().all(
+                |flag| completions.contains(flag) && manual.contains(&flag.replace('-', "\\-"))
+            ),
             "{command}"
         );
     }
@@ -83,12 +121,23 @@ fn the_commands_page_has_every_command_with_exactly_its_flags() {
 fn every_command_line_in_the_docs_names_real_commands_and_flags() {
     let known = commands(&Repo::folder(), &[]);
     for (path, page) in pages() {
-        for line in page.split("git pith ").skip(1).map(|rest| rest.split(['`', '\n', '#', '|', '&']).next().unwrap()) {
+        for line in page
+            .split("git pith ")
+            .skip(1)
+            .map(|rest| rest.split(['`', '\n', '#', '|', '&']).next().unwrap())
+        {
             let line = line.split(" -- ").next().unwrap();
             if line.starts_with(|c: char| c.is_ascii_lowercase()) {
-                let command = known.iter().find(|(command, _)| line.starts_with(command.as_str()));
-                let (_, flags) = command.unwrap_or_else(|| panic!("{}: git pith {line}", path.display()));
-                assert!(flags_in(line).iter().all(|flag| flags.contains(*flag)), "{}: git pith {line}", path.display());
+                let command = known
+                    .iter()
+                    .find(|(command, _)| line.starts_with(command.as_str()));
+                let (_, flags) =
+                    command.unwrap_or_else(|| panic!("{}: git pith {line}", path.display()));
+                assert!(
+                    flags_in(line).iter().all(|flag| flags.contains(*flag)),
+                    "{}: git pith {line}",
+                    path.display()
+                );
             }
         }
     }
@@ -97,7 +146,8 @@ fn every_command_line_in_the_docs_names_real_commands_and_flags() {
 #[test]
 fn the_check_pages_examples_run() {
     let repo = Repo::hooked();
-    repo.sh(blocks(&page("docs/check.md"), "sh")[0]).says("fix: retry\n");
+    repo.sh(blocks(&page("docs/check.md"), "sh")[0])
+        .says("fix: retry\n");
 }
 
 #[test]
@@ -110,11 +160,21 @@ fn every_policy_in_the_docs_is_valid_and_every_key_is_documented() {
         }
     }
     let (schema, settings) = (repo.pith(&["schema"]).json(), page("docs/settings.md"));
-    let tables = schema["properties"].as_object().unwrap().iter().filter(|(table, _)| *table != "rules");
+    let tables = schema["properties"]
+        .as_object()
+        .unwrap()
+        .iter()
+        .filter(|(table, _)| *table != "rules");
     let keys = tables.flat_map(|(table, keys)| {
-        keys["properties"].as_object().unwrap().keys().map(move |key| format!("{table}] {key}"))
+        keys["properties"]
+            .as_object()
+            .unwrap()
+            .keys()
+            .map(move |key| format!("{table}] {key}"))
     });
-    let documented = settings.lines().filter_map(|line| Some(line.strip_prefix("| `[")?.split('`').next()?.to_owned()));
+    let documented = settings
+        .lines()
+        .filter_map(|line| Some(line.strip_prefix("| `[")?.split('`').next()?.to_owned()));
     assert_eq!(keys.collect::<BTreeSet<_>>(), documented.collect());
 }
 
@@ -135,9 +195,17 @@ fn the_docs_and_the_code_name_the_same_variables_and_git_keys() {
             .map(str::to_lowercase)
             .collect()
     };
-    let sources = files_in(&Path::new(ROOT).join("src")).into_iter().filter(|path| path.extension().unwrap() == "rs");
-    let code: String = sources.map(|path| std::fs::read_to_string(path).unwrap()).chain([page("install.sh")]).collect();
-    assert_eq!(names(code), names(page("docs/settings.md") + &page("docs/providers.md")));
+    let sources = files_in(&Path::new(ROOT).join("src"))
+        .into_iter()
+        .filter(|path| path.extension().unwrap() == "rs");
+    let code: String = sources
+        .map(|path| std::fs::read_to_string(path).unwrap())
+        .chain([page("install.sh")])
+        .collect();
+    assert_eq!(
+        names(code),
+        names(page("docs/settings.md") + &page("docs/providers.md"))
+    );
 }
 
 #[test]
@@ -150,13 +218,25 @@ fn every_link_leads_somewhere() {
             .filter(|link| !link.starts_with("https:"))
         {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
-            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
-            let text = std::fs::read_to_string(target).unwrap_or_else(|_| panic!("{}: {link}", path.display()));
+            let target = if file.is_empty() {
+                path.clone()
+            } else {
+                path.with_file_name(file)
+            };
+            let text = std::fs::read_to_string(target)
+                .unwrap_or_else(|_| panic!("{}: {link}", path.display()));
             let slug = |heading: &str| {
-                heading.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-").replace(['`', '\''], "")
+                heading
+                    .trim_start_matches(['#', ' '])
+                    .to_lowercase()
+                    .replace(' ', "-")
+                    .replace(['`', '\''], "")
             };
             assert!(
-                anchor.is_empty() || text.lines().any(|line| line.starts_with('#') && slug(line) == anchor),
+                anchor.is_empty()
+                    || text
+                        .lines()
+                        .any(|line| line.starts_with('#') && slug(line) == anchor),
                 "{}: {link}",
                 path.display()
             );
@@ -166,8 +246,14 @@ fn every_link_leads_somewhere() {
 
 #[test]
 fn the_readmes_transcript_is_the_demos() {
-    let demo =
-        Repo::folder().run(&format!("{ROOT}/install.sh"), &["--demo", "--binary", support::BINARY], "").ok().stdout;
+    let demo = Repo::folder()
+        .run(
+            &format!("{ROOT}/install.sh"),
+            &["--demo", "--binary", support::BINARY],
+            "",
+        )
+        .ok()
+        .stdout;
     for step in blocks(&page("README.md"), "console")[0].split("$ ").skip(1) {
         assert!(demo.contains(step.trim_end()), "{step}\nis not in\n{demo}");
     }
@@ -176,5 +262,11 @@ fn the_readmes_transcript_is_the_demos() {
 #[test]
 fn bash_completes_git_pith_as_git_calls_it() {
     let script = "source <(git pith completions bash); COMP_WORDS=(git pith task co) COMP_CWORD=3; _git_pith; echo \"${COMPREPLY[*]}|\"";
-    assert_eq!(Repo::folder().run("bash", &["-c", script], "").quiet().stdout, "complete |\n");
+    assert_eq!(
+        Repo::folder()
+            .run("bash", &["-c", script], "")
+            .quiet()
+            .stdout,
+        "complete |\n"
+    );
 }

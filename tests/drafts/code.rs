@@ -28,14 +28,27 @@ const LANGUAGES: &[[&str; 4]] = &[
 fn a_function_is_named_in_every_language_when_it_comes_changes_or_goes() {
     for [path, frame, function, name] in LANGUAGES {
         let (without, with) = (frame.replace('@', ""), frame.replace('@', function));
-        let (added, removed) =
-            (format!("feat: add {name}"), format!("refactor: remove {}", name.replace(" to ", " from ")));
-        expect(&[(&[(path, &without, &with)], &added), (&[(path, &with, &without)], &removed)]);
-        let draft =
-            Repo::with(&[(path, &with, &with.replace("work(1)", "work(1) + [2]").replace("work 1", "work 1 | [ 2 ]"))])
-                .draft();
+        let (added, removed) = (
+            format!("feat: add {name}"),
+            format!("refactor: remove {}", name.replace(" to ", " from ")),
+        );
+        expect(&[
+            (&[(path, &without, &with)], &added),
+            (&[(path, &with, &without)], &removed),
+        ]);
+        let draft = Repo::with(&[(
+            path,
+            &with,
+            &with
+                .replace("work(1)", "work(1) + [2]")
+                .replace("work 1", "work 1 | [ 2 ]"),
+        )])
+        .draft();
         let function = name.split(' ').next().unwrap();
-        assert!(draft.contains(&format!(": update {function}")), "{path}: {draft}");
+        assert!(
+            draft.contains(&format!(": update {function}")),
+            "{path}: {draft}"
+        );
     }
 }
 
@@ -71,14 +84,24 @@ fn a_small_edit_says_what_it_does() {
 #[test]
 fn a_changed_signature_and_moved_code_are_not_additions() {
     let function = "def parse_line(text):\n    fields = text.split()\n    return fields[0]\n";
-    let (other, both) = ("def keep():\n    pass\n", format!("def keep():\n    pass\n{function}"));
+    let (other, both) = (
+        "def keep():\n    pass\n",
+        format!("def keep():\n    pass\n{function}"),
+    );
     expect(&[
         (
-            &[("reader.py", &both, other), ("parser.py", "x = 1\n", &format!("x = 1\n{function}"))],
+            &[
+                ("reader.py", &both, other),
+                ("parser.py", "x = 1\n", &format!("x = 1\n{function}")),
+            ],
             "refactor: move parse_line to parser",
         ),
         (
-            &[("config.rs", CONFIG, &CONFIG.replace("-> u16", "-> Option<Port>"))],
+            &[(
+                "config.rs",
+                CONFIG,
+                &CONFIG.replace("-> u16", "-> Option<Port>"),
+            )],
             ": change the return type of pick_port",
         ),
     ]);
@@ -87,14 +110,30 @@ fn a_changed_signature_and_moved_code_are_not_additions() {
 #[test]
 fn a_new_file_is_named_for_what_it_holds() {
     expect(&[
-        (&[("src/hello.py", "", "def greet(name):\n    return name\n")], "feat: add greet function"),
         (
-            &[("src/retry.rs", "", "pub struct RetryPolicy;\n\nimpl RetryPolicy {\n    pub fn delay(&self) {}\n}\n")],
+            &[("src/hello.py", "", "def greet(name):\n    return name\n")],
+            "feat: add greet function",
+        ),
+        (
+            &[(
+                "src/retry.rs",
+                "",
+                "pub struct RetryPolicy;\n\nimpl RetryPolicy {\n    pub fn delay(&self) {}\n}\n",
+            )],
             "feat: add RetryPolicy",
         ),
-        (&[("src/commands/deploy.ts", "", "export function run() {}\n")], "feat: add deploy command"),
-        (&[("src/rate_limit.py", "", "x = 1\n")], "feat: add rate limit module"),
-        (&[("src/legacy.py", "x = 1\n", "")], "refactor: remove legacy module"),
+        (
+            &[("src/commands/deploy.ts", "", "export function run() {}\n")],
+            "feat: add deploy command",
+        ),
+        (
+            &[("src/rate_limit.py", "", "x = 1\n")],
+            "feat: add rate limit module",
+        ),
+        (
+            &[("src/legacy.py", "x = 1\n", "")],
+            "refactor: remove legacy module",
+        ),
     ]);
 }
 
@@ -105,20 +144,38 @@ fn a_new_test_states_the_behaviour() {
         "function parse(text) {\n  return split(text);\n}\n",
         "function parse(text) {\n  return split(text.trim());\n}\n",
     );
-    let suite = |name| format!("describe('parse', () => {{\n  it('{name}', () => {{\n    run();\n  }});\n}});\n");
-    let (empty, modal, plain) =
-        ("describe('parse', () => {\n});\n", suite("should ignore trailing spaces"), suite("keeps inner spaces"));
+    let suite = |name| {
+        format!("describe('parse', () => {{\n  it('{name}', () => {{\n    run();\n  }});\n}});\n")
+    };
+    let (empty, modal, plain) = (
+        "describe('parse', () => {\n});\n",
+        suite("should ignore trailing spaces"),
+        suite("keeps inner spaces"),
+    );
     let inline = format!(
         "{CONFIG}\n#[cfg(test)]\nmod tests {{\n    #[test]\n    fn fast_mode_picks_one() {{\n        run();\n    }}\n}}\n"
     );
     expect(&[
-        (&[source, ("src/parse.test.js", empty, &modal)], ": ignore trailing spaces"),
-        (&[("src/parse.test.js", empty, &plain)], "test: check that parse keeps inner spaces"),
         (
-            &[("tests/test_io.py", "import io\n", "import io\ndef test_empty_input():\n    run()\n")],
+            &[source, ("src/parse.test.js", empty, &modal)],
+            ": ignore trailing spaces",
+        ),
+        (
+            &[("src/parse.test.js", empty, &plain)],
+            "test: check that parse keeps inner spaces",
+        ),
+        (
+            &[(
+                "tests/test_io.py",
+                "import io\n",
+                "import io\ndef test_empty_input():\n    run()\n",
+            )],
             "test: add test for empty input",
         ),
-        (&[("src/config.rs", CONFIG, &inline)], "test: check that fast mode picks one"),
+        (
+            &[("src/config.rs", CONFIG, &inline)],
+            "test: check that fast mode picks one",
+        ),
     ]);
 }
 
@@ -128,23 +185,67 @@ fn crlf_and_a_bom_change_nothing() {
     let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let draft = Repo::with(&[("client.py", CLIENT, &edited)]).draft();
     assert_eq!(draft, "feat: add first_thing");
-    assert_eq!(Repo::with(&[("client.py", &windows(CLIENT), &windows(&edited))]).draft(), draft);
+    assert_eq!(
+        Repo::with(&[("client.py", &windows(CLIENT), &windows(&edited))]).draft(),
+        draft
+    );
 }
 
 #[test]
 fn no_draft_or_alternative_quotes_a_secret() {
     let token = format!("ghp_{}", "a1B2c3".repeat(6));
     let cases = [
-        ("settings.yml", "password: opensesame\n".to_owned(), "password: swordfish\n".to_owned(), "swordfish"),
-        ("app.py", "PIN = 1111\n".to_owned(), "PIN = 4821\n".to_owned(), "4821"),
-        ("app.py", "db_password = \"old\"\n".to_owned(), "db_password = \"tiger\"\n".to_owned(), "tiger"),
-        ("app.py", "login(\"old\")\n".to_owned(), format!("login(\"{token}\")\n"), "a1B2c3"),
-        (".env", "NAME=old\n".to_owned(), "NAME=marmalade\n".to_owned(), "marmalade"),
-        ("README.md", "# App\n".to_owned(), format!("# App\n\n## Use {token}\n"), "a1B2c3"),
-        ("README.md", "# App\n".to_owned(), "# App\n\nThe password is swordfish.\n".to_owned(), "swordfish"),
+        (
+            "settings.yml",
+            "password: opensesame\n".to_owned(),
+            "password: swordfish\n".to_owned(),
+            "swordfish",
+        ),
+        (
+            "app.py",
+            "PIN = 1111\n".to_owned(),
+            "PIN = 4821\n".to_owned(),
+            "4821",
+        ),
+        (
+            "app.py",
+            "db_password = \"old\"\n".to_owned(),
+            "db_password = \"tiger\"\n".to_owned(),
+            "tiger",
+        ),
+        (
+            "app.py",
+            "login(\"old\")\n".to_owned(),
+            format!("login(\"{token}\")\n"),
+            "a1B2c3",
+        ),
+        (
+            ".env",
+            "NAME=old\n".to_owned(),
+            "NAME=marmalade\n".to_owned(),
+            "marmalade",
+        ),
+        (
+            "README.md",
+            "# App\n".to_owned(),
+            format!("# App\n\n## Use {token}\n"),
+            "a1B2c3",
+        ),
+        (
+            "README.md",
+            "# App\n".to_owned(),
+            "# App\n\nThe password is swordfish.\n".to_owned(),
+            "swordfish",
+        ),
     ];
     for (path, old, new, secret) in cases {
-        let reply = Repo::with(&[(path, &old, &new)]).pith(&["suggest", "--format", "json"]).ok().stdout;
-        assert!(!reply.to_lowercase().contains(&secret.to_lowercase()), "{reply}");
+        let reply = Repo::with(&[(path, &old, &new)])
+            .pith(&["suggest", "--format", "json"])
+            .ok()
+            .stdout;
+        assert!(
+            !reply.to_lowercase().contains(&secret.to_lowercase()),
+            "{reply}"
+        );
     }
 }

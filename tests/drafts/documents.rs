@@ -4,7 +4,8 @@ use crate::{expect, expect_replacing};
 
 const README: &str = "# App\n\n## Install\n\nRun the instaler, then read [the guide](https://example.com/a).\n\n\
     ```sh\n# build it\nmake\n```\n\n## Usage\n\nStart it.\n";
-const WORKFLOW: &str = "jobs:\n  test:\n    steps:\n      - name: Run tests\n        run: make test\n";
+const WORKFLOW: &str =
+    "jobs:\n  test:\n    steps:\n      - name: Run tests\n        run: make test\n";
 const CHANGELOG: &str = "# Changelog\n\n## Unreleased\n\n### Added\n\n- Colour\n";
 
 #[test]
@@ -37,15 +38,33 @@ fn settings_are_described_by_their_keys() {
 
 #[test]
 fn a_changelog_entry_beside_code_describes_it() {
-    let source = ("app.py", "def main():\n    run(1)\n", "def main():\n    run(1)\n    run(2)\n");
+    let source = (
+        "app.py",
+        "def main():\n    run(1)\n",
+        "def main():\n    run(1)\n    run(2)\n",
+    );
     let with = |entry: &str| format!("{CHANGELOG}{entry}");
     expect(&[
         (
-            &[source, ("CHANGELOG.md", CHANGELOG, &with("- Dark mode for the editor (#12)\n"))],
+            &[
+                source,
+                (
+                    "CHANGELOG.md",
+                    CHANGELOG,
+                    &with("- Dark mode for the editor (#12)\n"),
+                ),
+            ],
             "feat: add dark mode for the editor",
         ),
         (
-            &[source, ("CHANGELOG.md", CHANGELOG, &with("\n### Fixed\n\n- Prevented a crash on exit.\n"))],
+            &[
+                source,
+                (
+                    "CHANGELOG.md",
+                    CHANGELOG,
+                    &with("\n### Fixed\n\n- Prevented a crash on exit.\n"),
+                ),
+            ],
             "fix: prevent a crash on exit",
         ),
     ]);

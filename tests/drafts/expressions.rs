@@ -4,8 +4,7 @@ use crate::{expect, expect_replacing};
 
 const UPLOAD: &str = "import os\n\ndef upload(path, retries):\n    if retries > 3:\n        return None\n    \
     data = read(path)\n    return send(data)\n";
-const LOGIN: &str =
-    "function login(user) {\n  if (user.active) {\n    greet(user.name);\n  }\n  return open(user);\n}\n";
+const LOGIN: &str = "function login(user) {\n  if (user.active) {\n    greet(user.name);\n  }\n  return open(user);\n}\n";
 const THEME: &str = "const theme = {\n  icon: '*',\n};\n";
 
 #[test]
@@ -43,15 +42,25 @@ fn a_new_call_value_or_import_is_named() {
 #[test]
 fn one_name_replaced_in_many_places_is_named() {
     let (old, new) = ("runShell(a);\n", "await spawnChild(a, []);\n");
-    expect(&[(&[("a.js", old, new), ("b.js", old, new), ("c.js", old, new)], ": replace runShell with spawnChild")]);
+    expect(&[(
+        &[("a.js", old, new), ("b.js", old, new), ("c.js", old, new)],
+        ": replace runShell with spawnChild",
+    )]);
 }
 
 #[test]
 fn a_dependency_that_gives_way_in_the_code_is_named() {
-    let manifest = |name| format!("{{\n  \"dependencies\": {{\n    \"{name}\": \"1.0.0\"\n  }}\n}}\n");
-    let (old, new) = ("import { a } from 'execa';\na(1);\n", "import { x } from 'tinyexec';\nx(1).wait();\n");
+    let manifest =
+        |name| format!("{{\n  \"dependencies\": {{\n    \"{name}\": \"1.0.0\"\n  }}\n}}\n");
+    let (old, new) = (
+        "import { a } from 'execa';\na(1);\n",
+        "import { x } from 'tinyexec';\nx(1).wait();\n",
+    );
     expect(&[(
-        &[("package.json", &manifest("execa"), &manifest("tinyexec")), ("src/run.js", old, new)],
+        &[
+            ("package.json", &manifest("execa"), &manifest("tinyexec")),
+            ("src/run.js", old, new),
+        ],
         ": replace execa with tinyexec",
     )]);
 }
@@ -61,7 +70,10 @@ fn a_test_named_after_the_changed_function_gives_the_case() {
     let source = |index| format!("package a\nfunc Launch(a []string) {{\n\tstart(a{index})\n}}\n");
     let test = "package a\nfunc TestLaunchEmptyCommand(t *testing.T) {\n\tLaunch(nil)\n}\n";
     expect(&[(
-        &[("run.go", &source("[0]"), &source("...")), ("run_test.go", "package a\n", test)],
+        &[
+            ("run.go", &source("[0]"), &source("...")),
+            ("run_test.go", "package a\n", test),
+        ],
         ": support empty command in Launch",
     )]);
 }
@@ -71,7 +83,10 @@ fn a_long_test_name_loses_its_articles_to_fit() {
     let source = |argument| format!("function parse(text) {{\n  return split({argument});\n}}\n");
     let test = "setup();\nit('should ignore the spaces at the end of a line in the body of a long message', run);\n";
     expect(&[(
-        &[("parse.js", &source("text"), &source("text.trim()")), ("parse.test.js", "setup();\n", test)],
+        &[
+            ("parse.js", &source("text"), &source("text.trim()")),
+            ("parse.test.js", "setup();\n", test),
+        ],
         ": ignore spaces at end of line in body of long message",
     )]);
 }

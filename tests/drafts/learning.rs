@@ -8,17 +8,38 @@ use crate::support::Repo;
 /// Commits as author, subject and path, repeated.
 fn history(times: usize, commits: &[[&str; 3]]) -> History {
     let mut history = History::default();
-    for [author, subject, path] in
-        commits.iter().cycle().take(times * commits.len()).map(|commit| commit.map(String::from))
+    for [author, subject, path] in commits
+        .iter()
+        .cycle()
+        .take(times * commits.len())
+        .map(|commit| commit.map(String::from))
     {
-        history.push(&Record { author, subject, paths: vec![(Status::Modified, path)] });
+        history.push(&Record {
+            author,
+            subject,
+            paths: vec![(Status::Modified, path)],
+        });
     }
     history
 }
 
-fn guess(history: &History, path: &str, words: Option<&str>, types: &[&str], scopes: &[&str]) -> Guess {
-    let owned = |names: &[&str]| names.iter().map(|name| (*name).to_owned()).collect::<Vec<_>>();
-    let change = Change { files: vec![File::new(path.to_owned(), Status::Modified)], is_first: false };
+fn guess(
+    history: &History,
+    path: &str,
+    words: Option<&str>,
+    types: &[&str],
+    scopes: &[&str],
+) -> Guess {
+    let owned = |names: &[&str]| {
+        names
+            .iter()
+            .map(|name| (*name).to_owned())
+            .collect::<Vec<_>>()
+    };
+    let change = Change {
+        files: vec![File::new(path.to_owned(), Status::Modified)],
+        is_first: false,
+    };
     let (types, scopes) = (&owned(types), &owned(scopes));
     draft::guess(&Evidence {
         change: &change,
@@ -62,7 +83,13 @@ fn a_rule_holds_where_the_team_has_no_habit() {
 
 #[test]
 fn bots_and_task_commits_teach_nothing() {
-    let history = history(20, &[["renovate[bot]", "deps(x): bump", "a.md"], ["Tess", "task: complete t-1", "a.md"]]);
+    let history = history(
+        20,
+        &[
+            ["renovate[bot]", "deps(x): bump", "a.md"],
+            ["Tess", "task: complete t-1", "a.md"],
+        ],
+    );
     assert_eq!(prefix(&history, "a.md"), "docs()");
     assert!(history.habitual_types().is_empty());
 }
@@ -71,27 +98,58 @@ fn bots_and_task_commits_teach_nothing() {
 fn only_allowed_types_are_ranked_and_by_what_they_mean() {
     let first = |history: &History, path, words, types: &[&str]| {
         let ranked = guess(history, path, words, types, &[]).types;
-        assert_eq!(ranked.len(), types.iter().filter(|kind| **kind != "task").count());
+        assert_eq!(
+            ranked.len(),
+            types.iter().filter(|kind| **kind != "task").count()
+        );
         ranked[0].0.clone()
     };
     let (none, own) = (History::default(), ["feature", "bugfix", "doc", "task"]);
     assert_eq!(first(&none, "README.md", None, &own), "doc");
-    assert_eq!(first(&none, "src/a.rs", Some("fix the crash"), &own), "bugfix");
-    assert_eq!(first(&none, "tests/a.rs", None, &["feat", "fix", "chore"]), "chore");
-    assert_ne!(first(&history(10, TEAM), "web/locales/fr.json", None, &["feat", "chore"]), "i18n");
+    assert_eq!(
+        first(&none, "src/a.rs", Some("fix the crash"), &own),
+        "bugfix"
+    );
+    assert_eq!(
+        first(&none, "tests/a.rs", None, &["feat", "fix", "chore"]),
+        "chore"
+    );
+    assert_ne!(
+        first(
+            &history(10, TEAM),
+            "web/locales/fr.json",
+            None,
+            &["feat", "chore"]
+        ),
+        "i18n"
+    );
 }
 
 #[test]
 fn only_allowed_scopes_are_ranked_and_one_is_always_there() {
     let none = History::default();
-    assert_eq!(guess(&none, "src/API/a.rs", None, &[], &["ui", "api"]).scopes, ["api", "", "ui"]);
-    assert_eq!(guess(&none, "src/parser.rs", None, &[], &[]).scopes[..2], ["", "parser"]);
-    assert!(!guess(&history(10, TEAM), "src/core/loop.rs", None, &[], &["ui"]).scopes.contains(&"Engine".to_owned()));
+    assert_eq!(
+        guess(&none, "src/API/a.rs", None, &[], &["ui", "api"]).scopes,
+        ["api", "", "ui"]
+    );
+    assert_eq!(
+        guess(&none, "src/parser.rs", None, &[], &[]).scopes[..2],
+        ["", "parser"]
+    );
+    assert!(
+        !guess(&history(10, TEAM), "src/core/loop.rs", None, &[], &["ui"])
+            .scopes
+            .contains(&"Engine".to_owned())
+    );
 }
 
 #[test]
 fn the_authors_words_choose_the_type() {
-    let kind = |words| guess(&History::default(), "src/net.rs", Some(words), &[], &[]).types[0].0.clone();
+    let kind = |words| {
+        guess(&History::default(), "src/net.rs", Some(words), &[], &[]).types[0]
+            .0
+            .clone()
+    };
     assert_eq!(kind("add retry"), "feat");
     assert_eq!(kind("Fixed the timeout"), "fix");
     assert_eq!(kind("prevent a crash when the list is empty"), "fix");
@@ -103,7 +161,12 @@ fn the_authors_words_choose_the_type() {
 fn an_earlier_claim_is_an_example_and_never_a_description() {
     let guess = guess(&history(10, TEAM), "src/core/loop.rs", None, &[], &[]);
     assert_eq!(guess.similar[0], "fix(Engine): stop a stall");
-    assert!(guess.descriptions.iter().all(|description| !description.contains("stall")));
+    assert!(
+        guess
+            .descriptions
+            .iter()
+            .all(|description| !description.contains("stall"))
+    );
 }
 
 #[test]

@@ -28,7 +28,10 @@ impl Repo {
 
     /// Commits the files as they were, and stages them as they become.
     fn change(&self, edits: &[Edit]) {
-        edits.iter().filter(|(_, old, _)| !old.is_empty()).for_each(|(path, old, _)| self.write(path, old));
+        edits
+            .iter()
+            .filter(|(_, old, _)| !old.is_empty())
+            .for_each(|(path, old, _)| self.write(path, old));
         self.sh("git add -A && git commit -q --allow-empty -m start");
         for (path, _, new) in edits {
             match *new {
@@ -51,7 +54,11 @@ impl Repo {
 fn expect(cases: &[(&[Edit], &str)]) {
     let differs = |(edits, expected): &(&[Edit], &str)| {
         let draft = Repo::with(edits).draft();
-        let is_right = if expected.starts_with(": ") { draft.ends_with(expected) } else { draft == *expected };
+        let is_right = if expected.starts_with(": ") {
+            draft.ends_with(expected)
+        } else {
+            draft == *expected
+        };
         (!is_right).then(|| format!("{}: expected {expected:?}, drafted {draft:?}", edits[0].0))
     };
     let wrong: Vec<String> = cases.iter().filter_map(differs).collect();
@@ -62,8 +69,20 @@ fn expect(cases: &[(&[Edit], &str)]) {
 /// replacement and the draft.
 #[track_caller]
 fn expect_replacing(cases: &[[&str; 5]]) {
-    let after: Vec<String> = cases.iter().map(|[_, content, old, new, _]| content.replace(old, new)).collect();
-    let edits: Vec<[Edit; 1]> =
-        cases.iter().zip(&after).map(|(case, after)| [(case[0], case[1], after.as_str())]).collect();
-    expect(&edits.iter().zip(cases).map(|(edits, case)| (&edits[..], case[4])).collect::<Vec<_>>());
+    let after: Vec<String> = cases
+        .iter()
+        .map(|[_, content, old, new, _]| content.replace(old, new))
+        .collect();
+    let edits: Vec<[Edit; 1]> = cases
+        .iter()
+        .zip(&after)
+        .map(|(case, after)| [(case[0], case[1], after.as_str())])
+        .collect();
+    expect(
+        &edits
+            .iter()
+            .zip(cases)
+            .map(|(edits, case)| (&edits[..], case[4]))
+            .collect::<Vec<_>>(),
+    );
 }

@@ -93,11 +93,27 @@ fn the_projects_own_version_is_no_dependency() {
 
 #[test]
 fn lock_files_and_notes_go_with_the_manifest() {
-    let (bumped, released) = (NPM.replace("4.17.20", "4.17.21"), NPM.replace("1.2.0", "1.3.0"));
-    let notes = ("CHANGELOG.md", "# Changelog\n", "# Changelog\n\n## 1.3.0\n\n- Add a thing\n");
+    let (bumped, released) = (
+        NPM.replace("4.17.20", "4.17.21"),
+        NPM.replace("1.2.0", "1.3.0"),
+    );
+    let notes = (
+        "CHANGELOG.md",
+        "# Changelog\n",
+        "# Changelog\n\n## 1.3.0\n\n- Add a thing\n",
+    );
     expect(&[
-        (&[("package.json", NPM, &bumped), ("yarn.lock", "a\n", "b\n")], "chore(deps): bump lodash to 4.17.21"),
-        (&[("yarn.lock", "a\n", "b\n")], "chore(deps): update lock file"),
-        (&[("package.json", NPM, &released), notes], "chore: release 1.3.0"),
+        (
+            &[("package.json", NPM, &bumped), ("yarn.lock", "a\n", "b\n")],
+            "chore(deps): bump lodash to 4.17.21",
+        ),
+        (
+            &[("yarn.lock", "a\n", "b\n")],
+            "chore(deps): update lock file",
+        ),
+        (
+            &[("package.json", NPM, &released), notes],
+            "chore: release 1.3.0",
+        ),
     ]);
 }

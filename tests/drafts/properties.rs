@@ -13,29 +13,49 @@ const PIECES: &str = "fn |def |func |class |const |pub |if |it(|test_a|should |/
     | = |,|;|.|-|@|    | |é|語|name|aName|version|1.2|v2.0.1|dependencies|<version>|uses: |FROM |Added|://|\t|\u{1b}";
 
 fn line() -> impl Strategy<Value = String> {
-    prop::collection::vec(select(PIECES.split('|').collect::<Vec<_>>()), 0..7).prop_map(|pieces| pieces.concat())
+    prop::collection::vec(select(PIECES.split('|').collect::<Vec<_>>()), 0..7)
+        .prop_map(|pieces| pieces.concat())
 }
 
 /// Unrelated lines, or a line and its like.
 fn lines() -> impl Strategy<Value = Vec<(Side, String)>> {
     let edit = |[start, old, new, end]: [String; 4]| {
-        vec![(Side::Deleted, format!("{start}{old}{end}")), (Side::Added, format!("{start}{new}{end}"))]
+        vec![
+            (Side::Deleted, format!("{start}{old}{end}")),
+            (Side::Added, format!("{start}{new}{end}")),
+        ]
     };
     let any = (select(vec![Side::Added, Side::Deleted, Side::Both]), line());
-    prop_oneof![prop::collection::vec(any, 0..6), [line(), line(), line(), line()].prop_map(edit)]
+    prop_oneof![
+        prop::collection::vec(any, 0..6),
+        [line(), line(), line(), line()].prop_map(edit)
+    ]
 }
 
 fn file() -> impl Strategy<Value = File> {
-    let statuses =
-        vec![Status::Added, Status::Deleted, Status::Modified, Status::Modified, Status::Modified, Status::Renamed];
-    (select(PATHS.split(' ').collect::<Vec<_>>()), select(statuses), lines()).prop_map(|(path, status, lines)| {
-        let mut file = File::new(path.to_owned(), status);
-        file.old_path = (status == Status::Renamed).then(|| format!("old/{path}"));
-        let mut sampler = Sampler::new(&mut file, 100);
-        lines.iter().for_each(|(side, line)| sampler.line(*side, line));
-        sampler.finish();
-        file
-    })
+    let statuses = vec![
+        Status::Added,
+        Status::Deleted,
+        Status::Modified,
+        Status::Modified,
+        Status::Modified,
+        Status::Renamed,
+    ];
+    (
+        select(PATHS.split(' ').collect::<Vec<_>>()),
+        select(statuses),
+        lines(),
+    )
+        .prop_map(|(path, status, lines)| {
+            let mut file = File::new(path.to_owned(), status);
+            file.old_path = (status == Status::Renamed).then(|| format!("old/{path}"));
+            let mut sampler = Sampler::new(&mut file, 100);
+            lines
+                .iter()
+                .for_each(|(side, line)| sampler.line(*side, line));
+            sampler.finish();
+            file
+        })
 }
 
 proptest! {

@@ -33,10 +33,16 @@ fn the_users_settings_and_folder_change_nothing() {
     let settings = "color.ui=always diff.noprefix=true diff.external=false diff.odd.textconv=false diff.relative=true \
         diff.suppressBlankEmpty=true diff.renames=copies log.showSignature=true log.decorate=full log.follow=true \
         format.pretty=oneline i18n.logOutputEncoding=UTF-16 diff.orderFile=missing";
-    for (key, value) in settings.split(' ').filter_map(|setting| setting.split_once('=')) {
+    for (key, value) in settings
+        .split(' ')
+        .filter_map(|setting| setting.split_once('='))
+    {
         repo.config(key, value);
     }
-    assert_eq!(repo.at("elsewhere").env("GIT_DIFF_OPTS", "-u0").draft(), LEARNED);
+    assert_eq!(
+        repo.at("elsewhere").env("GIT_DIFF_OPTS", "-u0").draft(),
+        LEARNED
+    );
 }
 
 #[test]
@@ -52,10 +58,14 @@ fn sha256_repositories_are_read() {
 fn shallow_and_partial_clones_are_read_without_their_remote() {
     let origin = taught("");
     origin.config("uploadpack.allowFilter", "true");
-    for (folder, option) in
-        [("shallow", "--depth=11"), ("blobless", "--filter=blob:none"), ("treeless", "--filter=tree:0")]
-    {
-        origin.sh(&format!("git clone -q {option} \"file://$PWD\" ../{folder}"));
+    for (folder, option) in [
+        ("shallow", "--depth=11"),
+        ("blobless", "--filter=blob:none"),
+        ("treeless", "--filter=tree:0"),
+    ] {
+        origin.sh(&format!(
+            "git clone -q {option} \"file://$PWD\" ../{folder}"
+        ));
         let clone = origin.at(format!("../{folder}"));
         clone.git(&["remote", "set-url", "origin", "gone"]).ok();
         stage_function(&clone);
@@ -73,7 +83,11 @@ fn big_binary_and_minified_files_get_a_draft() {
         ("logo.png", b"\x89PNG\0\x01".to_vec(), ": add logo.png"),
         ("data.csv", b"1,2,3\n".repeat(400_000), ": add data.csv"),
         ("bundle.js", minified.into_bytes(), ": add bundle module"),
-        ("latin.py", b"# caf\xe9\ndef brew_tea():\n    pass\n".to_vec(), ": add brew_tea"),
+        (
+            "latin.py",
+            b"# caf\xe9\ndef brew_tea():\n    pass\n".to_vec(),
+            ": add brew_tea",
+        ),
     ] {
         let repo = Repo::with(&[]);
         repo.stage(path, content);
@@ -94,20 +108,51 @@ fn odd_bytes_in_a_path_stay_out_of_the_draft() {
 #[test]
 fn a_small_edit_is_sampled_beside_many_files() {
     let repo = Repo::with(&[("zone/app.py", "x = 1\n", "x = 2\n")]);
-    (0..300).for_each(|number| repo.write(&format!("bulk/file{number}.py"), format!("y = {number}\n")));
+    (0..300)
+        .for_each(|number| repo.write(&format!("bulk/file{number}.py"), format!("y = {number}\n")));
     repo.git(&["add", "-A"]).ok();
-    let change = staged::read(&Git { dir: Some(repo.dir.join("bulk")), index: None }, Some(&repo.id("HEAD"))).unwrap();
+    let change = staged::read(
+        &Git {
+            dir: Some(repo.dir.join("bulk")),
+            index: None,
+        },
+        Some(&repo.id("HEAD")),
+    )
+    .unwrap();
     let edited = change.files.last().unwrap();
-    assert_eq!((change.files.len(), change.files.iter().filter(|file| file.counted).count()), (301, 100));
-    assert_eq!((edited.whole, edited.added_lines().collect()), (true, vec!["x = 2"]));
+    assert_eq!(
+        (
+            change.files.len(),
+            change.files.iter().filter(|file| file.counted).count()
+        ),
+        (301, 100)
+    );
+    assert_eq!(
+        (edited.whole, edited.added_lines().collect()),
+        (true, vec!["x = 2"])
+    );
     assert_eq!(repo.draft(), "feat(bulk): add 300 source files in bulk");
 }
 
 #[test]
 fn each_patch_goes_with_its_file_past_links_and_submodules() {
-    let repo = Repo::with(&[("a", "text\n", "text\n"), ("z.py", "x = 1\n", "x = 1\ndef last_one():\n    pass\n")]);
+    let repo = Repo::with(&[
+        ("a", "text\n", "text\n"),
+        ("z.py", "x = 1\n", "x = 1\ndef last_one():\n    pass\n"),
+    ]);
     repo.sh("rm a; ln -s z.py a; git add a; git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),module");
-    let change = staged::read(&Git { dir: Some(repo.dir.clone()), index: None }, Some(&repo.id("HEAD"))).unwrap();
-    let counts: Vec<_> = change.files.iter().map(|file| (file.path.as_str(), file.added, file.deleted)).collect();
+    let change = staged::read(
+        &Git {
+            dir: Some(repo.dir.clone()),
+            index: None,
+        },
+        Some(&repo.id("HEAD")),
+    )
+    .unwrap();
+    let counts: Vec<_> = change
+        .files
+        .iter()
+        .map(|file| (file.path.as_str(), file.added, file.deleted))
+        .collect();
     assert_eq!(counts, [("a", 1, 1), ("module", 1, 0), ("z.py", 2, 0)]);
 }

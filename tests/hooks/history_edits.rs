@@ -11,7 +11,14 @@ fn diverged(conflicts: bool) -> Repo {
     repo.stage_code();
     unhooked.git(&["commit", "-qm", "old style"]).ok();
     repo.git(&["switch", "-q", "main"]).ok();
-    repo.stage(if conflicts { "src/retry.py" } else { "other.txt" }, "other\n");
+    repo.stage(
+        if conflicts {
+            "src/retry.py"
+        } else {
+            "other.txt"
+        },
+        "other\n",
+    );
     unhooked.git(&["commit", "-qm", "fix: other"]).ok();
     repo
 }
@@ -19,9 +26,11 @@ fn diverged(conflicts: bool) -> Repo {
 #[test]
 fn a_merge_is_left_alone_whatever_it_says() {
     let repo = diverged(false);
-    repo.git(&["merge", "-q", "side", "-m", "Bring it in"]).quiet();
+    repo.git(&["merge", "-q", "side", "-m", "Bring it in"])
+        .quiet();
     assert_eq!(repo.message(), "Bring it in\n");
-    repo.git_typing(&["commit", "-q", "--amend"], "Bring it all in").quiet();
+    repo.git_typing(&["commit", "-q", "--amend"], "Bring it all in")
+        .quiet();
     assert_eq!(repo.message(), "Bring it all in\n");
     repo.pith(&["check", "HEAD"]).ok().says("1 skipped");
 }
@@ -42,7 +51,13 @@ fn a_squash_gets_a_draft_above_the_list_as_comments() {
         repo.git(&["merge", "--squash", "side"]).ok();
         repo.git_editing(&["commit", "-qs", editing], ":").quiet();
         assert_drafted(&repo);
-        assert_eq!(repo.message(), format!("{}\n\nSigned-off-by: Tess <tess@example.com>\n{FOOTER}\n", repo.subject()));
+        assert_eq!(
+            repo.message(),
+            format!(
+                "{}\n\nSigned-off-by: Tess <tess@example.com>\n{FOOTER}\n",
+                repo.subject()
+            )
+        );
         assert!(editing == "--no-edit" || repo.seen().contains("# pith|     old style"));
     }
 }
@@ -54,7 +69,10 @@ fn a_squash_keeps_its_commits_tasks_where_no_other_is_known() {
     repo.commit("fix: a").ok();
     repo.commit("fix: b").ok();
     repo.sh("git switch -q main; git merge --squash PROJ-1; git commit -qs --no-edit");
-    assert_eq!(repo.trailers(), "Signed-off-by: Tess <tess@example.com>\nTASK-ID: PROJ-1\ndevs-state-snapshot: {}");
+    assert_eq!(
+        repo.trailers(),
+        "Signed-off-by: Tess <tess@example.com>\nTASK-ID: PROJ-1\ndevs-state-snapshot: {}"
+    );
 }
 
 #[test]
@@ -73,7 +91,10 @@ fn a_revert_gets_the_footer_unless_git_opens_an_editor() {
     let repo = on_task();
     repo.commit("fix: a").ok();
     repo.git(&["revert", "--no-edit", "HEAD"]).quiet();
-    assert_eq!((repo.subject().as_str(), repo.trailers().as_str()), ("Revert \"fix: a\"", FOOTER));
+    assert_eq!(
+        (repo.subject().as_str(), repo.trailers().as_str()),
+        ("Revert \"fix: a\"", FOOTER)
+    );
     repo.git_editing(&["revert", "--edit", "HEAD"], ":").quiet();
     assert!(!repo.message().contains("pith") && repo.trailers().is_empty());
     repo.git(&["revert", "--no-commit", "HEAD"]).ok();
@@ -95,7 +116,8 @@ fn a_commit_after_a_conflicting_pick_is_checked_but_needs_no_footer() {
     repo.git(&["cherry-pick", "side"]).exits(1);
     repo.stage_code();
     repo.git_editing(&["commit", "-q"], ":").exits(1);
-    repo.git_typing(&["commit", "-q"], "feat: new style").quiet();
+    repo.git_typing(&["commit", "-q"], "feat: new style")
+        .quiet();
     assert_eq!(repo.message(), "feat: new style\n");
 }
 
@@ -112,18 +134,29 @@ fn a_rebase_with_conflicts_changes_no_message() {
 fn a_reword_is_checked_and_keeps_its_footer() {
     let repo = on_task();
     repo.commit("fix: a").ok();
-    let rewording = repo.env("GIT_SEQUENCE_EDITOR", "sed -i.old s/^pick/reword/").env("PITH_STATE", r#"{"new":1}"#);
-    rewording.git_typing(&["rebase", "-i", "HEAD~"], "fix: b").ok();
+    let rewording = repo
+        .env("GIT_SEQUENCE_EDITOR", "sed -i.old s/^pick/reword/")
+        .env("PITH_STATE", r#"{"new":1}"#);
+    rewording
+        .git_typing(&["rebase", "-i", "HEAD~"], "fix: b")
+        .ok();
     assert_eq!(repo.message(), format!("fix: b\n\n{FOOTER}\n"));
-    rewording.git_typing(&["rebase", "-i", "HEAD~"], "Fix b.").says("try: fix: b");
-    assert_eq!(repo.read(".git/pith-message"), format!("Fix b.\n\n{FOOTER}\n"));
+    rewording
+        .git_typing(&["rebase", "-i", "HEAD~"], "Fix b.")
+        .says("try: fix: b");
+    assert_eq!(
+        repo.read(".git/pith-message"),
+        format!("Fix b.\n\n{FOOTER}\n")
+    );
 }
 
 #[test]
 fn a_new_commit_inside_a_rebase_gets_a_draft_and_no_footer() {
     let repo = on_task();
     repo.commit("fix: a").ok();
-    repo.env("GIT_SEQUENCE_EDITOR", "sed -i.old s/^pick/edit/").git(&["rebase", "-i", "HEAD~"]).ok();
+    repo.env("GIT_SEQUENCE_EDITOR", "sed -i.old s/^pick/edit/")
+        .git(&["rebase", "-i", "HEAD~"])
+        .ok();
     repo.stage_code();
     repo.git(&["commit", "-q", "--no-edit"]).quiet();
     assert_drafted(&repo);
@@ -145,5 +178,8 @@ fn text_above_a_squashs_list_is_kept() {
     repo.git(&["merge", "--squash", "side"]).ok();
     repo.write(".git/SQUASH_MSG", "feat: my own\n\n    an example\n");
     repo.git(&["commit", "-q", "--no-edit"]).quiet();
-    assert_eq!(repo.message(), format!("feat: my own\n\n    an example\n\n{FOOTER}\n"));
+    assert_eq!(
+        repo.message(),
+        format!("feat: my own\n\n    an example\n\n{FOOTER}\n")
+    );
 }

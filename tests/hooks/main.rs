@@ -22,5 +22,8 @@ fn on_task() -> Repo {
 #[track_caller]
 fn assert_drafted(repo: &Repo) {
     let subject = repo.subject();
-    assert!(subject.starts_with("feat") && subject.contains("retry"), "{subject}");
+    assert!(
+        subject.starts_with("feat") && subject.contains("retry"),
+        "{subject}"
+    );
 }

@@ -45,20 +45,29 @@ fn words_with_no_type_get_one_from_the_staged_change() {
     repo.stage_code();
     let run = repo.git(&["commit", "-m", "Add retry"]).exits(1);
     assert!(
-        run.stderr.lines().any(|line| line.starts_with("try: feat") && line.ends_with(": add retry")),
+        run.stderr
+            .lines()
+            .any(|line| line.starts_with("try: feat") && line.ends_with(": add retry")),
         "{}",
         run.stderr
     );
-    repo.git(&["commit", "-m", "parser: add retry"]).exits(1).says("try: feat(parser): add retry");
+    repo.git(&["commit", "-m", "parser: add retry"])
+        .exits(1)
+        .says("try: feat(parser): add retry");
 }
 
 #[test]
 fn the_next_editor_starts_from_the_refused_text_without_a_stale_footer() {
     let repo = on_task();
-    repo.env("PITH_TASK_ID", "stale").commit("oops\n\na long explanation\n#12 too").exits(1);
+    repo.env("PITH_TASK_ID", "stale")
+        .commit("oops\n\na long explanation\n#12 too")
+        .exits(1);
     repo.git_typing(&["commit", "-q"], "fix: mended").quiet();
     assert!(repo.seen().starts_with("oops\n\na long explanation\n"));
-    assert_eq!(repo.message(), format!("fix: mended\n\na long explanation\n #12 too\n\n{FOOTER}\n"));
+    assert_eq!(
+        repo.message(),
+        format!("fix: mended\n\na long explanation\n #12 too\n\n{FOOTER}\n")
+    );
     repo.git(&["reset", "--soft", "HEAD~"]).ok();
     repo.git_editing(&["commit", "-q"], ":").quiet();
     assert!(!repo.seen().contains("explanation"));
@@ -78,10 +87,12 @@ fn the_refused_text_belongs_to_its_head() {
 fn an_amend_resumes_only_a_refused_amend() {
     let repo = Repo::hooked();
     repo.commit("oops").exits(1);
-    repo.git_typing(&["commit", "--amend"], "bad amend\n\nwith a body").exits(1);
+    repo.git_typing(&["commit", "--amend"], "bad amend\n\nwith a body")
+        .exits(1);
     assert!(repo.seen().starts_with("chore: start\n") && repo.seen().contains(".git/pith-message"));
     assert_eq!(repo.read(".git/pith-message.old"), "oops\n");
-    repo.git_typing(&["commit", "-q", "--amend"], "chore: amended").quiet();
+    repo.git_typing(&["commit", "-q", "--amend"], "chore: amended")
+        .quiet();
     assert_eq!(repo.message(), "chore: amended\n\nwith a body\n");
 }
 
@@ -89,8 +100,13 @@ fn an_amend_resumes_only_a_refused_amend() {
 fn autofix_applies_the_correction_and_says_so() {
     let repo = on_task();
     repo.config("pith.autofix", "true");
-    repo.commit("Fix:add x.\nThe Body.").ok().says("corrected the subject to: fix: add x");
-    assert_eq!(repo.message(), format!("fix: add x\n\nThe Body.\n\n{FOOTER}\n"));
+    repo.commit("Fix:add x.\nThe Body.")
+        .ok()
+        .says("corrected the subject to: fix: add x");
+    assert_eq!(
+        repo.message(),
+        format!("fix: add x\n\nThe Body.\n\n{FOOTER}\n")
+    );
     let long = format!("Fix: {}", "word ".repeat(30).trim());
     repo.commit(&long).exits(1);
     assert_eq!(repo.read(".git/pith-message"), long + "\n");
@@ -99,9 +115,13 @@ fn autofix_applies_the_correction_and_says_so() {
 #[test]
 fn a_refusal_shows_no_escape_and_no_token() {
     let token = format!("ghp_{}", "a1B2".repeat(9));
-    let run = Repo::hooked().commit(&format!("use {token} \x1b[2J ##[error]x")).exits(1);
+    let run = Repo::hooked()
+        .commit(&format!("use {token} \x1b[2J ##[error]x"))
+        .exits(1);
     assert!(
-        !run.stderr.contains(&token[..12]) && !run.stderr.contains('\x1b') && !run.stderr.contains("##["),
+        !run.stderr.contains(&token[..12])
+            && !run.stderr.contains('\x1b')
+            && !run.stderr.contains("##["),
         "{}",
         run.stderr
     );
@@ -111,23 +131,42 @@ fn a_refusal_shows_no_escape_and_no_token() {
 fn a_resumed_message_takes_the_new_commands_trailers() {
     let repo = Repo::hooked();
     repo.commit("oops\n\nbody").exits(1);
-    repo.git_typing(&["commit", "-qs", "--trailer", "Refs: 1"], "fix: a").quiet();
-    assert_eq!(repo.message(), "fix: a\n\nbody\n\nSigned-off-by: Tess <tess@example.com>\nRefs: 1\n");
+    repo.git_typing(&["commit", "-qs", "--trailer", "Refs: 1"], "fix: a")
+        .quiet();
+    assert_eq!(
+        repo.message(),
+        "fix: a\n\nbody\n\nSigned-off-by: Tess <tess@example.com>\nRefs: 1\n"
+    );
 }
 
 #[test]
 fn a_refused_amend_is_resumed_by_an_amend_with_its_footer() {
     let repo = on_task();
-    repo.env("PITH_STATE", r#"{"a":1}"#).env("GIT_AUTHOR_DATE", "1600000000 +0100").commit("fix: a").quiet();
-    repo.git_typing(&["commit", "--amend"], "oops").exits(1).says("`git commit --amend` reopens it");
-    repo.git_typing(&["commit", "-q", "--amend"], "fix: b").quiet();
-    assert_eq!(repo.message(), "fix: b\n\nTASK-ID: task-042\ndevs-state-snapshot: {\"a\":1}\n");
-    repo.git(&["commit", "--amend", "-m", "oops", "-m", "precious"]).exits(1).says("`git commit --amend` reopens it");
-    repo.git_typing(&["commit", "-q", "--amend"], "fix: c").quiet();
+    repo.env("PITH_STATE", r#"{"a":1}"#)
+        .env("GIT_AUTHOR_DATE", "1600000000 +0100")
+        .commit("fix: a")
+        .quiet();
+    repo.git_typing(&["commit", "--amend"], "oops")
+        .exits(1)
+        .says("`git commit --amend` reopens it");
+    repo.git_typing(&["commit", "-q", "--amend"], "fix: b")
+        .quiet();
+    assert_eq!(
+        repo.message(),
+        "fix: b\n\nTASK-ID: task-042\ndevs-state-snapshot: {\"a\":1}\n"
+    );
+    repo.git(&["commit", "--amend", "-m", "oops", "-m", "precious"])
+        .exits(1)
+        .says("`git commit --amend` reopens it");
+    repo.git_typing(&["commit", "-q", "--amend"], "fix: c")
+        .quiet();
     assert!(repo.message().starts_with("fix: c\n\nprecious\n"));
 }
 
 #[test]
 fn a_subject_that_looks_like_a_trailer_is_still_the_authors() {
-    Repo::hooked().commit("sort-by: name").exits(1).says("1 | sort-by: name");
+    Repo::hooked()
+        .commit("sort-by: name")
+        .exits(1)
+        .says("1 | sort-by: name");
 }

@@ -14,7 +14,10 @@ fn assert_works(repo: &Repo) {
     assert_drafted(repo);
     assert_eq!(repo.trailers(), FOOTER);
     repo.pith(&["check", "HEAD"]).ok();
-    assert_eq!(repo.pith(&["log", "--format", "json"]).ok().json()[0]["task_id"], "task-042");
+    assert_eq!(
+        repo.pith(&["log", "--format", "json"]).ok().json()[0]["task_id"],
+        "task-042"
+    );
 }
 
 fn with_history() -> Repo {
@@ -35,7 +38,9 @@ fn a_subfolder_that_finds_the_policy_at_the_root() {
     assert_works(&repo.at("lib"));
     repo.write(".pith.toml", "[rules]\ntype-enum = [\"feat\"]\n");
     repo.at("lib").commit("fix: a").exits(1);
-    repo.at("lib").pith(&["check", "--message", "fix: a"]).exits(1);
+    repo.at("lib")
+        .pith(&["check", "--message", "fix: a"])
+        .exits(1);
 }
 
 #[test]
@@ -57,7 +62,8 @@ fn a_submodule() {
 #[test]
 fn a_git_directory_apart_from_its_work_tree() {
     let repo = Repo::folder();
-    repo.git(&["init", "-q", "--separate-git-dir=../elsewhere"]).ok();
+    repo.git(&["init", "-q", "--separate-git-dir=../elsewhere"])
+        .ok();
     assert_works(&repo);
     repo.write(".pith.toml", "[rules]\ntype-enum = [\"feat\"]\n");
     repo.commit("fix: a").exits(1);
@@ -75,7 +81,10 @@ fn a_detached_head() {
 
 #[test]
 fn sha_256_and_reftable() {
-    for (flag, since) in [("--object-format=sha256", 29), ("--ref-format=reftable", 45)] {
+    for (flag, since) in [
+        ("--object-format=sha256", 29),
+        ("--ref-format=reftable", 45),
+    ] {
         let repo = Repo::folder();
         if repo.has_git(since) {
             repo.git(&["init", "-q", flag]).ok();
@@ -89,7 +98,10 @@ fn sha_256_and_reftable() {
 
 #[test]
 fn a_split_or_sparse_index() {
-    for setup in ["git update-index --split-index", "git sparse-checkout set --sparse-index src"] {
+    for setup in [
+        "git update-index --split-index",
+        "git sparse-checkout set --sparse-index src",
+    ] {
         let repo = with_history();
         repo.sh(setup);
         assert_works(&repo);
@@ -101,7 +113,9 @@ fn shallow_and_partial_clones_with_their_origin_gone() {
     for flag in ["--depth=1", "--filter=blob:none", "--filter=tree:0"] {
         let origin = with_history();
         origin.config("uploadpack.allowFilter", "true");
-        origin.sh(&format!("git clone -q {flag} \"file://$PWD\" ../clone; mv .git .gone"));
+        origin.sh(&format!(
+            "git clone -q {flag} \"file://$PWD\" ../clone; mv .git .gone"
+        ));
         assert_works(&origin.at("../clone"));
     }
 }
@@ -113,8 +127,13 @@ fn only_what_the_commit_takes_is_drafted() {
     repo.git(&["commit", "-qm", "chore: add a file"]).ok();
     repo.write("src/retry.py", "def retry(call):\n    return call()\n");
     repo.stage("README.md", "# Title\n");
-    repo.git(&["commit", "-q", "--no-edit", "src/retry.py"]).quiet();
-    assert!(repo.subject().contains("retry") && !repo.subject().starts_with("docs"), "{}", repo.subject());
+    repo.git(&["commit", "-q", "--no-edit", "src/retry.py"])
+        .quiet();
+    assert!(
+        repo.subject().contains("retry") && !repo.subject().starts_with("docs"),
+        "{}",
+        repo.subject()
+    );
 }
 
 #[test]
@@ -135,7 +154,10 @@ fn a_users_own_diff_colour_and_log_settings() {
     }
     repo.pith(&["install"]).ok();
     repo.stage_code();
-    repo.env("GIT_DIFF_OPTS", "-u9").env("PITH_TASK_ID", "t-1").git(&["commit", "-q", "--no-edit"]).quiet();
+    repo.env("GIT_DIFF_OPTS", "-u9")
+        .env("PITH_TASK_ID", "t-1")
+        .git(&["commit", "-q", "--no-edit"])
+        .quiet();
     assert_drafted(&repo);
     repo.pith(&["check", "--all"]).ok().says("4 checked");
 }
@@ -143,12 +165,17 @@ fn a_users_own_diff_colour_and_log_settings() {
 #[test]
 fn config_that_libgit2_cannot_see() {
     let repo = Repo::hooked();
-    let counted =
-        repo.env("GIT_CONFIG_COUNT", "1").env("GIT_CONFIG_KEY_0", "pith.autofix").env("GIT_CONFIG_VALUE_0", "true");
+    let counted = repo
+        .env("GIT_CONFIG_COUNT", "1")
+        .env("GIT_CONFIG_KEY_0", "pith.autofix")
+        .env("GIT_CONFIG_VALUE_0", "true");
     counted.commit("Fix: a").ok();
     repo.write("../included", "[pith]\nautofix\n");
     repo.config("remote.origin.url", "https://example.com/a");
-    repo.config("includeIf.hasconfig:remote.*.url:https://example.com/**.path", "../../included");
+    repo.config(
+        "includeIf.hasconfig:remote.*.url:https://example.com/**.path",
+        "../../included",
+    );
     repo.commit("Fix: b").ok();
     assert_eq!(repo.subject(), "fix: b");
 }
@@ -158,7 +185,9 @@ fn an_ordinary_commit_starts_no_child() {
     let repo = Repo::hooked().env("PITH_TASK_ID", "task-042");
     repo.stage_anything();
     let trace = repo.home().join("trace");
-    repo.env("GIT_TRACE", &trace).git(&["-c", "user.name=Agent", "commit", "-qm", "fix: a"]).quiet();
+    repo.env("GIT_TRACE", &trace)
+        .git(&["-c", "user.name=Agent", "commit", "-qm", "fix: a"])
+        .quiet();
     let trace = std::fs::read_to_string(trace).unwrap();
     assert_eq!(trace.matches("trace: built-in: git ").count(), 1, "{trace}");
     assert_eq!(repo.trailers(), FOOTER);
@@ -179,8 +208,11 @@ fn hook_managers_pass_the_source_in_their_own_ways() {
     let repo = Repo::hooked().env("GIT_EDITOR", ":");
     repo.stage_code();
     repo.write("message", "");
-    repo.env("PRE_COMMIT_COMMIT_MSG_SOURCE", "commit").pith(&["hook", "prepare-commit-msg", "message"]).quiet();
+    repo.env("PRE_COMMIT_COMMIT_MSG_SOURCE", "commit")
+        .pith(&["hook", "prepare-commit-msg", "message"])
+        .quiet();
     assert_eq!(repo.read("message"), "");
-    repo.pith(&["hook", "prepare-commit-msg", "message", "{2}", "{3}"]).quiet();
+    repo.pith(&["hook", "prepare-commit-msg", "message", "{2}", "{3}"])
+        .quiet();
     assert!(repo.read("message").starts_with("feat"));
 }

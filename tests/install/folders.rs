@@ -9,27 +9,47 @@ fn a_tracked_folder_holds_no_path_and_only_warns_colleagues() {
     assert!(!repo.sh("cat .githooks/*").stdout.contains("here"));
     repo.commit("oops").exits(1);
     repo.sh("git add .githooks; git commit -qm 'chore: share the hooks'; git clone -qc core.hooksPath=.githooks . ../colleague");
-    let run = repo.at("../colleague").commit("oops").ok().says("not installed");
+    let run = repo
+        .at("../colleague")
+        .commit("oops")
+        .ok()
+        .says("not installed");
     assert_eq!(run.stderr.lines().count(), 1);
 }
 
 #[test]
 fn husky_keeps_its_generated_folder_and_its_scripts() {
-    for script in [None, Some(""), Some("echo mine >ran"), Some("echo mine >ran\nexit 0\n")] {
+    for script in [
+        None,
+        Some(""),
+        Some("echo mine >ran"),
+        Some("echo mine >ran\nexit 0\n"),
+    ] {
         let repo = Repo::new();
         repo.config("core.hooksPath", ".husky/_");
-        let runner = "script=\"${0%/*}/../${0##*/}\"; [ ! -f \"$script\" ] || exec sh -e \"$script\" \"$@\"";
+        let runner =
+            "script=\"${0%/*}/../${0##*/}\"; [ ! -f \"$script\" ] || exec sh -e \"$script\" \"$@\"";
         ["prepare-commit-msg", "commit-msg"]
             .iter()
             .for_each(|hook| repo.write_script(&format!(".husky/_/{hook}"), runner));
-        script.iter().for_each(|script| repo.write(".husky/commit-msg", script));
+        script
+            .iter()
+            .for_each(|script| repo.write(".husky/commit-msg", script));
         repo.pith(&["install"]).ok();
         repo.pith(&["install"]).ok().says("Already installed");
         repo.pith(&["doctor"]).ok();
         repo.commit("oops").exits(1).says("expected a type");
-        assert_eq!(repo.exists("ran"), script.is_some_and(|script| !script.is_empty()));
+        assert_eq!(
+            repo.exists("ran"),
+            script.is_some_and(|script| !script.is_empty())
+        );
         repo.pith(&["uninstall"]).ok();
-        assert_eq!(repo.exists(".husky/commit-msg").then(|| repo.read(".husky/commit-msg")).as_deref(), script);
+        assert_eq!(
+            repo.exists(".husky/commit-msg")
+                .then(|| repo.read(".husky/commit-msg"))
+                .as_deref(),
+            script
+        );
         assert!(repo.read(".husky/_/commit-msg").contains(runner));
     }
 }
@@ -37,7 +57,8 @@ fn husky_keeps_its_generated_folder_and_its_scripts() {
 #[test]
 fn a_shared_folder_needs_the_global_flag() {
     let repo = Repo::new();
-    repo.git(&["config", "--global", "core.hooksPath", "~/hooks"]).ok();
+    repo.git(&["config", "--global", "core.hooksPath", "~/hooks"])
+        .ok();
     repo.pith(&["install"]).exits(2).says("--global");
     assert!(!repo.exists("../hooks"));
     repo.pith(&["install", "--global"]).ok();
@@ -74,5 +95,8 @@ fn hooks_that_are_turned_off_or_have_no_commits_are_explained() {
     repo.config("core.hooksPath", "/dev/null");
     repo.pith(&["install"]).exits(2).says("turns hooks off");
     repo.git(&["init", "-q", "--bare", "../bare"]).ok();
-    repo.at("../bare").pith(&["install"]).exits(2).says("--pre-receive");
+    repo.at("../bare")
+        .pith(&["install"])
+        .exits(2)
+        .says("--pre-receive");
 }

@@ -1,15 +1,28 @@
 use crate::support::{BINARY, ROOT, Repo, Run};
 
 fn install_sh(repo: &Repo, args: &[&str]) -> Run {
-    repo.run(&format!("{ROOT}/install.sh"), &[args, &["--binary", BINARY]].concat(), "")
+    repo.run(
+        &format!("{ROOT}/install.sh"),
+        &[args, &["--binary", BINARY]].concat(),
+        "",
+    )
 }
 
 #[test]
 fn it_places_the_binary_and_the_manual_and_installs_the_hooks() {
     let repo = Repo::new();
-    install_sh(&repo.at(".."), &["repo", "--task", "t-1"]).ok().says("is not on PATH").says("TASK-ID: t-1");
-    assert!(repo.read("../.local/share/man/man1/git-pith.1").contains(".TH git-pith 1"));
-    assert!(repo.read(".git/hooks/commit-msg").contains(".local/bin/git-pith"));
+    install_sh(&repo.at(".."), &["repo", "--task", "t-1"])
+        .ok()
+        .says("is not on PATH")
+        .says("TASK-ID: t-1");
+    assert!(
+        repo.read("../.local/share/man/man1/git-pith.1")
+            .contains(".TH git-pith 1")
+    );
+    assert!(
+        repo.read(".git/hooks/commit-msg")
+            .contains(".local/bin/git-pith")
+    );
     repo.commit("fix: a").quiet();
     assert!(repo.trailers().contains("t-1"));
 }
@@ -24,7 +37,9 @@ fn it_takes_the_current_repository_and_a_chosen_folder() {
 #[test]
 fn a_wrong_repository_is_found_before_anything_is_done() {
     let repo = Repo::folder();
-    install_sh(&repo, &["nowhere"]).exits(2).says("nowhere is not a git repository");
+    install_sh(&repo, &["nowhere"])
+        .exits(2)
+        .says("nowhere is not a git repository");
     assert!(!repo.exists("../.local"));
 }
 
@@ -32,6 +47,10 @@ fn a_wrong_repository_is_found_before_anything_is_done() {
 fn the_demo_makes_real_commits_and_touches_nothing() {
     let repo = Repo::new().env("PITH_SKIP", "1");
     let before = repo.sh("find .. | sort").stdout;
-    install_sh(&repo, &["--demo"]).ok().says("TASK-ID: task-042").says("try: docs: describe retries").says("3 checked");
+    install_sh(&repo, &["--demo"])
+        .ok()
+        .says("TASK-ID: task-042")
+        .says("try: docs: describe retries")
+        .says("3 checked");
     assert_eq!(repo.sh("find .. | sort").stdout, before);
 }

@@ -13,9 +13,13 @@ pub fn installed_from_copy(repo: &Repo) -> Repo {
 fn installing_twice_changes_nothing() {
     let repo = Repo::new();
     repo.write_script(".git/hooks/commit-msg", "true");
-    repo.pith(&["install", "--pre-push"]).ok().says("git pith task start");
+    repo.pith(&["install", "--pre-push"])
+        .ok()
+        .says("git pith task start");
     let first = repo.sh(LISTING).stdout;
-    repo.pith(&["install", "--pre-push"]).ok().says("Already installed");
+    repo.pith(&["install", "--pre-push"])
+        .ok()
+        .says("Already installed");
     assert_eq!(repo.sh(LISTING).stdout, first);
 }
 
@@ -29,7 +33,10 @@ fn an_earlier_hook_runs_first_as_itself_and_comes_back_whole() {
     let before = repo.sh(LISTING).stdout;
     repo.pith(&["install"]).ok().says("still runs");
     repo.commit("Fix: a").quiet();
-    assert_eq!(repo.read("ran"), "prepare-commit-msg message\ncommit-msg .git/COMMIT_EDITMSG\n");
+    assert_eq!(
+        repo.read("ran"),
+        "prepare-commit-msg message\ncommit-msg .git/COMMIT_EDITMSG\n"
+    );
     assert!(repo.trailers().contains("t-1"));
     repo.commit("fix: veto").exits(1);
     repo.pith(&["uninstall"]).ok();
@@ -47,7 +54,8 @@ fn an_earlier_hook_is_never_overwritten() {
     repo.write_script(".git/hooks/commit-msg", "echo two");
     repo.pith(&["install"]).exits(2).says("hooks.before-pith");
     assert!(
-        repo.read(".git/hooks.before-pith/commit-msg").contains("one")
+        repo.read(".git/hooks.before-pith/commit-msg")
+            .contains("one")
             && repo.read(".git/hooks/commit-msg").contains("two")
     );
 }
@@ -90,7 +98,11 @@ fn a_format_1_stub_still_runs_and_is_removed() {
 #[test]
 fn a_bad_task_id_installs_nothing() {
     let repo = Repo::new();
-    repo.pith(&["install", "--task", "two words"]).exits(2).says("white space");
+    repo.pith(&["install", "--task", "two words"])
+        .exits(2)
+        .says("white space");
     assert!(!repo.exists(".git/hooks"));
-    repo.pith(&["install", "--task", "t-1"]).ok().says("TASK-ID: t-1");
+    repo.pith(&["install", "--task", "t-1"])
+        .ok()
+        .says("TASK-ID: t-1");
 }

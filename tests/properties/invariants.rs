@@ -12,11 +12,18 @@ use git_pith::internal::trail::record;
 use git_pith::internal::trail::snapshot::Snapshot;
 
 pub fn buffer(raw: &[u8], settings: &cleanup::Settings, editor_opens: bool) -> Buffer {
-    Buffer::new(raw.to_vec(), Cleanup::infer(settings, editor_opens, raw), Buffer::plain("").encoding)
+    Buffer::new(
+        raw.to_vec(),
+        Cleanup::infer(settings, editor_opens, raw),
+        Buffer::plain("").encoding,
+    )
 }
 
 pub fn footer() -> Footer {
-    Footer { ids: vec!["t-1".into()], snapshot: Some(Snapshot::empty()) }
+    Footer {
+        ids: vec!["t-1".into()],
+        snapshot: Some(Snapshot::empty()),
+    }
 }
 
 /// Every rule on, with small limits, all `always` or all `never`.
@@ -31,7 +38,12 @@ fn every_rule(when: When) -> Settings {
         };
         settings.set(
             rule.name,
-            Setting { level: Level::Error, when: rule.when.map_or(When::Always, |_| when), value, ..default },
+            Setting {
+                level: Level::Error,
+                when: rule.when.map_or(When::Always, |_| when),
+                value,
+                ..default
+            },
         );
     }
     settings
@@ -43,8 +55,15 @@ pub fn checks(raw: &[u8]) {
     let text = sections::normalize(&stored);
     let message = Message::parse(&text);
     let prefixer = |_: &str| Some(("feat".to_owned(), "api".to_owned()));
-    for settings in [Settings::default(), every_rule(When::Always), every_rule(When::Never)] {
-        let linter = Linter { prefixer: Some(&prefixer), ..Linter::new(&settings, Stage::Stored) };
+    for settings in [
+        Settings::default(),
+        every_rule(When::Always),
+        every_rule(When::Never),
+    ] {
+        let linter = Linter {
+            prefixer: Some(&prefixer),
+            ..Linter::new(&settings, Stage::Stored)
+        };
         linter.skips(message.header_line);
         let problems = linter.check(&message, raw.len());
         for problem in &problems {
@@ -58,17 +77,28 @@ pub fn checks(raw: &[u8]) {
         let mended = fix::mend_header(&linter, message.header_line);
         assert_eq!(fix::mend_header(&linter, &mended), mended);
     }
-    assert!(record::of(&text).iter().all(|record| !record.task_id.is_empty() || !record.snapshot.is_empty()));
+    assert!(
+        record::of(&text)
+            .iter()
+            .all(|record| !record.task_id.is_empty() || !record.snapshot.is_empty())
+    );
 }
 
 /// Stamping twice equals stamping once, and takes away no line but our own.
 pub fn stamps(raw: &[u8]) {
     for editor_opens in [false, true] {
-        let mut buffer = buffer(&[b"fix: a\n", raw].concat(), &cleanup::Settings::default(), editor_opens);
+        let mut buffer = buffer(
+            &[b"fix: a\n", raw].concat(),
+            &cleanup::Settings::default(),
+            editor_opens,
+        );
         let others = |buffer: &Buffer| {
             let ours = buffer.scan().ours;
             let lines = buffer.content().filter(|(span, line)| {
-                !line.is_empty() && !ours.iter().any(|trailer| trailer.line.contains(&span.start))
+                !line.is_empty()
+                    && !ours
+                        .iter()
+                        .any(|trailer| trailer.line.contains(&span.start))
             });
             lines.map(|(_, line)| line.into_owned()).collect::<Vec<_>>()
         };

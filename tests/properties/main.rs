@@ -25,38 +25,68 @@ const PIECES: &[&str] = &[
 ];
 
 fn messages() -> impl Strategy<Value = String> {
-    let line = (prop::sample::select(LINES), prop::sample::select(&["\n", "\n", "\n", "\n", "\r\n", " \n"][..]));
+    let line = (
+        prop::sample::select(LINES),
+        prop::sample::select(&["\n", "\n", "\n", "\n", "\r\n", " \n"][..]),
+    );
     (prop::collection::vec(line, 0..9), any::<bool>()).prop_map(|(lines, ends)| {
-        let text: String = lines.into_iter().flat_map(|(line, end)| [line, end]).collect();
-        if ends { text } else { text.trim_end_matches('\n').to_owned() }
+        let text: String = lines
+            .into_iter()
+            .flat_map(|(line, end)| [line, end])
+            .collect();
+        if ends {
+            text
+        } else {
+            text.trim_end_matches('\n').to_owned()
+        }
     })
 }
 
 fn samples<S: Strategy>(strategy: S, count: usize) -> Vec<S::Value> {
     let mut runner = TestRunner::deterministic();
-    (0..count).map(|_| strategy.new_tree(&mut runner).unwrap().current()).collect()
+    (0..count)
+        .map(|_| strategy.new_tree(&mut runner).unwrap().current())
+        .collect()
 }
 
 #[test]
 fn any_text_is_checked_and_its_fixes_settle() {
-    for pieces in samples(prop::collection::vec(prop::sample::select(PIECES), 0..12), 1500) {
+    for pieces in samples(
+        prop::collection::vec(prop::sample::select(PIECES), 0..12),
+        1500,
+    ) {
         invariants::checks(pieces.concat().as_bytes());
     }
 }
 
 #[test]
 fn stamping_twice_equals_stamping_once() {
-    samples(messages(), 3000).iter().for_each(|message| invariants::stamps(message.as_bytes()));
+    samples(messages(), 3000)
+        .iter()
+        .for_each(|message| invariants::stamps(message.as_bytes()));
 }
 
 #[test]
 fn our_clean_up_equals_git_stripspace() {
     let (repo, messages) = (Repo::folder(), samples(messages(), 3000));
     // One run of git serves them all: a line with text keeps each message apart from the next.
-    let fenced: String = messages.iter().map(|message| format!("<<\n{message}\n")).collect();
-    for (mode, flags) in [(Mode::Whitespace, &["stripspace"][..]), (Mode::Strip, &["stripspace", "--strip-comments"])] {
-        let cleanup = Cleanup { mode, marker: "#".into(), cuts: false };
-        assert!(cleanup.apply(fenced.as_bytes()) == repo.run("git", flags, &fenced).ok().stdout.as_bytes());
+    let fenced: String = messages
+        .iter()
+        .map(|message| format!("<<\n{message}\n"))
+        .collect();
+    for (mode, flags) in [
+        (Mode::Whitespace, &["stripspace"][..]),
+        (Mode::Strip, &["stripspace", "--strip-comments"]),
+    ] {
+        let cleanup = Cleanup {
+            mode,
+            marker: "#".into(),
+            cuts: false,
+        };
+        assert!(
+            cleanup.apply(fenced.as_bytes())
+                == repo.run("git", flags, &fenced).ok().stdout.as_bytes()
+        );
         for message in &messages[..200] {
             assert_eq!(
                 String::from_utf8(cleanup.apply(message.as_bytes())).unwrap(),
@@ -70,13 +100,30 @@ fn our_clean_up_equals_git_stripspace() {
 #[test]
 fn we_foresee_what_git_commit_stores() {
     let repo = Repo::new();
-    let modes = prop::sample::select(&["default", "strip", "whitespace", "verbatim", "scissors"][..]);
-    for (message, mode, marker, edits) in
-        samples((messages(), modes, prop::sample::select(&["#", ";"][..]), any::<bool>()), 250)
-    {
-        let settings = Settings { cleanup: Some(mode.into()), marker: Some(marker.into()), ..Settings::default() };
-        repo.write("../typed", invariants::buffer(message.as_bytes(), &settings, edits).raw);
-        let (cleanup, comments) = (format!("commit.cleanup={mode}"), format!("core.commentChar={marker}"));
+    let modes =
+        prop::sample::select(&["default", "strip", "whitespace", "verbatim", "scissors"][..]);
+    for (message, mode, marker, edits) in samples(
+        (
+            messages(),
+            modes,
+            prop::sample::select(&["#", ";"][..]),
+            any::<bool>(),
+        ),
+        250,
+    ) {
+        let settings = Settings {
+            cleanup: Some(mode.into()),
+            marker: Some(marker.into()),
+            ..Settings::default()
+        };
+        repo.write(
+            "../typed",
+            invariants::buffer(message.as_bytes(), &settings, edits).raw,
+        );
+        let (cleanup, comments) = (
+            format!("commit.cleanup={mode}"),
+            format!("core.commentChar={marker}"),
+        );
         let args = [
             "-c",
             &cleanup,
@@ -91,12 +138,25 @@ fn we_foresee_what_git_commit_stores() {
         ];
         // Git cuts an editor's file at the scissors whenever it has put them there itself.
         repo.git_editing(
-            &[&args[..], if edits { &["--edit", "--verbose"] } else { &[] }].concat(),
+            &[
+                &args[..],
+                if edits { &["--edit", "--verbose"] } else { &[] },
+            ]
+            .concat(),
             "cp ../typed \"$1\"",
         )
         .ok();
-        let foreseen = invariants::buffer(repo.read(".git/COMMIT_EDITMSG").as_bytes(), &settings, edits).stored_text();
-        assert_eq!(foreseen, repo.message(), "{message:?} {mode} {marker} {edits}");
+        let foreseen = invariants::buffer(
+            repo.read(".git/COMMIT_EDITMSG").as_bytes(),
+            &settings,
+            edits,
+        )
+        .stored_text();
+        assert_eq!(
+            foreseen,
+            repo.message(),
+            "{message:?} {mode} {marker} {edits}"
+        );
     }
 }
 
@@ -105,26 +165,50 @@ fn git_finds_our_trailers_and_still_finds_the_others() {
     let repo = Repo::new();
     let mut stored = Vec::new();
     for (message, edits) in samples((messages(), any::<bool>()), 3000) {
-        let mut buffer = invariants::buffer(format!("fix: a\n{message}").as_bytes(), &Settings::default(), edits);
+        let mut buffer = invariants::buffer(
+            format!("fix: a\n{message}").as_bytes(),
+            &Settings::default(),
+            edits,
+        );
         let before = buffer.stored_text();
         invariants::footer().stamp(&mut buffer, 1024);
         stored.extend([before, buffer.stored_text()]);
     }
     let commit = |message: &String| {
-        format!("commit refs/heads/main\ncommitter T <t@example.com> 1 +0000\ndata {}\n{message}\n", message.len())
+        format!(
+            "commit refs/heads/main\ncommitter T <t@example.com> 1 +0000\ndata {}\n{message}\n",
+            message.len()
+        )
     };
-    repo.run("git", &["fast-import", "--quiet"], stored.iter().map(commit).collect::<String>()).ok();
-    let log = repo.git(&["log", "--reverse", "--format=%(trailers:only,unfold)%x00"]).ok().stdout;
+    repo.run(
+        "git",
+        &["fast-import", "--quiet"],
+        stored.iter().map(commit).collect::<String>(),
+    )
+    .ok();
+    let log = repo
+        .git(&["log", "--reverse", "--format=%(trailers:only,unfold)%x00"])
+        .ok()
+        .stdout;
     let found: Vec<&str> = log.split_terminator("\0\n").collect();
     assert_eq!(found.len(), stored.len());
     for (messages, found) in stored.chunks(2).zip(found.chunks(2)) {
-        let is_ours =
-            |line: &&str| ["task-id", "devs-state-snapshot"].iter().any(|key| line.to_lowercase().starts_with(key));
+        let is_ours = |line: &&str| {
+            ["task-id", "devs-state-snapshot"]
+                .iter()
+                .any(|key| line.to_lowercase().starts_with(key))
+        };
         let ours: Vec<&str> = found[1].lines().filter(is_ours).collect();
-        assert_eq!(ours, ["TASK-ID: t-1", "devs-state-snapshot: {}"], "{messages:#?}");
+        assert_eq!(
+            ours,
+            ["TASK-ID: t-1", "devs-state-snapshot: {}"],
+            "{messages:#?}"
+        );
         // Gits disagree on whether a bare URL is a trailer, and the `Conflicts:` list of very old ones counts as text.
         let is_moot = messages[0].contains("https:") || messages[0].contains("Conflicts:");
-        let mut others = found[0].lines().filter(|line| !is_ours(line) && !is_moot && !line.starts_with("Key:"));
+        let mut others = found[0]
+            .lines()
+            .filter(|line| !is_ours(line) && !is_moot && !line.starts_with("Key:"));
         assert!(others.all(|line| found[1].contains(line)), "{messages:#?}");
     }
 }

@@ -9,7 +9,10 @@ use crate::{SUBJECT, staged};
 #[track_caller]
 pub fn assert_ends(repo: &Repo, file: &str) {
     let deadline = Instant::now() + Duration::from_secs(10);
-    let state = || repo.run("ps", &["-o", "stat=", "-p", repo.read(file).trim()], "").stdout;
+    let state = || {
+        repo.run("ps", &["-o", "stat=", "-p", repo.read(file).trim()], "")
+            .stdout
+    };
     while state().trim().starts_with(['R', 'S']) {
         assert!(Instant::now() < deadline, "the process lives on");
         std::thread::sleep(Duration::from_millis(20));
@@ -18,10 +21,22 @@ pub fn assert_ends(repo: &Repo, file: &str) {
 
 #[test]
 fn it_reads_the_shown_prompt_at_the_top_of_the_work_tree() {
-    let repo = staged().with_command(&format!("cat >.git/prompt; echo thinking >&2; echo '{SUBJECT}'"));
-    let draft = repo.at("src").pith(&["suggest", "--format", "json"]).quiet().json();
-    assert_eq!((draft["subject"].as_str(), draft["source"].as_str()), (Some(SUBJECT), Some("command")));
-    assert_eq!(repo.read(".git/prompt"), repo.pith(&["suggest", "--show-prompt"]).quiet().stdout);
+    let repo = staged().with_command(&format!(
+        "cat >.git/prompt; echo thinking >&2; echo '{SUBJECT}'"
+    ));
+    let draft = repo
+        .at("src")
+        .pith(&["suggest", "--format", "json"])
+        .quiet()
+        .json();
+    assert_eq!(
+        (draft["subject"].as_str(), draft["source"].as_str()),
+        (Some(SUBJECT), Some("command"))
+    );
+    assert_eq!(
+        repo.read(".git/prompt"),
+        repo.pith(&["suggest", "--show-prompt"]).quiet().stdout
+    );
 }
 
 #[test]
@@ -34,10 +49,18 @@ fn it_need_not_read_its_input_and_may_leave_a_server_running() {
 
 #[test]
 fn what_a_failing_command_prints_is_no_subject() {
-    staged().with_command("echo 'fix: log in first'; exit 3").falls_back("after 3 attempts: the command ended");
-    staged().with_command("no-such-program").falls_back("after 1 attempt");
-    staged().with_command("true").falls_back("the reply is empty");
-    staged().with_command("yes 'fix: it'").falls_back("over 4 MiB");
+    staged()
+        .with_command("echo 'fix: log in first'; exit 3")
+        .falls_back("after 3 attempts: the command ended");
+    staged()
+        .with_command("no-such-program")
+        .falls_back("after 1 attempt");
+    staged()
+        .with_command("true")
+        .falls_back("the reply is empty");
+    staged()
+        .with_command("yes 'fix: it'")
+        .falls_back("over 4 MiB");
 }
 
 #[test]

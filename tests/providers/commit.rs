@@ -21,15 +21,20 @@ fn mixed() -> Repo {
 #[test]
 fn without_a_terminal_it_needs_yes() {
     let repo = staged();
-    repo.run("git", &["pith", "commit"], "y\n").exits(2).says("--yes");
+    repo.run("git", &["pith", "commit"], "y\n")
+        .exits(2)
+        .says("--yes");
     assert_eq!(repo.subject(), "chore: start");
 }
 
 #[test]
 fn the_footer_is_added_once_with_or_without_hooks() {
     for repo in [mixed(), staged().with_command(&format!("echo '{SUBJECT}'"))] {
-        repo.env("PITH_TASK_ID", "task-1").pith(&["commit", "--yes", "--", "--signoff"]).quiet();
-        let footer = "TASK-ID: task-1\ndevs-state-snapshot: {}\nSigned-off-by: Tess <tess@example.com>";
+        repo.env("PITH_TASK_ID", "task-1")
+            .pith(&["commit", "--yes", "--", "--signoff"])
+            .quiet();
+        let footer =
+            "TASK-ID: task-1\ndevs-state-snapshot: {}\nSigned-off-by: Tess <tess@example.com>";
         assert_eq!(repo.message(), format!("{SUBJECT}\n\n{footer}\n"));
     }
 }
@@ -39,12 +44,21 @@ fn the_draft_is_of_what_git_will_take() {
     for (args, left, drafted) in [
         (&[][..], " M old.txt\n?? new.txt\n", [true, false]),
         (&["-a"], "?? new.txt\n", [true, true]),
-        (&["../old.txt"], "A  src/retry.py\n?? new.txt\n", [false, true]),
+        (
+            &["../old.txt"],
+            "A  src/retry.py\n?? new.txt\n",
+            [false, true],
+        ),
     ] {
         let repo = mixed();
-        repo.at("src").pith(&[&["commit", "--yes", "--"], args].concat()).quiet();
+        repo.at("src")
+            .pith(&[&["commit", "--yes", "--"], args].concat())
+            .quiet();
         assert_eq!(status(&repo), left);
-        assert_eq!(["+def retry", "+two"].map(|line| repo.read(".git/prompt").contains(line)), drafted);
+        assert_eq!(
+            ["+def retry", "+two"].map(|line| repo.read(".git/prompt").contains(line)),
+            drafted
+        );
     }
 }
 
@@ -55,7 +69,9 @@ fn with_nothing_staged_it_takes_everything_even_at_first() {
     repo.pith(&["commit", "--yes"]).quiet();
     assert_eq!(status(&repo), "");
     repo.pith(&["check", "--strict", "HEAD"]).ok();
-    repo.pith(&["commit", "--yes"]).exits(1).says("nothing to commit");
+    repo.pith(&["commit", "--yes"])
+        .exits(1)
+        .says("nothing to commit");
 }
 
 #[test]
@@ -64,22 +80,41 @@ fn where_no_commit_is_made_the_index_is_as_it_was() {
     repo.git(&["reset", "--quiet"]).ok();
     let before = status(&repo);
     repo.pith(&["commit", "--yes", "--", "--dry-run"]).exits(1);
-    repo.pith(&["commit", "--yes", "--", "--no-such-flag"]).exits(2).says("no-such-flag");
-    repo.env("PITH_STATE", "{").pith(&["commit", "--yes"]).exits(2).says("PITH_STATE");
+    repo.pith(&["commit", "--yes", "--", "--no-such-flag"])
+        .exits(2)
+        .says("no-such-flag");
+    repo.env("PITH_STATE", "{")
+        .pith(&["commit", "--yes"])
+        .exits(2)
+        .says("PITH_STATE");
     repo.write_script(".git/hooks/pre-commit", "exit 1");
-    repo.pith(&["commit", "--yes"]).exits(1).says("Nothing was committed");
-    assert_eq!((status(&repo), repo.subject().as_str()), (before, "chore: start"));
+    repo.pith(&["commit", "--yes"])
+        .exits(1)
+        .says("Nothing was committed");
+    assert_eq!(
+        (status(&repo), repo.subject().as_str()),
+        (before, "chore: start")
+    );
 }
 
 #[test]
 fn a_message_that_exists_is_never_drafted_over() {
     let repo = mixed();
-    for args in [&["--amend"][..], &["--amen"], &["-am", "fix: it"], &["--fixup=HEAD"]] {
-        repo.pith(&[&["commit", "--yes", "--"], args].concat()).exits(2).says("give it to `git commit`");
+    for args in [
+        &["--amend"][..],
+        &["--amen"],
+        &["-am", "fix: it"],
+        &["--fixup=HEAD"],
+    ] {
+        repo.pith(&[&["commit", "--yes", "--"], args].concat())
+            .exits(2)
+            .says("give it to `git commit`");
     }
     repo.sh(
         "git checkout -b side && git commit -m 'feat: add' && git checkout main && git merge --no-ff --no-commit side",
     );
-    repo.pith(&["commit", "--yes"]).exits(2).says("finish it with `git commit`");
+    repo.pith(&["commit", "--yes"])
+        .exits(2)
+        .says("finish it with `git commit`");
     assert!(!repo.exists(".git/prompt"));
 }

@@ -43,9 +43,16 @@ impl Repo {
     /// Commits, and expects the offline draft and one warning that holds `cause`.
     #[track_caller]
     fn falls_back(&self, cause: &str) -> Run {
-        let offline = self.env("PITH_PROVIDER", "offline").env("PITH_CONTEXT", "").suggestion();
+        let offline = self
+            .env("PITH_PROVIDER", "offline")
+            .env("PITH_CONTEXT", "")
+            .suggestion();
         let run = self.commit_draft().ok().says(cause);
-        assert!(run.stderr.starts_with("git-pith: warning: ") && run.stderr.lines().count() == 1, "{}", run.stderr);
+        assert!(
+            run.stderr.starts_with("git-pith: warning: ") && run.stderr.lines().count() == 1,
+            "{}",
+            run.stderr
+        );
         assert_eq!(self.message(), format!("{offline}\n"));
         run
     }

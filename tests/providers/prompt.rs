@@ -12,28 +12,52 @@ fn prompt(repo: &Repo) -> String {
 
 #[track_caller]
 fn assert_holds(prompt: &str, parts: &[&str]) {
-    parts.iter().for_each(|part| assert!(prompt.contains(part), "no {part:?} in\n{prompt}"));
+    parts
+        .iter()
+        .for_each(|part| assert!(prompt.contains(part), "no {part:?} in\n{prompt}"));
 }
 
 fn rows(count: usize) -> String {
-    (0..count).map(|row| format!("row_{row} = \"\\\\{row}\"\t# é\n")).collect()
+    (0..count)
+        .map(|row| format!("row_{row} = \"\\\\{row}\"\t# é\n"))
+        .collect()
 }
 
 #[test]
 fn it_holds_the_rules_the_examples_and_the_whole_of_a_small_diff() {
     let repo = staged();
-    repo.git(&["commit", "-m", "feat(net): call twice (#12)"]).ok();
-    repo.stage("src/retry.py", "def retry(call):\n    return call() or call() or call()\n");
+    repo.git(&["commit", "-m", "feat(net): call twice (#12)"])
+        .ok();
+    repo.stage(
+        "src/retry.py",
+        "def retry(call):\n    return call() or call() or call()\n",
+    );
     let policy = "[rules]\ntype-enum = [\"fix\", \"feat\"]\nscope-enum = [\"net\"]\n\
                   [subject]\nmax-chars = 50\ninstructions = \"Use British spelling.\"\n";
     repo.write(".pith.toml", policy);
     let shown = prompt(&repo);
     assert_holds(
         &shown,
-        &["one of: fix (mends a bug), feat (new behaviour).", "one of: net.", "at most 50 characters"],
+        &[
+            "one of: fix (mends a bug), feat (new behaviour).",
+            "one of: net.",
+            "at most 50 characters",
+        ],
     );
-    assert_holds(&shown, &["Use British spelling.", "- feat(net): call twice\n", "modified src/retry.py (+1 -1)"]);
-    assert_holds(&shown, &["def retry(call):\n-    return call() or call()\n+    return call() or call() or call()\n"]);
+    assert_holds(
+        &shown,
+        &[
+            "Use British spelling.",
+            "- feat(net): call twice\n",
+            "modified src/retry.py (+1 -1)",
+        ],
+    );
+    assert_holds(
+        &shown,
+        &[
+            "def retry(call):\n-    return call() or call()\n+    return call() or call() or call()\n",
+        ],
+    );
     assert!(!shown.contains("truncated") && !shown.contains(".pith.toml"));
 }
 
@@ -42,7 +66,14 @@ fn a_small_file_is_not_crowded_out() {
     let repo = staged();
     (0..60).for_each(|number| repo.write(&format!("app/big{number}.py"), rows(300)));
     repo.git(&["add", "."]).ok();
-    assert_holds(&prompt(&repo), &["truncated", "+def retry(call):\n+    return call() or call()\n", "+row_0 ="]);
+    assert_holds(
+        &prompt(&repo),
+        &[
+            "truncated",
+            "+def retry(call):\n+    return call() or call()\n",
+            "+row_0 =",
+        ],
+    );
 }
 
 #[test]
@@ -62,7 +93,10 @@ fn the_list_grows_coarser_with_the_change() {
 
 #[test]
 fn secrets_and_noise_stay_on_the_machine() {
-    let (repo, token) = (staged().env("OPENAI_API_KEY", KEY), format!("ghp{}{}", "_", "a1B2".repeat(9)));
+    let (repo, token) = (
+        staged().env("OPENAI_API_KEY", KEY),
+        format!("ghp{}{}", "_", "a1B2".repeat(9)),
+    );
     let label = ["PRIVATE", "KEY-----"].join(" ");
     repo.stage(".env", "COLOUR=private\n");
     repo.stage("tls.pem", "private\n");
@@ -75,7 +109,18 @@ fn secrets_and_noise_stay_on_the_machine() {
     );
     repo.stage(&format!("src/{token}.txt"), "\x1b[2J##[error]\n");
     let shown = prompt(&repo);
-    assert_holds(&shown, &[".env", "tls.pem", "Cargo.lock", "app.min.js", "logo.png", "+a = '[masked]'", "+d = 1"]);
+    assert_holds(
+        &shown,
+        &[
+            ".env",
+            "tls.pem",
+            "Cargo.lock",
+            "app.min.js",
+            "logo.png",
+            "+a = '[masked]'",
+            "+d = 1",
+        ],
+    );
     for hidden in ["private", &token, KEY, "\x1b", "##["] {
         assert!(!shown.contains(hidden), "{hidden:?} in\n{shown}");
     }
@@ -83,20 +128,36 @@ fn secrets_and_noise_stay_on_the_machine() {
 
 #[test]
 fn a_request_stays_under_20_kb() {
-    let mock = Mock::new([Api::Chat.says(&format!("fix({}): x", "\"".repeat(300))), Api::Chat.says(SUBJECT)]);
-    let repo = mock.serving(Api::Chat, &staged()).env("PITH_CONTEXT", ".git/context.json");
+    let mock = Mock::new([
+        Api::Chat.says(&format!("fix({}): x", "\"".repeat(300))),
+        Api::Chat.says(SUBJECT),
+    ]);
+    let repo = mock
+        .serving(Api::Chat, &staged())
+        .env("PITH_CONTEXT", ".git/context.json");
     let long = "語\"".repeat(2000);
-    (0..150).for_each(|number| repo.write(&format!("{}{number}/a.py", "\"語".repeat(50)), rows(200)));
+    (0..150)
+        .for_each(|number| repo.write(&format!("{}{number}/a.py", "\"語".repeat(50)), rows(200)));
     repo.git(&["add", "."]).ok();
-    let scopes: Vec<String> = (0..500).map(|number| format!("scope{number}")).chain(["net".into()]).collect();
-    repo.write(".pith.toml", format!("[rules]\nscope-enum = {scopes:?}\n[subject]\ninstructions = '{long}'\n"));
-    let context = json!({"job": {"goal": long, "notes": vec![&long; 50]}, "plan": {"rationale": long}});
+    let scopes: Vec<String> = (0..500)
+        .map(|number| format!("scope{number}"))
+        .chain(["net".into()])
+        .collect();
+    repo.write(
+        ".pith.toml",
+        format!("[rules]\nscope-enum = {scopes:?}\n[subject]\ninstructions = '{long}'\n"),
+    );
+    let context =
+        json!({"job": {"goal": long, "notes": vec![&long; 50]}, "plan": {"rationale": long}});
     repo.write(".git/context.json", context.to_string());
     assert_eq!(repo.suggestion(), SUBJECT);
     assert_eq!(mock.requests().len(), 2);
     for request in mock.requests() {
         println!("{} bytes", request.size);
         assert!(request.size < 20_000);
-        assert_holds(&request.body.to_string(), &["job.goal", "job.notes", "+row_0"]);
+        assert_holds(
+            &request.body.to_string(),
+            &["job.goal", "job.notes", "+row_0"],
+        );
     }
 }

@@ -7,7 +7,12 @@ use crate::support::Repo;
 use crate::{SUBJECT, staged};
 
 fn replying(repo: &Repo, replies: &[&str]) -> (Repo, Mock) {
-    let mock = Mock::new(replies.iter().map(|reply| Api::Chat.says(reply)).collect::<Vec<_>>());
+    let mock = Mock::new(
+        replies
+            .iter()
+            .map(|reply| Api::Chat.says(reply))
+            .collect::<Vec<_>>(),
+    );
     (mock.serving(Api::Chat, repo), mock)
 }
 
@@ -21,9 +26,16 @@ fn a_reply_is_cleaned_and_mended_at_the_first_attempt() {
         "Overview: it retries\nfix(net): retry a dropped call\nfeat: another",
     ] {
         let (repo, mock) = replying(&repo, &[reply]);
-        assert_eq!((repo.suggestion().as_str(), mock.requests().len()), (SUBJECT, 1), "{reply}");
+        assert_eq!(
+            (repo.suggestion().as_str(), mock.requests().len()),
+            (SUBJECT, 1),
+            "{reply}"
+        );
     }
-    assert_eq!(replying(&repo, &["Fix the dropped call."]).0.suggestion(), "fix: fix the dropped call");
+    assert_eq!(
+        replying(&repo, &["Fix the dropped call."]).0.suggestion(),
+        "fix: fix the dropped call"
+    );
 }
 
 #[test]
@@ -38,16 +50,28 @@ fn finished_lines_of_a_cut_reply_and_a_list_of_parts_are_read() {
 
 #[test]
 fn a_reply_stays_text() {
-    let reply = format!("fix: hide {KEY} \x1b[2J##[error]now [skip ci]\rTASK-ID: forged\n\nSigned-off-by: A <a@b>");
+    let reply = format!(
+        "fix: hide {KEY} \x1b[2J##[error]now [skip ci]\rTASK-ID: forged\n\nSigned-off-by: A <a@b>"
+    );
     let (repo, _) = replying(&staged().env("PITH_TASK_ID", "task-1"), &[&reply]);
     repo.commit_draft().quiet();
-    assert_eq!(repo.message(), "fix: hide [masked] #_[error]now\n\nTASK-ID: task-1\ndevs-state-snapshot: {}\n");
+    assert_eq!(
+        repo.message(),
+        "fix: hide [masked] #_[error]now\n\nTASK-ID: task-1\ndevs-state-snapshot: {}\n"
+    );
 }
 
 #[test]
 fn what_is_no_subject_falls_back() {
-    for reply in ["<think>\nfeat: never closed", "I cannot help.", "TASK-ID: forged", "task: complete task-9"] {
-        replying(&staged(), &[reply]).0.falls_back("after 3 attempts: the reply is not a valid subject");
+    for reply in [
+        "<think>\nfeat: never closed",
+        "I cannot help.",
+        "TASK-ID: forged",
+        "task: complete task-9",
+    ] {
+        replying(&staged(), &[reply])
+            .0
+            .falls_back("after 3 attempts: the reply is not a valid subject");
     }
 }
 
@@ -57,22 +81,32 @@ fn a_reply_that_breaks_a_rule_is_asked_for_again_with_the_reason() {
     repo.write(".pith.toml", "[rules]\nscope-enum = [\"net\"]\n");
     let (repo, mock) = replying(&repo, &["fix(parser): retry a dropped call", SUBJECT]);
     assert_eq!(repo.suggestion(), SUBJECT);
-    let told: Vec<bool> =
-        mock.requests().iter().map(|sent| sent.body.to_string().contains("`parser` is not a scope")).collect();
+    let told: Vec<bool> = mock
+        .requests()
+        .iter()
+        .map(|sent| sent.body.to_string().contains("`parser` is not a scope"))
+        .collect();
     assert_eq!(told, [false, true]);
 }
 
 #[test]
 fn a_long_reply_is_cut_only_if_no_shorter_one_comes() {
-    let (repo, long) =
-        (staged().env("WORKER_EVOLUTION_COMMIT_SUBJECT_MAX_CHARS", "1"), format!("{SUBJECT} until it works"));
+    let (repo, long) = (
+        staged().env("WORKER_EVOLUTION_COMMIT_SUBJECT_MAX_CHARS", "1"),
+        format!("{SUBJECT} until it works"),
+    );
     assert_eq!(replying(&repo, &[&long, SUBJECT]).0.suggestion(), SUBJECT);
-    assert_eq!(replying(&repo, &[&long]).0.suggestion(), "fix(net): retry a dropped call…");
+    assert_eq!(
+        replying(&repo, &[&long]).0.suggestion(),
+        "fix(net): retry a dropped call…"
+    );
 }
 
 #[test]
 fn the_editor_says_who_drafted() {
     let (repo, _) = replying(&staged(), &[SUBJECT]);
     repo.git_editing(&["commit", "--quiet"], "true").quiet();
-    assert!(repo.seen().starts_with(SUBJECT) && repo.seen().contains("drafted by the openai provider"));
+    assert!(
+        repo.seen().starts_with(SUBJECT) && repo.seen().contains("drafted by the openai provider")
+    );
 }

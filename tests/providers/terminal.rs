@@ -32,7 +32,12 @@ impl Terminal {
         let shown = self.answer(QUESTION, answer);
         // rexpect gives each byte as a character.
         let shown = String::from_utf8(shown.chars().map(|byte| byte as u8).collect()).unwrap();
-        shown.lines().rfind(|line| line.starts_with("  ")).unwrap_or_default().trim().to_owned()
+        shown
+            .lines()
+            .rfind(|line| line.starts_with("  "))
+            .unwrap_or_default()
+            .trim()
+            .to_owned()
     }
 
     /// Returns the last that was shown.
@@ -40,7 +45,10 @@ impl Terminal {
     fn exits(mut self, code: i32) -> String {
         let shown = self.0.exp_eof().unwrap();
         let status = self.0.process().wait().unwrap();
-        assert!(matches!(status, WaitStatus::Exited(_, found) if found == code), "{status:?}\n{shown}");
+        assert!(
+            matches!(status, WaitStatus::Exited(_, found) if found == code),
+            "{status:?}\n{shown}"
+        );
         shown
     }
 }
@@ -66,7 +74,10 @@ fn accepting_commits_what_was_shown() {
     terminal.choose("what?");
     terminal.choose("Y");
     assert!(!terminal.exits(0).contains("Push"));
-    assert!(shown.contains("added src/retry.py (+2 -0)") && shown.contains(&repo.subject()), "{shown}");
+    assert!(
+        shown.contains("added src/retry.py (+2 -0)") && shown.contains(&repo.subject()),
+        "{shown}"
+    );
     assert_eq!(repo.git(&["status", "--porcelain"]).stdout, "");
 }
 
@@ -76,7 +87,11 @@ fn cancelling_in_any_way_leaves_the_index_as_it_was() {
     for (keys, code) in [("n\n", 1), ("\x04", 1), ("\x03", 130), ("e\n", 1)] {
         let mut terminal = Terminal::start(&repo, &[]);
         terminal.0.exp_string(QUESTION).unwrap();
-        terminal.0.send(keys).and_then(|_| terminal.0.flush()).unwrap();
+        terminal
+            .0
+            .send(keys)
+            .and_then(|_| terminal.0.flush())
+            .unwrap();
         terminal.exits(code);
         assert_untouched(&repo);
     }
@@ -87,7 +102,10 @@ fn ctrl_c_ends_a_provider_that_is_being_waited_for() {
     let repo = unstaged().with_command("sleep 60 & echo $! >pid.new; mv pid.new .git/pid; wait");
     let mut terminal = Terminal::start(&repo, &[]);
     while !repo.exists(".git/pid") {
-        terminal.0.exp_string("Asking the command provider").unwrap();
+        terminal
+            .0
+            .exp_string("Asking the command provider")
+            .unwrap();
     }
     terminal.0.send_control('c').unwrap();
     terminal.exits(130);
@@ -98,17 +116,27 @@ fn ctrl_c_ends_a_provider_that_is_being_waited_for() {
 #[test]
 fn regenerating_always_gives_another_subject() {
     let few = staged();
-    few.write(".pith.toml", "[rules]\ntype-enum = [\"feat\"]\n[subject]\nmax-chars = 32\n");
+    few.write(
+        ".pith.toml",
+        "[rules]\ntype-enum = [\"feat\"]\n[subject]\nmax-chars = 32\n",
+    );
     let stubborn = staged().with_command(&format!("cat >.git/prompt; echo '{SUBJECT}'"));
     for (repo, rounds) in [(&few, 20), (&stubborn, 2)] {
         let mut terminal = Terminal::start(repo, &[]);
         let mut subjects: Vec<String> = (0..rounds).map(|_| terminal.choose("r")).collect();
         subjects.push(terminal.choose("y"));
         terminal.exits(0);
-        assert!(subjects.windows(2).all(|pair| pair[0] != pair[1]), "{subjects:?}");
+        assert!(
+            subjects.windows(2).all(|pair| pair[0] != pair[1]),
+            "{subjects:?}"
+        );
         assert_eq!(subjects.last(), Some(&repo.subject()));
     }
-    assert!(stubborn.read(".git/prompt").contains(&format!("\n- {SUBJECT}\n")));
+    assert!(
+        stubborn
+            .read(".git/prompt")
+            .contains(&format!("\n- {SUBJECT}\n"))
+    );
 }
 
 #[test]
@@ -116,14 +144,20 @@ fn an_edit_is_checked_and_kept_even_without_hooks() {
     let repo = Repo::new().env("PITH_TASK_ID", "task-1");
     repo.stage_code();
     let edit = r#"if grep -q Oops "$1"; then sed 's/Oops/fix: retry/' "$1"; else printf 'Oops\n\nWhy.\n# no\n'; fi"#;
-    repo.write_script(".git/an editor", &format!("text=$({edit}); echo \"$text\" >\"$1\""));
+    repo.write_script(
+        ".git/an editor",
+        &format!("text=$({edit}); echo \"$text\" >\"$1\""),
+    );
     let mut terminal = Terminal::start(&repo.env("GIT_EDITOR", "'.git/an editor'"), &[]);
     terminal.choose("e");
     terminal.choose("y");
     assert!(terminal.answer(QUESTION, "e").contains("type-empty"));
     terminal.choose("y");
     terminal.exits(0);
-    assert_eq!(repo.message(), "fix: retry\n\nWhy.\n\nTASK-ID: task-1\ndevs-state-snapshot: {}\n");
+    assert_eq!(
+        repo.message(),
+        "fix: retry\n\nWhy.\n\nTASK-ID: task-1\ndevs-state-snapshot: {}\n"
+    );
 }
 
 #[test]
@@ -141,7 +175,14 @@ fn an_edited_message_outlives_a_cancel() {
 fn it_pushes_only_when_told_to() {
     let repo = staged();
     repo.sh("git init --bare ../far && git remote add far ../far");
-    let far = || repo.at("../far").git(&["for-each-ref", "--format=%(objectname)"]).ok().stdout.trim().to_owned();
+    let far = || {
+        repo.at("../far")
+            .git(&["for-each-ref", "--format=%(objectname)"])
+            .ok()
+            .stdout
+            .trim()
+            .to_owned()
+    };
     assert!(!Terminal::start(&repo, &["--yes"]).exits(0).contains("Push"));
     for answer in ["", "y", "y"] {
         repo.stage_anything();
@@ -149,6 +190,13 @@ fn it_pushes_only_when_told_to() {
         terminal.choose("y");
         terminal.answer("Push main to far? [y/N] ", answer);
         terminal.exits(0);
-        assert_eq!(far(), if answer.is_empty() { String::new() } else { repo.id("HEAD") });
+        assert_eq!(
+            far(),
+            if answer.is_empty() {
+                String::new()
+            } else {
+                repo.id("HEAD")
+            }
+        );
     }
 }

@@ -10,10 +10,20 @@ fn each_api_gets_the_shown_prompt_in_its_own_form() {
     for api in Api::ALL {
         let mock = Mock::new([api.says(SUBJECT)]);
         let repo = mock.serving(api, &staged());
-        let shown = repo.pith(&["suggest", "--show-prompt", "--format", "json"]).quiet().json();
+        let shown = repo
+            .pith(&["suggest", "--show-prompt", "--format", "json"])
+            .quiet()
+            .json();
         assert!(mock.requests().is_empty());
         let source = repo.pith(&["suggest", "--format", "json"]).quiet().json()["source"].clone();
-        assert_eq!(source, if api == Api::Anthropic { "anthropic" } else { "openai" });
+        assert_eq!(
+            source,
+            if api == Api::Anthropic {
+                "anthropic"
+            } else {
+                "openai"
+            }
+        );
         repo.commit_draft().quiet();
         assert_eq!(repo.message(), format!("{SUBJECT}\n"));
 
@@ -44,7 +54,11 @@ fn each_api_gets_the_shown_prompt_in_its_own_form() {
         let request = &mock.requests()[1];
         assert_eq!((request.path.as_str(), &request.body), (path, &body));
         let header = |name: &str| request.headers.get(name).cloned();
-        let keys = [header("x-api-key"), header("anthropic-version"), header("authorization")];
+        let keys = [
+            header("x-api-key"),
+            header("anthropic-version"),
+            header("authorization"),
+        ];
         match api {
             Api::Anthropic => assert_eq!(keys, [Some(KEY.into()), Some("2026-10-21".into()), None]),
             _ => assert_eq!(keys, [None, None, Some(format!("Bearer {KEY}"))]),
@@ -55,25 +69,36 @@ fn each_api_gets_the_shown_prompt_in_its_own_form() {
 
 #[test]
 fn git_config_alone_sets_up_a_server_with_no_key() {
-    let (mock, other) = (Mock::new([Api::Chat.says(SUBJECT)]), Mock::new([Answer::raw("")]));
+    let (mock, other) = (
+        Mock::new([Api::Chat.says(SUBJECT)]),
+        Mock::new([Answer::raw("")]),
+    );
     let repo = staged().env("OPENAI_BASE_URL", &other.origin);
     #[rustfmt::skip]
     let settings = [
         ("provider", "openai"), ("baseUrl", &mock.origin), ("api", "chat_completions"), ("model", "mine"),
         ("temperature", "0.2"), ("maxOutputTokens", "5"),
     ];
-    settings.iter().for_each(|(key, value)| repo.config(&format!("pith.{key}"), value));
+    settings
+        .iter()
+        .for_each(|(key, value)| repo.config(&format!("pith.{key}"), value));
     assert_eq!(repo.suggestion(), SUBJECT);
     let mut request = mock.requests().remove(0);
     request.body.as_object_mut().unwrap().remove("messages");
-    assert_eq!(request.body, json!({"model": "mine", "max_completion_tokens": 32, "temperature": 0.2}));
+    assert_eq!(
+        request.body,
+        json!({"model": "mine", "max_completion_tokens": 32, "temperature": 0.2})
+    );
     assert!(!request.headers.contains_key("authorization") && other.requests().is_empty());
 }
 
 #[test]
 fn a_key_alone_turns_nothing_on() {
     let mock = Mock::new([Api::Anthropic.says(SUBJECT)]);
-    mock.serving(Api::Anthropic, &staged()).env("PITH_PROVIDER", "").commit_draft().quiet();
+    mock.serving(Api::Anthropic, &staged())
+        .env("PITH_PROVIDER", "")
+        .commit_draft()
+        .quiet();
     assert!(mock.requests().is_empty());
 }
 
@@ -81,17 +106,25 @@ fn a_key_alone_turns_nothing_on() {
 fn a_given_message_an_amend_a_merge_and_a_rebase_ask_nobody() {
     let mock = Mock::new([Api::Chat.says(SUBJECT)]);
     let repo = mock.serving(Api::Chat, &staged()).env("GIT_EDITOR", "true");
-    repo.sh("git commit -m 'feat: add retry' && echo a >a && git add a && git commit --amend
+    repo.sh(
+        "git commit -m 'feat: add retry' && echo a >a && git add a && git commit --amend
              git checkout -b side HEAD^ && echo b >b && git add b && git commit -m 'docs: add b'
              git rebase main --exec 'echo c >c && git add c && git commit --no-edit'
-             git checkout main && git merge --no-ff --edit side");
+             git checkout main && git merge --no-ff --edit side",
+    );
     assert!(mock.requests().is_empty());
 }
 
 #[test]
 fn this_machine_is_not_reached_through_a_proxy() {
-    let (mock, proxy) = (Mock::new([Api::Chat.says(SUBJECT)]), Mock::new([Answer::raw("")]));
-    let repo = mock.serving(Api::Chat, &staged()).env("ALL_PROXY", &proxy.origin).env("http_proxy", &proxy.origin);
+    let (mock, proxy) = (
+        Mock::new([Api::Chat.says(SUBJECT)]),
+        Mock::new([Answer::raw("")]),
+    );
+    let repo = mock
+        .serving(Api::Chat, &staged())
+        .env("ALL_PROXY", &proxy.origin)
+        .env("http_proxy", &proxy.origin);
     assert_eq!(repo.suggestion(), SUBJECT);
     assert!(proxy.requests().is_empty());
 }
@@ -102,13 +135,18 @@ fn https_refuses_a_stranger_and_trusts_the_systems_store() {
     let (_, stranger) = Mock::secure(Answer::raw(""));
     let repo = mock.serving(Api::Anthropic, &staged());
     repo.write(".git/stranger.pem", stranger);
-    let run = repo.env("SSL_CERT_FILE", ".git/stranger.pem").pith(&["suggest", "--no-fallback"]);
+    let run = repo
+        .env("SSL_CERT_FILE", ".git/stranger.pem")
+        .pith(&["suggest", "--no-fallback"]);
     run.exits(2).says("after 1 attempt").says("certificate");
     assert!(mock.requests().is_empty());
     // macOS keeps its store in the keychain, which a test must not change.
     if cfg!(target_os = "linux") {
         repo.write(".git/authority.pem", authority);
-        assert_eq!(repo.env("SSL_CERT_FILE", ".git/authority.pem").suggestion(), SUBJECT);
+        assert_eq!(
+            repo.env("SSL_CERT_FILE", ".git/authority.pem").suggestion(),
+            SUBJECT
+        );
     }
 }
 
@@ -116,9 +154,20 @@ fn https_refuses_a_stranger_and_trusts_the_systems_store() {
 fn doctor_tries_the_provider_with_nothing_from_the_repository() {
     let mock = Mock::new([Api::Chat.says("ok"), Answer::error(401, "no such key")]);
     let repo = mock.serving(Api::Chat, &staged());
-    repo.pith(&["doctor"]).ok().says("ok      provider: openai, gpt-6-luna at http://127.0.0.1");
+    repo.pith(&["doctor"])
+        .ok()
+        .says("ok      provider: openai, gpt-6-luna at http://127.0.0.1");
     assert!(!mock.requests()[0].body.to_string().contains("retry"));
-    repo.pith(&["doctor"]).exits(1).says("is not usable: HTTP 401 (no such key); check OPENAI_API_KEY");
-    repo.env("PITH_PROVIDER", "").pith(&["doctor"]).ok().says("provider: offline");
-    repo.with_command("no-such-program").pith(&["doctor"]).exits(1).says("PROBLEM provider").says("127");
+    repo.pith(&["doctor"])
+        .exits(1)
+        .says("is not usable: HTTP 401 (no such key); check OPENAI_API_KEY");
+    repo.env("PITH_PROVIDER", "")
+        .pith(&["doctor"])
+        .ok()
+        .says("provider: offline");
+    repo.with_command("no-such-program")
+        .pith(&["doctor"])
+        .exits(1)
+        .says("PROBLEM provider")
+        .says("127");
 }

@@ -55,7 +55,8 @@ fn exit_codes() {
     repo.pith(&["suggest"]).exits(2);
     repo.pith(&["verify"]).exits(2);
     repo.pith(&["--no-such-flag"]).exits(2);
-    repo.pith(&["hook", "prepare-commit-msg", "no-such-file"]).exits(0);
+    repo.pith(&["hook", "prepare-commit-msg", "no-such-file"])
+        .exits(0);
     repo.pith(&["doctor"]).exits(0);
     Repo::new().pith(&["doctor"]).exits(1);
 }
@@ -65,15 +66,21 @@ fn check_as_json() {
     let repo = Repo::new();
     repo.commit("chore: start").ok();
     repo.commit("fix: a stop.").ok();
-    let report = repo.pith(&["check", "--all", "--format", "json"]).exits(1).json();
+    let report = repo
+        .pith(&["check", "--all", "--format", "json"])
+        .exits(1)
+        .json();
     assert_has_fields(&report, json!({"checked": 2, "skipped": 0}));
     let problem = &report["problems"][0];
-    let place =
-        json!({"commit": repo.id("HEAD"), "rule": "subject-full-stop", "level": "error", "line": 1, "column": 12});
+    let place = json!({"commit": repo.id("HEAD"), "rule": "subject-full-stop", "level": "error", "line": 1, "column": 12});
     assert_has_fields(problem, place);
     assert!(problem["message"].is_string());
-    repo.pith(&["check", "--all", "--format", "junit"]).exits(1).says("<failure type=\"subject-full-stop\"");
-    repo.pith(&["check", "--all", "--format", "github"]).exits(1).says("::error title=subject-full-stop::");
+    repo.pith(&["check", "--all", "--format", "junit"])
+        .exits(1)
+        .says("<failure type=\"subject-full-stop\"");
+    repo.pith(&["check", "--all", "--format", "github"])
+        .exits(1)
+        .says("::error title=subject-full-stop::");
 }
 
 #[test]
@@ -83,13 +90,18 @@ fn suggest_as_json() {
     let draft = repo.pith(&["suggest", "--format", "json"]).ok().json();
     let description = draft["description"].as_str().unwrap();
     let subject = format!("docs: {description}");
-    assert_has_fields(&draft, json!({"subject": subject, "type": "docs", "scope": null, "source": "offline"}));
+    assert_has_fields(
+        &draft,
+        json!({"subject": subject, "type": "docs", "scope": null, "source": "offline"}),
+    );
     assert!(draft["alternatives"].is_array());
 }
 
 #[test]
 fn the_trail_as_json() {
-    let repo = Repo::hooked().env("PITH_TASK_ID", "T-1").env("PITH_STATE", r#"{"a":1}"#);
+    let repo = Repo::hooked()
+        .env("PITH_TASK_ID", "T-1")
+        .env("PITH_STATE", r#"{"a":1}"#);
     repo.commit("fix: a").ok();
     let (commit, state) = (repo.id("HEAD"), r#"{"a":1}"#);
     assert_has_fields(
@@ -97,10 +109,16 @@ fn the_trail_as_json() {
         json!({"task_id": "T-1", "task_source": "PITH_TASK_ID", "snapshot": state, "state_source": "PITH_STATE"}),
     );
     assert_has_fields(
-        &repo.pith(&["log", "--task", "T-1", "--format", "json"]).ok().json()[0],
+        &repo
+            .pith(&["log", "--task", "T-1", "--format", "json"])
+            .ok()
+            .json()[0],
         json!({"commit": commit, "subject": "fix: a", "task_id": "T-1", "snapshot": state}),
     );
-    let answer = repo.pith(&["verify", "--state", r#"{"a":2}"#, "--format", "json"]).exits(1).json();
+    let answer = repo
+        .pith(&["verify", "--state", r#"{"a":2}"#, "--format", "json"])
+        .exits(1)
+        .json();
     assert_has_fields(
         &answer,
         json!({"commit": commit, "matches": false, "recorded": state, "present": r#"{"a":2}"#, "recorded_by": null}),

@@ -6,7 +6,9 @@ use crate::support::{BINARY, ROOT, Repo};
 fn put_stubs(repo: &Repo, kind: &str, folder: &str) {
     for entry in std::fs::read_dir(format!("{ROOT}/tests/release/stubs/{kind}")).unwrap() {
         let entry = entry.unwrap();
-        let script = std::fs::read_to_string(entry.path()).unwrap().replace("BINARY", BINARY);
+        let script = std::fs::read_to_string(entry.path())
+            .unwrap()
+            .replace("BINARY", BINARY);
         let path = format!("{folder}/{}", entry.file_name().to_str().unwrap());
         match script.strip_prefix("#!/bin/sh\n") {
             Some(body) => repo.write_script(&path, body.trim_end()),
@@ -25,7 +27,10 @@ fn started() -> Repo {
 fn assert_drafts_stamps_and_checks(repo: &Repo) {
     repo.commit("Bad").exits(1).says("type-empty");
     repo.commit("fix: mine").ok();
-    assert_eq!(repo.message(), "fix: mine\n\nTASK-ID: T-1\ndevs-state-snapshot: {}\n");
+    assert_eq!(
+        repo.message(),
+        "fix: mine\n\nTASK-ID: T-1\ndevs-state-snapshot: {}\n"
+    );
     repo.stage_anything();
     repo.git(&["commit", "--no-edit"]).ok();
     assert!(repo.subject().contains(": "), "{}", repo.subject());
@@ -60,20 +65,28 @@ fn private_stubs() {
         repo.pith(&["doctor"]).ok();
         repo
     };
-    assert_lifetime(set_up, &[], |repo| assert!(!repo.exists(".git/hooks/commit-msg")));
+    assert_lifetime(set_up, &[], |repo| {
+        assert!(!repo.exists(".git/hooks/commit-msg"))
+    });
 }
 
 #[test]
 fn push_stubs() {
     let repo = started();
-    repo.git(&["init", "--bare", "--template=", "../remote"]).ok();
+    repo.git(&["init", "--bare", "--template=", "../remote"])
+        .ok();
     repo.git(&["remote", "add", "origin", "../remote"]).ok();
     repo.git(&["push", "origin", "main"]).ok();
     put_stubs(&repo, "private", ".git/hooks");
     put_stubs(&repo, "private", "../remote/hooks");
-    repo.git(&["commit", "--allow-empty", "--no-verify", "-m", "Bad"]).ok();
-    repo.git(&["push", "origin", "main"]).exits(1).says("type-empty");
-    repo.git(&["push", "--no-verify", "origin", "main"]).exits(1).says("pre-receive hook declined");
+    repo.git(&["commit", "--allow-empty", "--no-verify", "-m", "Bad"])
+        .ok();
+    repo.git(&["push", "origin", "main"])
+        .exits(1)
+        .says("type-empty");
+    repo.git(&["push", "--no-verify", "origin", "main"])
+        .exits(1)
+        .says("pre-receive hook declined");
 }
 
 #[test]
@@ -89,7 +102,10 @@ fn stubs_that_run_an_earlier_hook() {
     assert_lifetime(set_up, &[], |repo| {
         assert_eq!(repo.read(".git/ran"), "commit-msg\n".repeat(4));
         for hook in ["commit-msg", "pre-push"] {
-            assert_eq!(repo.read(&format!(".git/hooks/{hook}")), format!("#!/bin/sh\n{earlier}\n"));
+            assert_eq!(
+                repo.read(&format!(".git/hooks/{hook}")),
+                format!("#!/bin/sh\n{earlier}\n")
+            );
         }
     });
 }
@@ -103,7 +119,9 @@ fn tracked_stubs() {
         repo.config("pith.binary", BINARY);
         repo
     };
-    assert_lifetime(set_up, &[], |repo| assert!(!repo.exists(".githooks/commit-msg")));
+    assert_lifetime(set_up, &[], |repo| {
+        assert!(!repo.exists(".githooks/commit-msg"))
+    });
 }
 
 #[test]
@@ -131,7 +149,13 @@ fn global_stubs() {
         let repo = started();
         let folder = repo.home().join(".config/git/pith-hooks");
         put_stubs(&repo, "global", folder.to_str().unwrap());
-        repo.git(&["config", "--global", "core.hooksPath", folder.to_str().unwrap()]).ok();
+        repo.git(&[
+            "config",
+            "--global",
+            "core.hooksPath",
+            folder.to_str().unwrap(),
+        ])
+        .ok();
         repo.write_script(".git/hooks/pre-commit", "echo own >>.git/ran");
         repo
     };

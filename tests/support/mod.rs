@@ -33,7 +33,11 @@ pub struct Run {
 impl Run {
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {
-        assert_eq!(self.code, code, "\nstdout:\n{}\nstderr:\n{}", self.stdout, self.stderr);
+        assert_eq!(
+            self.code, code,
+            "\nstdout:\n{}\nstderr:\n{}",
+            self.stdout, self.stderr
+        );
         self
     }
 
@@ -62,20 +66,28 @@ impl Run {
 
     #[track_caller]
     pub fn json(&self) -> serde_json::Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}:\n{}{}", self.stdout, self.stderr))
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|error| panic!("{error}:\n{}{}", self.stdout, self.stderr))
     }
 }
 
 impl Repo {
     /// An empty folder, with a space in its path, that is no repository yet.
     pub fn folder() -> Self {
-        let home = tempfile::Builder::new().prefix("pith test").tempdir().unwrap();
+        let home = tempfile::Builder::new()
+            .prefix("pith test")
+            .tempdir()
+            .unwrap();
         let dir = home.path().canonicalize().unwrap().join("repo");
         fs::create_dir(&dir).unwrap();
         let config = "[user]\nname = Tess\nemail = tess@example.com\n[init]\ndefaultBranch = main\n\
                       [protocol \"file\"]\nallow = always\n[maintenance]\nauto = false\n[advice]\nwaitingForEditor = false\n";
         fs::write(home.path().join(".gitconfig"), config).unwrap();
-        Self { dir, home: Arc::new(home), variables: Vec::new() }
+        Self {
+            dir,
+            home: Arc::new(home),
+            variables: Vec::new(),
+        }
     }
 
     /// A repository with no hooks and no commits.
@@ -99,7 +111,10 @@ impl Repo {
 
     /// The same environment in another folder, named from this one.
     pub fn at(&self, dir: impl AsRef<Path>) -> Self {
-        Self { dir: self.dir.join(dir), ..self.clone() }
+        Self {
+            dir: self.dir.join(dir),
+            ..self.clone()
+        }
     }
 
     pub fn env(&self, name: &str, value: impl Into<OsString>) -> Self {
@@ -109,7 +124,11 @@ impl Repo {
     }
 
     pub fn command(&self, program: &str) -> Command {
-        let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let path = format!(
+            "{}:{}",
+            Path::new(BINARY).parent().unwrap().display(),
+            std::env::var("PATH").unwrap()
+        );
         let mut command = Command::new(program);
         command
             .current_dir(&self.dir)
@@ -126,14 +145,23 @@ impl Repo {
 
     pub fn run(&self, program: &str, args: &[&str], input: impl AsRef<[u8]>) -> Run {
         let mut command = self.command(program);
-        let mut child =
-            command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = command
+            .args(args)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
         let writer = std::thread::spawn(move || stdin.write_all(&input));
         let output = child.wait_with_output().unwrap();
         let _ = writer.join();
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Run { code: output.status.code().unwrap_or(-1), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        Run {
+            code: output.status.code().unwrap_or(-1),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
     }
 
     pub fn git(&self, args: &[&str]) -> Run {
@@ -183,12 +211,18 @@ impl Repo {
 
     /// Stages a new source file, for which a draft names `retry`.
     pub fn stage_code(&self) {
-        self.stage("src/retry.py", "def retry(call):\n    return call() or call()\n");
+        self.stage(
+            "src/retry.py",
+            "def retry(call):\n    return call() or call()\n",
+        );
     }
 
     pub fn stage_anything(&self) {
         static COUNT: AtomicUsize = AtomicUsize::new(0);
-        self.stage(&format!("file{}.txt", COUNT.fetch_add(1, Ordering::Relaxed)), "text\n");
+        self.stage(
+            &format!("file{}.txt", COUNT.fetch_add(1, Ordering::Relaxed)),
+            "text\n",
+        );
     }
 
     /// Stages a change and runs `git commit -m`.
@@ -215,12 +249,22 @@ impl Repo {
     }
 
     pub fn id(&self, revision: &str) -> String {
-        self.git(&["rev-parse", revision]).ok().stdout.trim().to_owned()
+        self.git(&["rev-parse", revision])
+            .ok()
+            .stdout
+            .trim()
+            .to_owned()
     }
 
     /// HEAD's message, as stored.
     pub fn message(&self) -> String {
-        self.git(&["cat-file", "commit", "HEAD"]).ok().stdout.split_once("\n\n").unwrap().1.to_owned()
+        self.git(&["cat-file", "commit", "HEAD"])
+            .ok()
+            .stdout
+            .split_once("\n\n")
+            .unwrap()
+            .1
+            .to_owned()
     }
 
     pub fn subject(&self) -> String {
@@ -229,13 +273,19 @@ impl Repo {
 
     /// HEAD's trailers, as git finds them.
     pub fn trailers(&self) -> String {
-        self.git(&["log", "-1", "--format=%(trailers:only)"]).ok().stdout.trim_end().to_owned()
+        self.git(&["log", "-1", "--format=%(trailers:only)"])
+            .ok()
+            .stdout
+            .trim_end()
+            .to_owned()
     }
 
     /// Whether the git under test is at least this 2.x version.
     pub fn has_git(&self, minor: u32) -> bool {
         let version = self.git(&["version"]).stdout;
-        let mut numbers = version.split([' ', '.']).filter_map(|part| part.trim().parse::<u32>().ok());
+        let mut numbers = version
+            .split([' ', '.'])
+            .filter_map(|part| part.trim().parse::<u32>().ok());
         (numbers.next().unwrap(), numbers.next().unwrap()) >= (2, minor)
     }
 }

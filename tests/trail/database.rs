@@ -35,8 +35,17 @@ fn hash_of(sql: &str) -> String {
 #[test]
 fn the_documented_known_answer_holds() {
     let page = std::fs::read_to_string(format!("{ROOT}/docs/state-hash.md")).unwrap();
-    let sql = page.split("```sql").nth(1).unwrap().split("```").next().unwrap();
-    assert_eq!(hash_of(sql), "sha256:6ff034234155304e48ab2c8cf64f91d2c53d02e32e2985b6a6e618bcb70534a3");
+    let sql = page
+        .split("```sql")
+        .nth(1)
+        .unwrap()
+        .split("```")
+        .next()
+        .unwrap();
+    assert_eq!(
+        hash_of(sql),
+        "sha256:6ff034234155304e48ab2c8cf64f91d2c53d02e32e2985b6a6e618bcb70534a3"
+    );
     assert!(page.contains(&hash_of(sql)));
 }
 
@@ -69,8 +78,14 @@ fn the_hash_tells_different_contents_apart() {
         "(1, 2), (1, 2)",
         "(1, 2), (1, 2), (1, 2)",
     ];
-    let mut hashes: std::collections::BTreeSet<_> =
-        rows.iter().map(|rows| hash_of(&format!("CREATE TABLE t(a, b); INSERT INTO t VALUES {rows}"))).collect();
+    let mut hashes: std::collections::BTreeSet<_> = rows
+        .iter()
+        .map(|rows| {
+            hash_of(&format!(
+                "CREATE TABLE t(a, b); INSERT INTO t VALUES {rows}"
+            ))
+        })
+        .collect();
     hashes.insert(hash_of("CREATE TABLE t(a, c); INSERT INTO t VALUES (1, 2)"));
     assert_eq!(hashes.len(), rows.len() + 1);
 }
@@ -80,13 +95,22 @@ fn rows_in_the_wal_count_and_uncommitted_ones_do_not() {
     let repo = Repo::hooked();
     let database = devs(&repo);
     let before = snapshot(&repo);
-    database.execute_batch("INSERT INTO projects(name) VALUES ('c')").unwrap();
+    database
+        .execute_batch("INSERT INTO projects(name) VALUES ('c')")
+        .unwrap();
     let in_wal = snapshot(&repo);
     assert_ne!(in_wal, before);
-    database.execute_batch("BEGIN IMMEDIATE; INSERT INTO projects(name) VALUES ('d')").unwrap();
+    database
+        .execute_batch("BEGIN IMMEDIATE; INSERT INTO projects(name) VALUES ('d')")
+        .unwrap();
     repo.commit("fix: a").quiet();
-    assert_eq!(repo.trailers(), format!("TASK-ID: 7\ndevs-state-snapshot: {in_wal}"));
-    database.execute_batch("ROLLBACK; PRAGMA wal_checkpoint(TRUNCATE)").unwrap();
+    assert_eq!(
+        repo.trailers(),
+        format!("TASK-ID: 7\ndevs-state-snapshot: {in_wal}")
+    );
+    database
+        .execute_batch("ROLLBACK; PRAGMA wal_checkpoint(TRUNCATE)")
+        .unwrap();
     drop(database);
     let bytes = std::fs::read(repo.dir.join(FILE)).unwrap();
     repo.pith(&["verify"]).ok();
@@ -112,8 +136,14 @@ fn a_commit_hashes_once_and_an_amend_hashes_anew() {
 fn the_task_comes_from_the_database_only_when_one_is_in_progress() {
     let repo = Repo::hooked();
     let database = devs(&repo);
-    repo.pith(&["task", "show"]).ok().says("TASK-ID: 7").says("in progress in .devs/state.sqlite");
-    for change in ["UPDATE tasks SET status = 'in_progress'", "DROP TABLE tasks"] {
+    repo.pith(&["task", "show"])
+        .ok()
+        .says("TASK-ID: 7")
+        .says("in progress in .devs/state.sqlite");
+    for change in [
+        "UPDATE tasks SET status = 'in_progress'",
+        "DROP TABLE tasks",
+    ] {
         database.execute_batch(change).unwrap();
         repo.commit("fix: a").quiet();
         assert!(repo.trailers().starts_with("devs-state-snapshot: sha256:"));
@@ -131,14 +161,20 @@ fn a_summary_counts_two_tables_even_if_one_is_missing() {
 #[test]
 fn a_lock_that_stays_stops_the_commit() {
     let repo = Repo::hooked();
-    let _holder = open(&repo, "CREATE TABLE t(a); BEGIN EXCLUSIVE; INSERT INTO t VALUES (1)");
+    let _holder = open(
+        &repo,
+        "CREATE TABLE t(a); BEGIN EXCLUSIVE; INSERT INTO t VALUES (1)",
+    );
     assert_stops(&repo, FILE, "locked");
 }
 
 #[test]
 fn a_corrupt_database_stops_the_commit() {
     let repo = Repo::hooked();
-    drop(open(&repo, "CREATE TABLE private(a); INSERT INTO private VALUES (zeroblob(20000))"));
+    drop(open(
+        &repo,
+        "CREATE TABLE private(a); INSERT INTO private VALUES (zeroblob(20000))",
+    ));
     let whole = std::fs::read(repo.dir.join(FILE)).unwrap();
     for damaged in [
         &b"private, and no database"[..],
@@ -153,13 +189,22 @@ fn a_corrupt_database_stops_the_commit() {
 
 #[test]
 fn complete_never_stages_the_journals() {
-    for (ignored, staged) in [("", ".devs/.keep\n.devs/state.sqlite\n.gitignore\n"), (".devs/", ".gitignore\n")] {
+    for (ignored, staged) in [
+        ("", ".devs/.keep\n.devs/state.sqlite\n.gitignore\n"),
+        (".devs/", ".gitignore\n"),
+    ] {
         let repo = Repo::new();
         repo.write(".gitignore", ignored);
         let _open = devs(&repo);
         repo.pith(&["task", "complete"]).quiet();
         assert!(repo.exists(".devs/state.sqlite-wal"));
-        assert_eq!((repo.git(&["ls-files"]).stdout.as_str(), repo.subject().as_str()), (staged, "task: complete 7"));
+        assert_eq!(
+            (
+                repo.git(&["ls-files"]).stdout.as_str(),
+                repo.subject().as_str()
+            ),
+            (staged, "task: complete 7")
+        );
     }
 }
 
@@ -167,7 +212,9 @@ fn complete_never_stages_the_journals() {
 fn an_applications_own_collation_is_no_obstacle() {
     let repo = Repo::hooked();
     let database = open(&repo, "");
-    database.create_collation("backwards", |a: &str, b: &str| b.cmp(a)).unwrap();
+    database
+        .create_collation("backwards", |a: &str, b: &str| b.cmp(a))
+        .unwrap();
     database
         .execute_batch(
             "CREATE TABLE k(a TEXT COLLATE backwards PRIMARY KEY) WITHOUT ROWID; INSERT INTO k VALUES ('a'), ('b');
@@ -176,5 +223,8 @@ fn an_applications_own_collation_is_no_obstacle() {
         )
         .unwrap();
     repo.commit("fix: a").quiet();
-    assert!(repo.trailers().starts_with("TASK-ID: 2\ndevs-state-snapshot: sha256:"));
+    assert!(
+        repo.trailers()
+            .starts_with("TASK-ID: 2\ndevs-state-snapshot: sha256:")
+    );
 }

@@ -19,14 +19,20 @@ fn a_json_file_reads_the_same_however_it_was_saved() {
         repo.write("data/state.json", bytes);
         assert_eq!(snapshot(&repo), r#"{"b":"é","a":1}"#);
     }
-    assert_eq!(snapshot(&repo.env("PITH_STATE", r#"{"hash":"inline"}"#)), "inline");
+    assert_eq!(
+        snapshot(&repo.env("PITH_STATE", r#"{"hash":"inline"}"#)),
+        "inline"
+    );
 }
 
 #[test]
 fn any_other_file_is_hashed() {
     let repo = naming("state.bin");
     repo.write("state.bin", "abc");
-    assert_eq!(snapshot(&repo), "sha256:ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+    assert_eq!(
+        snapshot(&repo),
+        "sha256:ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"
+    );
 }
 
 #[test]
@@ -34,8 +40,14 @@ fn only_a_completion_keeps_its_own_snapshot_over_the_files() {
     let repo = naming("state.json");
     repo.write("state.json", r#"{"hash":"file"}"#);
     for (subject, kept) in [("fix: a", "file"), ("task: complete t", "own")] {
-        repo.commit(&format!("{subject}\n\nTASK-ID: t\ndevs-state-snapshot: own")).quiet();
-        assert_eq!(repo.trailers(), format!("TASK-ID: t\ndevs-state-snapshot: {kept}"));
+        repo.commit(&format!(
+            "{subject}\n\nTASK-ID: t\ndevs-state-snapshot: own"
+        ))
+        .quiet();
+        assert_eq!(
+            repo.trailers(),
+            format!("TASK-ID: t\ndevs-state-snapshot: {kept}")
+        );
     }
 }
 
@@ -54,9 +66,11 @@ fn a_linked_worktree_falls_back_on_the_main_ones_file() {
 fn an_unreadable_file_stops_the_commit() {
     let repo = naming("state.json");
     assert_stops(&repo, "state.json", "missing");
-    for (content, cause) in
-        [("{\"private\": ", "not valid JSON"), ("[\"private\"]", "not a JSON object"), ("", "not valid JSON")]
-    {
+    for (content, cause) in [
+        ("{\"private\": ", "not valid JSON"),
+        ("[\"private\"]", "not a JSON object"),
+        ("", "not valid JSON"),
+    ] {
         repo.write("state.json", content);
         assert_stops(&repo, "state.json", cause);
     }

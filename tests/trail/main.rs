@@ -14,7 +14,12 @@ use support::Repo;
 #[track_caller]
 fn snapshot(repo: &Repo) -> String {
     let message = repo.pith(&["task", "message", "t"]).quiet().stdout;
-    message.trim_end().rsplit_once("devs-state-snapshot: ").unwrap().1.to_owned()
+    message
+        .trim_end()
+        .rsplit_once("devs-state-snapshot: ")
+        .unwrap()
+        .1
+        .to_owned()
 }
 
 /// The commit stops with the file's name and the cause, and the text is saved.

@@ -6,24 +6,43 @@ fn the_message_is_what_devs_writes() {
     for (state, snapshot) in [
         (None, "{}".to_owned()),
         (Some("{}"), "{}".into()),
-        (Some(r#"{"projects": 3, "requirements": 42}"#), r#"{"projects":3,"requirements":42}"#.into()),
+        (
+            Some(r#"{"projects": 3, "requirements": 42}"#),
+            r#"{"projects":3,"requirements":42}"#.into(),
+        ),
         (Some(r#"{"z": 1, "hash": "abc", "a": 2}"#), "abc".into()),
-        (Some(r#"{"z": 1, "hash": "", "m": null, "a": {"hash": "é"}}"#), r#"{"z":1,"m":null,"a":{"hash":"é"}}"#.into()),
+        (
+            Some(r#"{"z": 1, "hash": "", "m": null, "a": {"hash": "é"}}"#),
+            r#"{"z":1,"m":null,"a":{"hash":"é"}}"#.into(),
+        ),
         (Some(&long), format!("{}...", &long[..900])),
     ] {
-        let flags: Vec<&str> = state.into_iter().flat_map(|json| ["--state", json]).collect();
-        let expected =
-            format!("task: complete phase_1.task-042\n\nTASK-ID: phase_1.task-042\ndevs-state-snapshot: {snapshot}");
-        let run = Repo::folder().pith(&[&["task", "message", "phase_1.task-042"], &flags[..]].concat()).quiet();
+        let flags: Vec<&str> = state
+            .into_iter()
+            .flat_map(|json| ["--state", json])
+            .collect();
+        let expected = format!(
+            "task: complete phase_1.task-042\n\nTASK-ID: phase_1.task-042\ndevs-state-snapshot: {snapshot}"
+        );
+        let run = Repo::folder()
+            .pith(&[&["task", "message", "phase_1.task-042"], &flags[..]].concat())
+            .quiet();
         assert_eq!(run.stdout, format!("{expected}\n"));
-        assert_eq!(git_pith::task_message("phase_1.task-042", state).unwrap(), expected);
+        assert_eq!(
+            git_pith::task_message("phase_1.task-042", state).unwrap(),
+            expected
+        );
     }
 }
 
 #[test]
 fn a_message_never_passes_1024_bytes() {
     let wide = "é".repeat(600);
-    assert!(git_pith::task_message("t", Some(&format!(r#"{{"k":"{wide}"}}"#))).unwrap().contains(": sha256:"));
+    assert!(
+        git_pith::task_message("t", Some(&format!(r#"{{"k":"{wide}"}}"#)))
+            .unwrap()
+            .contains(": sha256:")
+    );
     let error = git_pith::task_message("t", Some(&format!(r#"{{"hash":"{wide}"}}"#))).unwrap_err();
     assert!(error.to_string().contains("227 bytes must go"), "{error}");
     assert!(git_pith::task_message("", None).is_err());
@@ -32,9 +51,13 @@ fn a_message_never_passes_1024_bytes() {
 #[test]
 fn a_started_task_belongs_to_its_branch() {
     let repo = Repo::hooked();
-    let current = || repo.pith(&["task", "show", "--format", "json"]).ok().json()["task_id"].clone();
+    let current =
+        || repo.pith(&["task", "show", "--format", "json"]).ok().json()["task_id"].clone();
     repo.pith(&["task", "start", "t-1"]).ok();
-    repo.pith(&["task", "show"]).ok().says("TASK-ID: t-1").says("from `git pith task start`");
+    repo.pith(&["task", "show"])
+        .ok()
+        .says("TASK-ID: t-1")
+        .says("from `git pith task start`");
     repo.git(&["switch", "-qc", "Other.Branch"]).ok();
     assert!(current().is_null());
     repo.pith(&["task", "start", "--", "-t2"]).ok();
@@ -61,8 +84,13 @@ fn complete_commits_everything_and_ends_the_task() {
     repo.pith(&["task", "start", "t-1"]).ok();
     repo.write("top.txt", "a");
     repo.write("sub/new.txt", "b");
-    repo.at("sub").pith(&["task", "complete", "--state", r#"{"hash":"given"}"#]).ok();
-    assert_eq!(repo.message(), "task: complete t-1\n\nTASK-ID: t-1\ndevs-state-snapshot: given\n");
+    repo.at("sub")
+        .pith(&["task", "complete", "--state", r#"{"hash":"given"}"#])
+        .ok();
+    assert_eq!(
+        repo.message(),
+        "task: complete t-1\n\nTASK-ID: t-1\ndevs-state-snapshot: given\n"
+    );
     assert_eq!(repo.git(&["status", "--porcelain"]).stdout, "");
     repo.pith(&["task", "complete"]).exits(2).says("no task");
     let head = repo.id("HEAD");
@@ -86,7 +114,9 @@ fn a_failed_complete_leaves_the_task_and_the_work() {
     repo.write("half.txt", "staged\nand not\n");
     repo.write("new.txt", "a");
     let before = repo.git(&["status", "--porcelain"]).stdout;
-    repo.pith(&["task", "complete", "--state", "[]"]).exits(2).says("--state");
+    repo.pith(&["task", "complete", "--state", "[]"])
+        .exits(2)
+        .says("--state");
     repo.write_script(".git/hooks/pre-commit", "exit 1");
     repo.pith(&["task", "complete"]).exits(1);
     assert_eq!(repo.git(&["status", "--porcelain"]).stdout, before);
@@ -96,7 +126,10 @@ fn a_failed_complete_leaves_the_task_and_the_work() {
 #[test]
 fn a_completion_passes_whatever_the_header_rules_say() {
     let repo = Repo::hooked();
-    repo.write(".pith.toml", "[rules]\ntype-enum = [\"fix\"]\nscope-empty = \"error\"\nheader-max-length = 10\n");
+    repo.write(
+        ".pith.toml",
+        "[rules]\ntype-enum = [\"fix\"]\nscope-empty = \"error\"\nheader-max-length = 10\n",
+    );
     repo.pith(&["task", "complete", "t-1"]).ok();
     repo.pith(&["check", "HEAD"]).ok();
     repo.commit("task: complete t-1\n\nTASK-ID: t-2").exits(1);

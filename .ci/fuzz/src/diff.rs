@@ -9,7 +9,10 @@ libfuzzer_sys::fuzz_target!(|output: &[u8]| {
     let mut input = output;
     let mut entries = patch::read_list(&mut input).expect("memory can be read");
     patch::read_patch(&mut input, &mut entries).expect("memory can be read");
-    let change = Change { files: entries.into_iter().map(|entry| entry.file).collect(), is_first: false };
+    let change = Change {
+        files: entries.into_iter().map(|entry| entry.file).collect(),
+        is_first: false,
+    };
     if !change.is_empty() {
         let history = History::default();
         let guess = draft::guess(&Evidence {
@@ -22,6 +25,9 @@ libfuzzer_sys::fuzz_target!(|output: &[u8]| {
             scopes: &[],
             max_chars: 72,
         });
-        assert!(!guess.descriptions.is_empty() && !guess.descriptions.concat().contains(char::is_control));
+        assert!(
+            !guess.descriptions.is_empty()
+                && !guess.descriptions.concat().contains(char::is_control)
+        );
     }
 });

@@ -7,15 +7,27 @@ use anyhow::{Result, bail};
 use crate::text;
 
 /// These bring a message of their own, or choose the change too late for a draft.
-const LONG_CLASHES: &[&str] =
-    &["amend", "message", "file", "reuse-message", "reedit-message", "fixup", "squash", "patch", "interactive"];
+const LONG_CLASHES: &[&str] = &[
+    "amend",
+    "message",
+    "file",
+    "reuse-message",
+    "reedit-message",
+    "fixup",
+    "squash",
+    "patch",
+    "interactive",
+];
 const SHORT_CLASHES: &str = "mFCcp";
 /// What follows one of these in a cluster is its value.
 const SHORT_WITH_VALUE: [char; 4] = ['S', 'u', 't', 'U'];
 
 pub fn ensure_room_for_a_draft(args: &[OsString]) -> Result<()> {
     match options(args).find(|option| is_one_of(option, LONG_CLASHES, SHORT_CLASHES)) {
-        Some(option) => bail!("{} leaves nothing to draft; give it to `git commit` itself", text::quoted(option)),
+        Some(option) => bail!(
+            "{} leaves nothing to draft; give it to `git commit` itself",
+            text::quoted(option)
+        ),
         None => Ok(()),
     }
 }
@@ -25,14 +37,21 @@ pub fn skip_the_check(args: &[OsString]) -> bool {
 }
 
 fn options(args: &[OsString]) -> impl Iterator<Item = &str> {
-    args.iter().take_while(|arg| *arg != "--").filter_map(|arg| arg.to_str())
+    args.iter()
+        .take_while(|arg| *arg != "--")
+        .filter_map(|arg| arg.to_str())
 }
 
 /// Git takes a long option's start for the whole, and short ones in a cluster.
 fn is_one_of(option: &str, long: &[&str], short: &str) -> bool {
-    if let Some(name) = option.strip_prefix("--").and_then(|rest| rest.split('=').next()) {
+    if let Some(name) = option
+        .strip_prefix("--")
+        .and_then(|rest| rest.split('=').next())
+    {
         return name.len() >= 2 && long.iter().any(|full| full.starts_with(name));
     }
-    let letters = option.strip_prefix('-').and_then(|rest| rest.split(SHORT_WITH_VALUE).next());
+    let letters = option
+        .strip_prefix('-')
+        .and_then(|rest| rest.split(SHORT_WITH_VALUE).next());
     letters.is_some_and(|letters| letters.contains(|letter| short.contains(letter)))
 }

@@ -20,7 +20,10 @@ pub enum Choice {
 
 pub fn show_files(title: &str, files: &[File]) {
     console::note(title);
-    files.iter().take(MAX_LISTED).for_each(|file| console::note(&format!("  {}", file_line(file))));
+    files
+        .iter()
+        .take(MAX_LISTED)
+        .for_each(|file| console::note(&format!("  {}", file_line(file))));
     if files.len() > MAX_LISTED {
         console::note(&format!("  and {} more", files.len() - MAX_LISTED));
     }
@@ -29,7 +32,9 @@ pub fn show_files(title: &str, files: &[File]) {
 pub fn show_message(title: &str, message: &str) {
     console::note("");
     console::note(title);
-    message.lines().for_each(|line| console::note(format!("  {line}").trim_end()));
+    message
+        .lines()
+        .for_each(|line| console::note(format!("  {line}").trim_end()));
     console::note("");
 }
 
@@ -47,7 +52,10 @@ pub fn choose() -> Result<Choice> {
 }
 
 pub fn confirm(question: &str) -> Result<bool> {
-    Ok(matches!(ask(&format!("{question} [y/N]"))?.as_deref(), Some("y" | "yes")))
+    Ok(matches!(
+        ask(&format!("{question} [y/N]"))?.as_deref(),
+        Some("y" | "yes")
+    ))
 }
 
 /// `None` at the end of the input.

@@ -25,16 +25,26 @@ use selection::Selection;
 pub fn run(args: &CommitArgs) -> Result<Outcome> {
     let repo = Repo::open()?;
     let policy = workspace::policy(&repo)?;
-    let workspace = Workspace { repo: &repo, policy: &policy };
+    let workspace = Workspace {
+        repo: &repo,
+        policy: &policy,
+    };
     arguments::ensure_room_for_a_draft(&args.git_args)?;
-    ensure!(args.yes || io::stdin().is_terminal(), "there is no terminal to ask on; pass --yes to commit the draft");
+    ensure!(
+        args.yes || io::stdin().is_terminal(),
+        "there is no terminal to ask on; pass --yes to commit the draft"
+    );
     ensure!(
         !repo.is_merging() && !repo.is_picking() && !repo.git_dir.join("MERGE_MSG").exists(),
         "a merge, a revert or a replayed commit is waiting with its own message; finish it with `git commit`"
     );
     let context = args.context.as_deref().map(context::read).transpose()?;
     // A footer that cannot be made is better known before a provider is paid.
-    let footer = if repo.is_replaying() { Vec::new() } else { workspace.preview(Footer::default(), false)? };
+    let footer = if repo.is_replaying() {
+        Vec::new()
+    } else {
+        workspace.preview(Footer::default(), false)?
+    };
     let Some(selection) = Selection::of(workspace, &args.git_args)? else {
         console::note("git-pith: nothing to commit.");
         return Ok(Outcome::Wrong);
@@ -43,13 +53,24 @@ pub fn run(args: &CommitArgs) -> Result<Outcome> {
         dialogue::show_files(selection.title(), &selection.staged.change.files);
         footer.iter().for_each(|line| console::note(line));
     }
-    let mut session = Session { workspace, args, selection, context, offered: Vec::new(), is_edited: false };
+    let mut session = Session {
+        workspace,
+        args,
+        selection,
+        context,
+        offered: Vec::new(),
+        is_edited: false,
+    };
     let is_done = match session.agree()? {
         // Ctrl-C must not come between the commit and the index's update.
         Some(message) => interrupt::left_to_child(|| session.commit(&message))?,
         None => session.give_up(),
     };
-    if is_done && !args.yes { offer_to_push(&repo) } else { Ok(Outcome::wrong_if(!is_done)) }
+    if is_done && !args.yes {
+        offer_to_push(&repo)
+    } else {
+        Ok(Outcome::wrong_if(!is_done))
+    }
 }
 
 struct Session<'a> {
@@ -88,7 +109,12 @@ impl Session<'_> {
 
     fn draft(&mut self) -> Result<Buffer> {
         let stays_offline = self.workspace.repo.is_replaying();
-        let wish = Wish { context: self.context.as_ref(), declined: &self.offered, stays_offline, ..Wish::default() };
+        let wish = Wish {
+            context: self.context.as_ref(),
+            declined: &self.offered,
+            stays_offline,
+            ..Wish::default()
+        };
         let draft = self.selection.staged.draft_as(wish)?;
         if !self.args.yes {
             dialogue::show_message(&format!("Drafted {}:", draft.origin()), &draft.subject);
@@ -109,13 +135,20 @@ impl Session<'_> {
         let path = repo.git_dir.join("COMMIT_EDITMSG");
         let mut buffer = self.buffer(b"", true);
         buffer.set_text(&message.raw);
-        buffer.add_comments(&["The footer is added afterwards. To cancel, delete all the text.".into()]);
+        buffer.add_comments(&[
+            "The footer is added afterwards. To cancel, delete all the text.".into(),
+        ]);
         files::write(&path, &buffer.raw)?;
-        let editor =
-            repo.git.text(["var", "GIT_EDITOR"]).context("there is no editor; set git config `core.editor`")?;
+        let editor = repo
+            .git
+            .text(["var", "GIT_EDITOR"])
+            .context("there is no editor; set git config `core.editor`")?;
         let mut command = shell::command(&format!("{editor} \"$@\""));
         let status = interrupt::left_to_child(|| command.arg(&editor).arg(&path).status())?;
-        ensure!(status.success(), "the editor ended with {status}, so the message is as it was");
+        ensure!(
+            status.success(),
+            "the editor ended with {status}, so the message is as it was"
+        );
         let mut edited = message_file::MessageFile::load(&path, &repo.config, true)?.buffer;
         edited.cleanup = buffer.cleanup;
         edited.remove_comments();
@@ -125,7 +158,8 @@ impl Session<'_> {
         }
         let edited = self.buffer(&edited.stored(), false);
         // On disk from now on, so that not even Ctrl-C loses it.
-        self.is_edited |= edited.raw != message.raw && saved::keep_refused(repo, edited.clone(), "").is_ok();
+        self.is_edited |=
+            edited.raw != message.raw && saved::keep_refused(repo, edited.clone(), "").is_ok();
         self.offered.extend(text.lines().next().map(str::to_owned));
         dialogue::show_message("Your message:", &text);
         Ok(Some(edited))
@@ -134,8 +168,11 @@ impl Session<'_> {
     /// With its footer, unless the check refuses it.
     fn finished(&self, message: &Buffer) -> Result<Option<Buffer>> {
         let mut message = message.clone();
-        let stage = self.workspace.stamp_unless_replaying(&mut message, |_| false)?;
-        let passes = arguments::skip_the_check(&self.args.git_args) || self.workspace.admit(&mut message, stage);
+        let stage = self
+            .workspace
+            .stamp_unless_replaying(&mut message, |_| false)?;
+        let passes = arguments::skip_the_check(&self.args.git_args)
+            || self.workspace.admit(&mut message, stage);
         Ok(passes.then_some(message))
     }
 
@@ -156,15 +193,22 @@ impl Session<'_> {
         console::note("Nothing was committed, and the index is as it was.");
         if self.is_edited {
             let path = console::path(&saved::path(self.workspace.repo));
-            console::note(&format!("Your message is saved in {path}{}.", saved::HOW_TO_RESUME));
+            console::note(&format!(
+                "Your message is saved in {path}{}.",
+                saved::HOW_TO_RESUME
+            ));
         }
         false
     }
 }
 
 fn offer_to_push(repo: &Repo) -> Result<Outcome> {
-    let Some(push) = writes::Push::of(repo) else { return Ok(Outcome::Fine) };
-    if !dialogue::confirm(&format!("Push {} to {}?", push.branch, push.remote))? || push.run(&repo.git)? {
+    let Some(push) = writes::Push::of(repo) else {
+        return Ok(Outcome::Fine);
+    };
+    if !dialogue::confirm(&format!("Push {} to {}?", push.branch, push.remote))?
+        || push.run(&repo.git)?
+    {
         return Ok(Outcome::Fine);
     }
     console::note("git-pith: the commit is made, but the push failed.");

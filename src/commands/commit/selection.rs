@@ -22,11 +22,19 @@ impl<'a> Selection<'a> {
     pub fn of(workspace: Workspace<'a>, args: &[OsString]) -> Result<Option<Self>> {
         let own_index = &workspace.repo.git;
         if let Some(staged) = taken(workspace, own_index, args)? {
-            return Ok(Some(Self { staged, own_index, everything: None }));
+            return Ok(Some(Self {
+                staged,
+                own_index,
+                everything: None,
+            }));
         }
         let everything = Everything::stage(workspace.repo, workspace.state_file_name())?;
         let staged = taken(workspace, &everything.git, args)?;
-        Ok(staged.map(|staged| Self { staged, own_index, everything: Some(everything) }))
+        Ok(staged.map(|staged| Self {
+            staged,
+            own_index,
+            everything: Some(everything),
+        }))
     }
 
     pub fn title(&self) -> &'static str {
@@ -39,7 +47,9 @@ impl<'a> Selection<'a> {
 
     /// Sees the index to commit from.
     pub fn git(&self) -> &Git {
-        self.everything.as_ref().map_or(self.own_index, |everything| &everything.git)
+        self.everything
+            .as_ref()
+            .map_or(self.own_index, |everything| &everything.git)
     }
 
     /// Brings the real index up to the commit that was made.
@@ -55,6 +65,11 @@ fn taken<'a>(workspace: Workspace<'a>, git: &Git, args: &[OsString]) -> Result<O
     }
     let rehearsal = Rehearsal::of(workspace.repo, git, args)?;
     let mut staged = workspace.staged(&rehearsal.index.git)?;
-    staged.iter_mut().for_each(|staged| staged.change.files.retain(|file| rehearsal.paths.contains(&file.path)));
+    staged.iter_mut().for_each(|staged| {
+        staged
+            .change
+            .files
+            .retain(|file| rehearsal.paths.contains(&file.path))
+    });
     Ok(staged.filter(|staged| !staged.change.is_empty()))
 }

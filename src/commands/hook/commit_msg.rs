@@ -45,9 +45,20 @@ pub fn run(path: &Path) -> Result<Outcome> {
     if outcome == Outcome::Fine {
         saved::retire(&repo);
     } else {
-        let source = handover.source.as_deref().unwrap_or_else(|| if repo.seems_to_amend() { "commit" } else { "" });
-        let next_step = if source == "commit" { "; `git commit --amend` reopens it" } else { saved::HOW_TO_RESUME };
-        say_where(saved::keep_refused(&repo, authored, source), path, next_step);
+        let source = handover
+            .source
+            .as_deref()
+            .unwrap_or_else(|| if repo.seems_to_amend() { "commit" } else { "" });
+        let next_step = if source == "commit" {
+            "; `git commit --amend` reopens it"
+        } else {
+            saved::HOW_TO_RESUME
+        };
+        say_where(
+            saved::keep_refused(&repo, authored, source),
+            path,
+            next_step,
+        );
     }
     Ok(outcome)
 }
@@ -66,7 +77,10 @@ fn judge(repo: &Repo, file: &mut MessageFile, handover: &Handover) -> Result<Out
     let wording = wording::of(&file.buffer.header());
     if !matches!(wording, Wording::Merge | Wording::Autosquash) {
         let policy = workspace::policy(repo)?;
-        let workspace = Workspace { repo, policy: &policy };
+        let workspace = Workspace {
+            repo,
+            policy: &policy,
+        };
         let is_fresh = |snapshot: &str| handover.snapshot.as_deref() == Some(snapshot);
         let stage = workspace.stamp_unless_replaying(&mut file.buffer, is_fresh)?;
         if !workspace.admit(&mut file.buffer, stage) {
@@ -78,7 +92,10 @@ fn judge(repo: &Repo, file: &mut MessageFile, handover: &Handover) -> Result<Out
 
 fn say_where(saved: Result<PathBuf>, original: &Path, next_step: &str) {
     console::note(&match saved {
-        Ok(path) => format!("Nothing was committed. Your message is saved in {}{next_step}.", console::path(&path)),
+        Ok(path) => format!(
+            "Nothing was committed. Your message is saved in {}{next_step}.",
+            console::path(&path)
+        ),
         Err(error) => format!(
             "Nothing was committed. Copy your message out of {} before you try again: {error:#}",
             console::path(original)

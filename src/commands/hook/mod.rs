@@ -30,14 +30,21 @@ pub fn run(hook: Hook, args: &[OsString]) -> Result<Outcome> {
 }
 
 fn message_path(args: &[OsString]) -> Result<&Path> {
-    args.first().map(Path::new).context("the hook needs the message file as its first argument")
+    args.first()
+        .map(Path::new)
+        .context("the hook needs the message file as its first argument")
 }
 
 /// `--no-verify` cannot skip `prepare-commit-msg`, and its failure would stop a rebase.
 fn never_fail(work: impl FnOnce() -> Result<()>) {
     std::panic::set_hook(Box::new(|panic| {
-        let place = panic.location().map(ToString::to_string).unwrap_or_default();
-        console::warn(&format!("drafting failed through a bug at {place}; the commit goes on"));
+        let place = panic
+            .location()
+            .map(ToString::to_string)
+            .unwrap_or_default();
+        console::warn(&format!(
+            "drafting failed through a bug at {place}; the commit goes on"
+        ));
     }));
     if let Ok(Err(error)) = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)) {
         console::warn(&format!("{error:#}"));

@@ -27,10 +27,17 @@ use crate::{console, env, text};
 fn source_and_revision(args: &[OsString]) -> (String, Option<String>) {
     // lefthook passes `{2}` for an argument that git left out, and pre-commit passes variables instead.
     let given = |index: usize| {
-        args.get(index).map(|arg| arg.to_string_lossy().into_owned()).filter(|arg| !arg.starts_with('{'))
+        args.get(index)
+            .map(|arg| arg.to_string_lossy().into_owned())
+            .filter(|arg| !arg.starts_with('{'))
     };
-    let source = given(0).or_else(|| env::var("PRE_COMMIT_COMMIT_MSG_SOURCE")).unwrap_or_default();
-    (source, given(1).or_else(|| env::var("PRE_COMMIT_COMMIT_OBJECT_NAME")))
+    let source = given(0)
+        .or_else(|| env::var("PRE_COMMIT_COMMIT_MSG_SOURCE"))
+        .unwrap_or_default();
+    (
+        source,
+        given(1).or_else(|| env::var("PRE_COMMIT_COMMIT_OBJECT_NAME")),
+    )
 }
 
 pub fn run(path: &Path, args: &[OsString]) -> Result<()> {
@@ -41,15 +48,24 @@ pub fn run(path: &Path, args: &[OsString]) -> Result<()> {
         return Ok(());
     }
     if source == "commit" && revision.is_some_and(|revision| amends_merge(&repo, &revision)) {
-        Handover { amends_merge: true, ..Handover::default() }.leave(&repo);
+        Handover {
+            amends_merge: true,
+            ..Handover::default()
+        }
+        .leave(&repo);
         return Ok(());
     }
     let editor_opens = message_file::editor_opens();
-    let Ok(mut file) = MessageFile::load(path, &repo.config, editor_opens) else { return Ok(()) };
+    let Ok(mut file) = MessageFile::load(path, &repo.config, editor_opens) else {
+        return Ok(());
+    };
     let policy = workspace::policy(&repo);
     let fallback = Policy::default();
     let mut preparation = Preparation {
-        workspace: Workspace { repo: &repo, policy: policy.as_ref().unwrap_or(&fallback) },
+        workspace: Workspace {
+            repo: &repo,
+            policy: policy.as_ref().unwrap_or(&fallback),
+        },
         policy_fault: policy.as_ref().err(),
         buffer: &mut file.buffer,
         source: &source,
@@ -64,7 +80,11 @@ pub fn run(path: &Path, args: &[OsString]) -> Result<()> {
 }
 
 fn amends_merge(repo: &Repo, revision: &str) -> bool {
-    revision == "HEAD" && repo.head().and_then(|head| repo.parents(&head).ok()).is_some_and(|parents| parents.len() > 1)
+    revision == "HEAD"
+        && repo
+            .head()
+            .and_then(|head| repo.parents(&head).ok())
+            .is_some_and(|parents| parents.len() > 1)
 }
 
 struct Preparation<'a> {
@@ -86,7 +106,8 @@ impl Preparation<'_> {
         if matches!(wording, Wording::Merge | Wording::Autosquash) {
             return;
         }
-        let is_filled = (self.editor_opens && self.restore(&given)) || (self.lacks_message(&given) && self.draft());
+        let is_filled = (self.editor_opens && self.restore(&given))
+            || (self.lacks_message(&given) && self.draft());
         if self.source == "template" && !is_filled {
             self.handover.template = Some(given);
         }
@@ -104,11 +125,17 @@ impl Preparation<'_> {
             "" | "template" => starts_blank || self.buffer.cleanup.is_comment(first),
             "squash" => squash::is_list(given) || wording::lacks_subject(given),
             // A replayed commit that has no message is not a new one.
-            "message" if self.is_replaying && (self.editor_opens || self.workspace.repo.is_picking()) => false,
+            "message"
+                if self.is_replaying && (self.editor_opens || self.workspace.repo.is_picking()) =>
+            {
+                false
+            }
             // Git strips blank lines from the author's text, so one at the top stands above `--trailer`s alone.
             "message" => {
                 wording::lacks_subject(given)
-                    || (starts_blank && self.buffer.cleanup.mode != Mode::Verbatim && wording::is_trailers_alone(given))
+                    || (starts_blank
+                        && self.buffer.cleanup.mode != Mode::Verbatim
+                        && wording::is_trailers_alone(given))
             }
             _ => false,
         }
@@ -116,17 +143,24 @@ impl Preparation<'_> {
 
     /// Starts from the text that was refused on this HEAD, unless this commit brings a message of its own.
     fn restore(&mut self, given: &str) -> bool {
-        let Some(saved) = saved::find(self.workspace.repo) else { return false };
+        let Some(saved) = saved::find(self.workspace.repo) else {
+            return false;
+        };
         if !matches!(self.source, "" | "template" | "squash") && saved.source != self.source {
-            self.comments.push("Your last message was refused; it is in this file:".into());
-            self.comments.push(format!("  {}", console::path(&saved::path(self.workspace.repo))));
+            self.comments
+                .push("Your last message was refused; it is in this file:".into());
+            self.comments.push(format!(
+                "  {}",
+                console::path(&saved::path(self.workspace.repo))
+            ));
             return false;
         }
         self.buffer.set_text(&saved.text);
         // What `-s` and `--trailer` have just added. In a message that git filled in, only people can be told from its text.
         let restored = self.buffer.stored_text();
         let is_added = |line: &&str| {
-            (self.source.is_empty() || wording::names_a_person(line)) && !restored.lines().any(|kept| kept == *line)
+            (self.source.is_empty() || wording::names_a_person(line))
+                && !restored.lines().any(|kept| kept == *line)
         };
         let last_paragraph = given.rsplit("\n\n").next().unwrap_or_default().lines();
         let added: String = last_paragraph
@@ -137,29 +171,44 @@ impl Preparation<'_> {
         if !added.is_empty() {
             self.buffer.add_trailers(&added);
         }
-        self.comments.push("This is your last message, which was refused.".into());
+        self.comments
+            .push("This is your last message, which was refused.".into());
         true
     }
 
     /// Whether it put a draft on the first line.
     fn draft(&mut self) -> bool {
-        let mode = self.workspace.repo.config.draft_mode().unwrap_or_else(|error| {
-            console::warn(&format!("{error:#}"));
-            DraftMode::Fill
-        });
-        let is_wanted = mode == DraftMode::Fill || (mode == DraftMode::Comment && self.editor_opens);
+        let mode = self
+            .workspace
+            .repo
+            .config
+            .draft_mode()
+            .unwrap_or_else(|error| {
+                console::warn(&format!("{error:#}"));
+                DraftMode::Fill
+            });
+        let is_wanted =
+            mode == DraftMode::Fill || (mode == DraftMode::Comment && self.editor_opens);
         let draft = is_wanted.then(|| self.staged_draft()).flatten();
         let fills = draft.is_some() && mode == DraftMode::Fill;
-        let squashed =
-            if self.source == "squash" && (fills || self.editor_opens) { self.take_squash_list() } else { Vec::new() };
+        let squashed = if self.source == "squash" && (fills || self.editor_opens) {
+            self.take_squash_list()
+        } else {
+            Vec::new()
+        };
         if let Some(draft) = draft {
             if fills {
                 // With no editor, git would commit a template's comments.
                 self.buffer.retain_lines(|cleanup, line| {
                     self.editor_opens || self.source != "template" || !cleanup.is_comment(line)
                 });
-                let gap = if self.buffer.raw.starts_with(b"\n") { "" } else { "\n" };
-                self.buffer.splice(0..0, &format!("{}\n{gap}", draft.subject));
+                let gap = if self.buffer.raw.starts_with(b"\n") {
+                    ""
+                } else {
+                    "\n"
+                };
+                self.buffer
+                    .splice(0..0, &format!("{}\n{gap}", draft.subject));
             }
             self.comments.extend(draft_comments(draft, fills));
         }
@@ -172,14 +221,20 @@ impl Preparation<'_> {
             .workspace
             .staged(&self.workspace.repo.git)
             .and_then(|staged| staged.map(|staged| staged.draft()).transpose());
-        draft.inspect_err(|error| console::warn(&format!("no draft: {error:#}"))).ok().flatten()
+        draft
+            .inspect_err(|error| console::warn(&format!("no draft: {error:#}")))
+            .ok()
+            .flatten()
     }
 
     /// Takes git's list of squashed commits out of the message. Their task ids stay, where no other is known.
     fn take_squash_list(&mut self) -> Vec<String> {
         let list = squash::take_list(self.buffer);
         if !self.is_replaying && matches!(self.workspace.task(), Ok(None)) {
-            let ids: String = squash::ids(&list).iter().map(|id| format!("{TASK_KEY}: {id}\n")).collect();
+            let ids: String = squash::ids(&list)
+                .iter()
+                .map(|id| format!("{TASK_KEY}: {id}\n"))
+                .collect();
             if !ids.is_empty() {
                 self.buffer.splice(0..0, &format!("\n{ids}"));
             }
@@ -196,24 +251,41 @@ impl Preparation<'_> {
         let preview = match self.policy_fault {
             Some(fault) => Err(format!("{fault:#}")),
             None if self.is_replaying => Ok(Vec::new()),
-            None => {
-                self.workspace.preview(Footer::found(&self.buffer.scan()), false).map_err(|fault| format!("{fault:#}"))
-            }
+            None => self
+                .workspace
+                .preview(Footer::found(&self.buffer.scan()), false)
+                .map_err(|fault| format!("{fault:#}")),
         };
         let advice = preview.unwrap_or_else(|fault| {
-            vec!["This commit will be refused until this is mended:".into(), format!("  {fault}")]
+            vec![
+                "This commit will be refused until this is mended:".into(),
+                format!("  {fault}"),
+            ]
         });
-        let list_start =
-            self.comments.iter().position(|line| line.starts_with(squash::TITLE)).unwrap_or(self.comments.len());
+        let list_start = self
+            .comments
+            .iter()
+            .position(|line| line.starts_with(squash::TITLE))
+            .unwrap_or(self.comments.len());
         self.comments.splice(
             list_start..list_start,
-            advice.into_iter().chain(["To abort, delete the subject and all text under it.".into()]),
+            advice
+                .into_iter()
+                .chain(["To abort, delete the subject and all text under it.".into()]),
         );
-        let comments: Vec<String> = self.comments.iter().map(|line| text::printable(line)).collect();
+        let comments: Vec<String> = self
+            .comments
+            .iter()
+            .map(|line| text::printable(line))
+            .collect();
         self.buffer.add_comments(&comments);
-        self.handover.source =
-            Some(self.source.to_owned()).filter(|source| matches!(source.as_str(), "commit" | "merge"));
-        let is_auto = repo.config.cleanup().marker.is_some_and(|marker| marker.eq_ignore_ascii_case("auto"));
+        self.handover.source = Some(self.source.to_owned())
+            .filter(|source| matches!(source.as_str(), "commit" | "merge"));
+        let is_auto = repo
+            .config
+            .cleanup()
+            .marker
+            .is_some_and(|marker| marker.eq_ignore_ascii_case("auto"));
         self.handover.marker = is_auto.then(|| self.buffer.cleanup.marker.clone());
     }
 
@@ -224,14 +296,23 @@ impl Preparation<'_> {
         }
         let stamped = match self.policy_fault {
             Some(fault) => Err(format!("{fault:#}")),
-            None => self.workspace.stamp(self.buffer, |_| false).map_err(|fault| format!("{fault:#}")),
+            None => self
+                .workspace
+                .stamp(self.buffer, |_| false)
+                .map_err(|fault| format!("{fault:#}")),
         };
         match stamped {
             Ok(()) => {
-                self.handover.snapshot =
-                    self.buffer.scan().snapshot().filter(|value| snapshot::is_label(value)).map(str::to_owned)
+                self.handover.snapshot = self
+                    .buffer
+                    .scan()
+                    .snapshot()
+                    .filter(|value| snapshot::is_label(value))
+                    .map(str::to_owned)
             }
-            Err(fault) if wording == Wording::Revert => console::warn(&format!("no footer: {fault}")),
+            Err(fault) if wording == Wording::Revert => {
+                console::warn(&format!("no footer: {fault}"))
+            }
             Err(_) => {}
         }
     }
@@ -239,12 +320,24 @@ impl Preparation<'_> {
 
 fn draft_comments(draft: Draft, is_filled: bool) -> Vec<String> {
     let origin = draft.origin();
-    let doubt = if draft.is_close_call { "; its type is a close call" } else { "" };
+    let doubt = if draft.is_close_call {
+        "; its type is a close call"
+    } else {
+        ""
+    };
     let mut lines = match is_filled {
         true => vec![format!("This subject was drafted {origin}{doubt}.")],
-        false => vec![format!("A subject, drafted {origin}{doubt}:"), format!("  {}", draft.subject)],
+        false => vec![
+            format!("A subject, drafted {origin}{doubt}:"),
+            format!("  {}", draft.subject),
+        ],
     };
     lines.extend((!draft.alternatives.is_empty()).then(|| "Alternatives:".to_owned()));
-    lines.extend(draft.alternatives.iter().map(|subject| format!("  {subject}")));
+    lines.extend(
+        draft
+            .alternatives
+            .iter()
+            .map(|subject| format!("  {subject}")),
+    );
     lines
 }

@@ -24,7 +24,13 @@ pub fn before_sending() -> Result<Outcome> {
     })?;
     let repo = Repo::open()?;
     let advice = "Reword them with `git rebase -i`, or push with `--no-verify`.";
-    judge(&repo, &workspace::policy(&repo)?, &updates, &["--remotes"], advice)
+    judge(
+        &repo,
+        &workspace::policy(&repo)?,
+        &updates,
+        &["--remotes"],
+        advice,
+    )
 }
 
 pub fn before_receiving() -> Result<Outcome> {
@@ -37,7 +43,8 @@ pub fn before_receiving() -> Result<Outcome> {
     let policy = workspace::committed_policy(&repo, "HEAD").or_else(|fault| {
         let default_branch = format!("refs/heads/{}", repo.branch().unwrap_or_default());
         let mends = |update: &Update| {
-            update.reference == default_branch && workspace::committed_policy(&repo, &update.new).is_ok()
+            update.reference == default_branch
+                && workspace::committed_policy(&repo, &update.new).is_ok()
         };
         if updates.iter().any(mends) {
             Ok(Policy::default())
@@ -45,11 +52,19 @@ pub fn before_receiving() -> Result<Outcome> {
             Err(fault.context("mend the default branch's policy first"))
         }
     })?;
-    judge(&repo, &policy, &updates, &["--branches", "--tags"], "Reword them with `git rebase -i`, and push again.")
+    judge(
+        &repo,
+        &policy,
+        &updates,
+        &["--branches", "--tags"],
+        "Reword them with `git rebase -i`, and push again.",
+    )
 }
 
 /// The lines on standard input, but for deletions and for notes, whose messages git writes.
-fn updates(pick: impl for<'a> Fn(&[&'a str]) -> Option<(&'a str, &'a str, &'a str)>) -> Result<Vec<Update>> {
+fn updates(
+    pick: impl for<'a> Fn(&[&'a str]) -> Option<(&'a str, &'a str, &'a str)>,
+) -> Result<Vec<Update>> {
     let mut updates = Vec::new();
     for line in io::BufRead::split(io::stdin().lock(), b'\n') {
         let line = String::from_utf8_lossy(&line?).into_owned();
@@ -59,9 +74,14 @@ fn updates(pick: impl for<'a> Fn(&[&'a str]) -> Option<(&'a str, &'a str, &'a st
         // The first field of `pre-push` is as the user typed it, and may hold spaces.
         let mut fields: Vec<&str> = line.trim_end().rsplitn(4, ' ').collect();
         fields.reverse();
-        let (reference, old, new) = pick(&fields).context("the hook's input is not what git writes")?;
+        let (reference, old, new) =
+            pick(&fields).context("the hook's input is not what git writes")?;
         if !range::is_zero(new) && !reference.starts_with("refs/notes/") {
-            updates.push(Update { reference: reference.into(), old: old.into(), new: new.into() });
+            updates.push(Update {
+                reference: reference.into(),
+                old: old.into(),
+                new: new.into(),
+            });
         }
     }
     Ok(updates)
@@ -74,10 +94,20 @@ fn judge(
     known_refs: &'static [&'static str],
     advice: &str,
 ) -> Result<Outcome> {
-    let commit = |id: &String| (!range::is_zero(id)).then(|| range::commit_id(repo, id)).flatten();
+    let commit = |id: &String| {
+        (!range::is_zero(id))
+            .then(|| range::commit_id(repo, id))
+            .flatten()
+    };
     let range = Range {
-        tips: updates.iter().filter_map(|update| commit(&update.new)).collect(),
-        known: updates.iter().filter_map(|update| commit(&update.old)).collect(),
+        tips: updates
+            .iter()
+            .filter_map(|update| commit(&update.new))
+            .collect(),
+        known: updates
+            .iter()
+            .filter_map(|update| commit(&update.old))
+            .collect(),
         known_refs,
         ignores_replacements: true,
         ..Range::default()
@@ -87,7 +117,10 @@ fn judge(
     check::commits(repo, policy, &range, &mut report)?;
     let totals = report.finish()?;
     if totals.failed > 0 {
-        console::note(&format!("git-pith refused the push. {}. {advice}", totals.summary()));
+        console::note(&format!(
+            "git-pith refused the push. {}. {advice}",
+            totals.summary()
+        ));
     }
     Ok(Outcome::wrong_if(totals.failed > 0))
 }

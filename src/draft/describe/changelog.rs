@@ -6,15 +6,28 @@ use crate::change::outline::heading;
 use crate::change::{Class, File, Hunk};
 
 pub fn entry(brief: &Brief) -> Offers {
-    let logs = brief.facts.files.iter().filter(|file| file.class == Class::Changelog);
+    let logs = brief
+        .facts
+        .files
+        .iter()
+        .filter(|file| file.class == Class::Changelog);
     let entries: Vec<_> = logs.flat_map(|file| new_entries(file)).collect();
-    let [(section, text)] = &entries[..] else { return Vec::new() };
+    let [(section, text)] = &entries[..] else {
+        return Vec::new();
+    };
     let text = plain(text);
     // A label such as `parser:` comes before the sentence.
-    let text = text.split_once(": ").filter(|(label, _)| !label.contains(' ')).map_or(text.as_str(), |(_, rest)| rest);
-    let orders = clauses(text).into_iter().filter_map(|clause| imperative(clause).or_else(|| under(section, clause)));
+    let text = text
+        .split_once(": ")
+        .filter(|(label, _)| !label.contains(' '))
+        .map_or(text.as_str(), |(_, rest)| rest);
+    let orders = clauses(text)
+        .into_iter()
+        .filter_map(|clause| imperative(clause).or_else(|| under(section, clause)));
     if brief.is_about(Class::Changelog) {
-        let notes = clauses(text).into_iter().map(|clause| format!("add changelog entry \"{clause}\""));
+        let notes = clauses(text)
+            .into_iter()
+            .map(|clause| format!("add changelog entry \"{clause}\""));
         return notes.chain(["add changelog entry".to_owned()]).collect();
     }
     orders.collect()
@@ -23,9 +36,17 @@ pub fn entry(brief: &Brief) -> Offers {
 /// An entry with no verb of its own takes that of its section, unless it is a sentence.
 fn under(section: &str, clause: &str) -> Option<String> {
     let verb = imperative(&format!("{} it", section.to_lowercase()))?;
-    let is_sentence = [" now ", " no longer ", " is ", " are ", " can "].iter().any(|mark| clause.contains(mark));
+    let is_sentence = [" now ", " no longer ", " is ", " are ", " can "]
+        .iter()
+        .any(|mark| clause.contains(mark));
     let (first, rest) = clause.split_once(' ')?;
-    (!is_sentence).then(|| format!("{} {} {rest}", verb.split(' ').next().unwrap_or(""), lower_title(first)))
+    (!is_sentence).then(|| {
+        format!(
+            "{} {} {rest}",
+            verb.split(' ').next().unwrap_or(""),
+            lower_title(first)
+        )
+    })
 }
 
 /// Each added entry with the heading above it.
@@ -33,7 +54,8 @@ fn new_entries(file: &File) -> Vec<(&str, String)> {
     let mut entries: Vec<(&str, String)> = Vec::new();
     let is_fragment = file.path.starts_with(".changeset/") || file.path.starts_with("changelog.d/");
     let is_sample = |hunk: &Hunk| hunk.in_block || hunk.lines().any(|line| line.starts_with("```"));
-    let is_new = |hunk: &&Hunk| !is_sample(hunk) && hunk.deleted.iter().all(|line| bullet(line).is_none());
+    let is_new =
+        |hunk: &&Hunk| !is_sample(hunk) && hunk.deleted.iter().all(|line| bullet(line).is_none());
     for hunk in file.hunks.iter().filter(is_new) {
         let mut section = heading(&hunk.context).map_or("", |(_, title)| title);
         let mut is_open = false;
@@ -53,5 +75,7 @@ fn new_entries(file: &File) -> Vec<(&str, String)> {
 }
 
 fn bullet(line: &str) -> Option<&str> {
-    line.trim_start().strip_prefix(['-', '*', '+'])?.strip_prefix(' ')
+    line.trim_start()
+        .strip_prefix(['-', '*', '+'])?
+        .strip_prefix(' ')
 }

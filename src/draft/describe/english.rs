@@ -28,15 +28,22 @@ pub fn is_verb(word: &str) -> bool {
 pub fn from_third_person(word: &str) -> Option<String> {
     [("ies", "y"), ("es", ""), ("s", "")]
         .iter()
-        .find_map(|(end, base)| Some(word.strip_suffix(end)?.to_owned() + base).filter(|verb| is_verb(verb)))
+        .find_map(|(end, base)| {
+            Some(word.strip_suffix(end)?.to_owned() + base).filter(|verb| is_verb(verb))
+        })
 }
 
 fn from_past(word: &str) -> Option<String> {
     let stem = word.strip_suffix("ed")?;
     let undoubled = &stem[..stem.floor_char_boundary(stem.len().saturating_sub(1))];
-    [stem.to_owned(), format!("{stem}e"), undoubled.to_owned(), format!("{undoubled}y")]
-        .into_iter()
-        .find(|verb| is_verb(verb))
+    [
+        stem.to_owned(),
+        format!("{stem}e"),
+        undoubled.to_owned(),
+        format!("{undoubled}y"),
+    ]
+    .into_iter()
+    .find(|verb| is_verb(verb))
 }
 
 pub fn third_person(verb: &str) -> String {
@@ -44,7 +51,12 @@ pub fn third_person(verb: &str) -> String {
         "be" => "is".to_owned(),
         "have" => "has".to_owned(),
         "not" => "does not".to_owned(),
-        _ if ["s", "sh", "ch", "x", "o"].iter().any(|end| verb.ends_with(end)) => format!("{verb}es"),
+        _ if ["s", "sh", "ch", "x", "o"]
+            .iter()
+            .any(|end| verb.ends_with(end)) =>
+        {
+            format!("{verb}es")
+        }
         _ if verb.ends_with('y') && !verb.ends_with("ay") && !verb.ends_with("oy") => {
             format!("{}ies", &verb[..verb.len() - 1])
         }
@@ -62,24 +74,34 @@ pub fn imperative(phrase: &str) -> Option<String> {
         _ => None,
     };
     if let Some(rest) = negated {
-        return Some(format!("do not {}", imperative(rest).unwrap_or_else(|| rest.to_owned())))
-            .filter(|_| !rest.starts_with("be "));
+        return Some(format!(
+            "do not {}",
+            imperative(rest).unwrap_or_else(|| rest.to_owned())
+        ))
+        .filter(|_| !rest.starts_with("be "));
     }
     if listed("only always also correctly properly", &first) {
         return imperative(rest).map(|order| format!("{first} {order}"));
     }
     // In `updates are batched`, the first word is a noun.
-    let is_noun = listed("is are was should must can will may of has have does do", second);
+    let is_noun = listed(
+        "is are was should must can will may of has have does do",
+        second,
+    );
     let verb = Some(first.clone())
         .filter(|word| is_verb(word))
         .or_else(|| from_third_person(&first))
         .or_else(|| from_past(&first));
-    verb.filter(|_| !is_noun).map(|verb| format!("{verb} {rest}"))
+    verb.filter(|_| !is_noun)
+        .map(|verb| format!("{verb} {rest}"))
 }
 
 /// A text's first sentence, then its ever shorter starts that are whole clauses.
 pub fn clauses(text: &str) -> Vec<&str> {
-    let end = [". ", "; ", " (", ": ", " - ", " — ", " http"].iter().filter_map(|mark| text.find(mark)).min();
+    let end = [". ", "; ", " (", ": ", " - ", " — ", " http"]
+        .iter()
+        .filter_map(|mark| text.find(mark))
+        .min();
     let sentence = text[..end.unwrap_or(text.len())].trim_end_matches(['.', ' ']);
     let reasons = [
         ", ",
@@ -94,44 +116,84 @@ pub fn clauses(text: &str) -> Vec<&str> {
         " e.g",
         " even ",
     ];
-    let mut cuts: Vec<usize> = reasons.iter().filter_map(|mark| sentence.find(mark)).chain([sentence.len()]).collect();
+    let mut cuts: Vec<usize> = reasons
+        .iter()
+        .filter_map(|mark| sentence.find(mark))
+        .chain([sentence.len()])
+        .collect();
     cuts.sort_unstable_by(|a, b| b.cmp(a));
-    cuts.into_iter().map(|cut| &sentence[..cut]).filter(|clause| is_whole(clause)).collect()
+    cuts.into_iter()
+        .map(|cut| &sentence[..cut])
+        .filter(|clause| is_whole(clause))
+        .collect()
 }
 
 fn is_whole(clause: &str) -> bool {
     let is_paired = |open, close| clause.matches(open).count() == clause.matches(close).count();
-    clause.rsplit_once(' ').is_some_and(|(_, last)| !listed(LINKS, last))
+    clause
+        .rsplit_once(' ')
+        .is_some_and(|(_, last)| !listed(LINKS, last))
         && is_paired('(', ')')
-        && ['`', '"'].iter().all(|quote| clause.matches(*quote).count().is_multiple_of(2))
+        && ['`', '"']
+            .iter()
+            .all(|quote| clause.matches(*quote).count().is_multiple_of(2))
 }
 
 /// A sentence, and then the same without its articles if it is likely to be too long for a subject.
 pub fn also_terse(sentence: String) -> Vec<String> {
-    let terse = sentence.split(' ').filter(|word| !listed("a an the", word)).collect::<Vec<_>>().join(" ");
-    if sentence.len() > 45 { vec![sentence, terse] } else { vec![sentence] }
+    let terse = sentence
+        .split(' ')
+        .filter(|word| !listed("a an the", word))
+        .collect::<Vec<_>>()
+        .join(" ");
+    if sentence.len() > 45 {
+        vec![sentence, terse]
+    } else {
+        vec![sentence]
+    }
 }
 
 /// A title as part of a sentence: its capitalised words are lowered, and names such as `API` or `GitHub` kept.
 pub fn lower_title(title: &str) -> String {
-    let lower =
-        |word: &str| if word.chars().skip(1).any(char::is_uppercase) { word.to_owned() } else { word.to_lowercase() };
-    title.split_whitespace().map(lower).collect::<Vec<_>>().join(" ")
+    let lower = |word: &str| {
+        if word.chars().skip(1).any(char::is_uppercase) {
+            word.to_owned()
+        } else {
+            word.to_lowercase()
+        }
+    };
+    title
+        .split_whitespace()
+        .map(lower)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// Markdown without its links, emphasis and pictures.
 pub fn plain(markdown: &str) -> String {
     let mut text = markdown.to_owned();
     for (open, close) in [("](", ")"), ("{#", "}"), ("<a ", ">"), ("</", ">")] {
-        while let Some((start, length)) = text.find(open).and_then(|start| Some((start, text[start..].find(close)?))) {
+        while let Some((start, length)) = text
+            .find(open)
+            .and_then(|start| Some((start, text[start..].find(close)?)))
+        {
             text.replace_range(start..=start + length, "");
         }
     }
-    let is_kept =
-        |character: &char| !"[]*".contains(*character) && (character.is_ascii() || character.is_alphanumeric());
-    text.chars().filter(is_kept).collect::<String>().trim().to_owned()
+    let is_kept = |character: &char| {
+        !"[]*".contains(*character) && (character.is_ascii() || character.is_alphanumeric())
+    };
+    text.chars()
+        .filter(is_kept)
+        .collect::<String>()
+        .trim()
+        .to_owned()
 }
 
 pub fn plural(noun: &str, count: usize) -> String {
-    if count == 1 { noun.to_owned() } else { format!("{noun}s") }
+    if count == 1 {
+        noun.to_owned()
+    } else {
+        format!("{noun}s")
+    }
 }

@@ -14,14 +14,19 @@ const ROLES: &str = "command preset provider plugin module component route handl
 pub fn label(file: &File) -> String {
     let stem = path::stem(&file.path);
     let folder = path::folders(&file.path).rfind(|folder| !listed("src lib", folder));
-    let is_code = language::of(&file.path).is_some_and(|language| !language.extensions.starts_with("sh"));
+    let is_code =
+        language::of(&file.path).is_some_and(|language| !language.extensions.starts_with("sh"));
     match file.class {
         Class::Ci if file.path.contains("workflows/") => format!("{stem} workflow"),
         Class::Changelog if folder.is_none() => "changelog".to_owned(),
         Class::Doc if stem.eq_ignore_ascii_case("readme") => {
             folder.map_or("README".to_owned(), |folder| format!("{folder} README"))
         }
-        Class::Doc if folder.is_some() && docs::is_prose(file) && docs::subject(file).contains(char::is_lowercase) => {
+        Class::Doc
+            if folder.is_some()
+                && docs::is_prose(file)
+                && docs::subject(file).contains(char::is_lowercase) =>
+        {
             format!("{} docs", docs::subject(file))
         }
         Class::Test if is_code => format!("{} tests", tested(file)).trim_start().to_owned(),
@@ -47,12 +52,21 @@ pub fn tested(file: &File) -> &str {
         .iter()
         .find_map(|end| name.strip_suffix(end))
         .unwrap_or(name);
-    if listed("test tests __tests__ spec", name) { "" } else { name }
+    if listed("test tests __tests__ spec", name) {
+        ""
+    } else {
+        name
+    }
 }
 
 fn is_translation(file: &File) -> bool {
-    let is_data = listed("json yml yaml po ftl properties xlf arb", path::extension(&file.path));
-    is_data && path::folders(&file.path).any(|folder| listed("i18n l10n locale locales lang translations", folder))
+    let is_data = listed(
+        "json yml yaml po ftl properties xlf arb",
+        path::extension(&file.path),
+    );
+    is_data
+        && path::folders(&file.path)
+            .any(|folder| listed("i18n l10n locale locales lang translations", folder))
 }
 
 /// Names for several files together, the fullest first.
@@ -73,69 +87,120 @@ pub fn labels(files: &[&File]) -> Vec<String> {
     };
     let mut names = Vec::new();
     if kind == "translations" {
-        names.extend(
-            (files.len() <= 3).then(|| format!("{} {kind}", list(files.iter().map(|file| path::stem(&file.path))))),
-        );
+        names.extend((files.len() <= 3).then(|| {
+            format!(
+                "{} {kind}",
+                list(files.iter().map(|file| path::stem(&file.path)))
+            )
+        }));
     } else if each.len() <= 3 && files.len() <= 50 {
-        let shared = sole(each.iter().map(|label| label.rsplit_once(' ').map(|(_, noun)| noun))).flatten();
+        let shared = sole(
+            each.iter()
+                .map(|label| label.rsplit_once(' ').map(|(_, noun)| noun)),
+        )
+        .flatten();
         names.push(match shared.filter(|_| each.len() > 1) {
             Some(noun) => format!(
                 "{} {}s",
-                list(each.iter().map(|label| label.trim_end_matches(noun).trim_end())),
+                list(
+                    each.iter()
+                        .map(|label| label.trim_end_matches(noun).trim_end())
+                ),
                 noun.trim_end_matches('s')
             ),
             None => list(&each),
         });
     }
     // These may be the sources alone, out of a change with more files.
-    let count =
-        count(files.len(), if files.iter().all(|file| file.class == Class::Src) { "source file" } else { "file" });
+    let count = count(
+        files.len(),
+        if files.iter().all(|file| file.class == Class::Src) {
+            "source file"
+        } else {
+            "file"
+        },
+    );
     match place {
         Some(place)
-            if !kind.is_empty() && !kind.contains(place) && !listed("__tests__ workflows i18n locales", place) =>
+            if !kind.is_empty()
+                && !kind.contains(place)
+                && !listed("__tests__ workflows i18n locales", place) =>
         {
             names.push(format!("{place} {kind}"))
         }
         Some(place) if kind.is_empty() => names.push(format!("{count} in {place}")),
         _ => {}
     }
-    names.push(if kind.is_empty() || files.len() == 1 { count } else { kind.to_owned() });
+    names.push(if kind.is_empty() || files.len() == 1 {
+        count
+    } else {
+        kind.to_owned()
+    });
     names
 }
 
 fn each(verb: &str, names: Vec<String>) -> Offers {
-    names.into_iter().map(|name| format!("{verb} {name}")).collect()
+    names
+        .into_iter()
+        .map(|name| format!("{verb} {name}"))
+        .collect()
 }
 
 fn with_status<'a>(files: &[&'a File], status: Status) -> Vec<&'a File> {
-    files.iter().copied().filter(|file| file.status == status).collect()
+    files
+        .iter()
+        .copied()
+        .filter(|file| file.status == status)
+        .collect()
 }
 
 pub fn first_commit(brief: &Brief) -> Offers {
-    let is_project = brief.facts.change.is_first && brief.facts.files.len() > 3 && brief.focus.len() > 2;
-    is_project.then(|| "add initial project files".to_owned()).into_iter().collect()
+    let is_project =
+        brief.facts.change.is_first && brief.facts.files.len() > 3 && brief.focus.len() > 2;
+    is_project
+        .then(|| "add initial project files".to_owned())
+        .into_iter()
+        .collect()
 }
 
 pub fn formatting(brief: &Brief) -> Offers {
-    let files: Vec<&File> = brief.facts.files.iter().copied().filter(|file| file.reformatted).collect();
-    let is_sweep =
-        files.len() >= 5 && 4 * files.len() >= 3 * brief.facts.files.iter().filter(|file| file.counted).count();
+    let files: Vec<&File> = brief
+        .facts
+        .files
+        .iter()
+        .copied()
+        .filter(|file| file.reformatted)
+        .collect();
+    let is_sweep = files.len() >= 5
+        && 4 * files.len() >= 3 * brief.facts.files.iter().filter(|file| file.counted).count();
     if files.is_empty() || !(brief.facts.is_formatting() || is_sweep) {
         return Vec::new();
     }
     // Of a change too large to read, the files that were read are not all that were formatted.
-    let names = if is_sweep && !brief.facts.is_formatting() { vec!["code".to_owned()] } else { labels(&files) };
+    let names = if is_sweep && !brief.facts.is_formatting() {
+        vec!["code".to_owned()]
+    } else {
+        labels(&files)
+    };
     each("format", names)
 }
 
 pub fn moves(brief: &Brief) -> Offers {
     let files = with_status(&brief.facts.files, Status::Renamed);
-    let pairs: Vec<(&str, &str)> =
-        files.iter().filter_map(|file| Some((file.old_path.as_deref()?, file.path.as_str()))).collect();
-    let Some(&(old, new)) = pairs.first().filter(|_| brief.facts.is_move()) else { return Vec::new() };
-    let keeps_names = pairs.iter().all(|(old, new)| path::name(old) == path::name(new));
-    let (from, to) =
-        (path::common_folder(pairs.iter().map(|pair| pair.0)), path::common_folder(pairs.iter().map(|pair| pair.1)));
+    let pairs: Vec<(&str, &str)> = files
+        .iter()
+        .filter_map(|file| Some((file.old_path.as_deref()?, file.path.as_str())))
+        .collect();
+    let Some(&(old, new)) = pairs.first().filter(|_| brief.facts.is_move()) else {
+        return Vec::new();
+    };
+    let keeps_names = pairs
+        .iter()
+        .all(|(old, new)| path::name(old) == path::name(new));
+    let (from, to) = (
+        path::common_folder(pairs.iter().map(|pair| pair.0)),
+        path::common_folder(pairs.iter().map(|pair| pair.1)),
+    );
     let target = if to.is_empty() { "the root" } else { to };
     let names = if pairs.len() <= 2 {
         list(pairs.iter().map(|(old, _)| path::name(old)))
@@ -143,31 +208,57 @@ pub fn moves(brief: &Brief) -> Offers {
         format!("{} files", pairs.len())
     };
     let mut offers = Vec::new();
-    if keeps_names && from != to && (!to.is_empty() || pairs.iter().all(|(_, new)| !new.contains('/'))) {
-        offers.extend((pairs.len() > 1 && !from.is_empty()).then(|| format!("move {names} from {from} to {target}")));
-        offers.extend([format!("move {names} to {target}"), format!("move {names} to {}", path::name(target))]);
+    if keeps_names
+        && from != to
+        && (!to.is_empty() || pairs.iter().all(|(_, new)| !new.contains('/')))
+    {
+        offers.extend(
+            (pairs.len() > 1 && !from.is_empty())
+                .then(|| format!("move {names} from {from} to {target}")),
+        );
+        offers.extend([
+            format!("move {names} to {target}"),
+            format!("move {names} to {}", path::name(target)),
+        ]);
     } else if let [_] = pairs[..] {
         offers.extend((from != to).then(|| format!("move {old} to {new}")));
         offers.push(format!("rename {} to {}", path::name(old), path::name(new)));
-    } else if let Some((old, new)) =
-        sole(pairs.iter().map(|(old, new)| (path::stem(old), path::stem(new)))).filter(|(old, new)| old != new)
+    } else if let Some((old, new)) = sole(
+        pairs
+            .iter()
+            .map(|(old, new)| (path::stem(old), path::stem(new))),
+    )
+    .filter(|(old, new)| old != new)
     {
         offers.push(format!("rename {old} to {new}"));
-    } else if let Some((old, new)) = sole(pairs.iter().map(|(old, new)| (path::extension(old), path::extension(new))))
-        .filter(|(old, new)| old != new)
+    } else if let Some((old, new)) = sole(
+        pairs
+            .iter()
+            .map(|(old, new)| (path::extension(old), path::extension(new))),
+    )
+    .filter(|(old, new)| old != new)
     {
         offers.extend(
-            (!old.is_empty() && !new.is_empty()).then(|| format!("rename {} .{old} files to .{new}", pairs.len())),
+            (!old.is_empty() && !new.is_empty())
+                .then(|| format!("rename {} .{old} files to .{new}", pairs.len())),
         );
     }
-    offers.push(format!("{} {names}", if keeps_names { "move" } else { "rename" }));
+    offers.push(format!(
+        "{} {names}",
+        if keeps_names { "move" } else { "rename" }
+    ));
     offers
 }
 
 pub fn modes(brief: &Brief) -> Offers {
     let files = &brief.facts.files;
-    let names =
-        || if files.len() <= 2 { list(files.iter().map(|file| file.name())) } else { format!("{} files", files.len()) };
+    let names = || {
+        if files.len() <= 2 {
+            list(files.iter().map(|file| file.name()))
+        } else {
+            format!("{} files", files.len())
+        }
+    };
     if files.iter().all(|file| file.submodule) {
         let verb = sole(files.iter().map(|file| file.status)).map_or("update", verb);
         return files
@@ -175,14 +266,23 @@ pub fn modes(brief: &Brief) -> Offers {
             .map(|_| {
                 format!(
                     "{verb} {} {}",
-                    if files.len() <= 2 { names() } else { files.len().to_string() },
+                    if files.len() <= 2 {
+                        names()
+                    } else {
+                        files.len().to_string()
+                    },
                     plural("submodule", files.len())
                 )
             })
             .into_iter()
             .collect();
     }
-    match sole(files.iter().map(|file| file.executable.filter(|_| file.counted && file.churn() == 0))).flatten() {
+    match sole(files.iter().map(|file| {
+        file.executable
+            .filter(|_| file.counted && file.churn() == 0)
+    }))
+    .flatten()
+    {
         Some(true) => vec![format!("make {} executable", names())],
         Some(false) => vec![format!("clear the executable bit of {}", names())],
         None => Vec::new(),
@@ -198,14 +298,23 @@ fn leading<'a>(brief: &Brief<'a>, status: Status) -> Option<Vec<&'a File>> {
 }
 
 pub fn deletions(brief: &Brief) -> Offers {
-    let is_replaced = brief.focus.iter().any(|file| file.status == Status::Added) || !symbols::moved(brief).is_empty();
-    let Some(files) = leading(brief, Status::Deleted).filter(|_| !is_replaced) else { return Vec::new() };
-    let named = if let [file] = files[..] { Some(whole_name(file)) } else { None };
+    let is_replaced = brief.focus.iter().any(|file| file.status == Status::Added)
+        || !symbols::moved(brief).is_empty();
+    let Some(files) = leading(brief, Status::Deleted).filter(|_| !is_replaced) else {
+        return Vec::new();
+    };
+    let named = if let [file] = files[..] {
+        Some(whole_name(file))
+    } else {
+        None
+    };
     each("remove", named.into_iter().chain(labels(&files)).collect())
 }
 
 pub fn additions(brief: &Brief) -> Offers {
-    let Some(files) = leading(brief, Status::Added) else { return Vec::new() };
+    let Some(files) = leading(brief, Status::Added) else {
+        return Vec::new();
+    };
     let main = files[0];
     let is_source = main.class == Class::Src;
     let mut names: Vec<String> = role(&files).filter(|_| is_source).into_iter().collect();
@@ -213,7 +322,9 @@ pub fn additions(brief: &Brief) -> Offers {
     names.extend(sole(files.iter().map(|file| module(file))).map(|_| whole_name(main)));
     names.extend(labels(&files));
     // Better one file by its name than many by their number.
-    let counted = names.iter().position(|name| name.starts_with(char::is_numeric));
+    let counted = names
+        .iter()
+        .position(|name| name.starts_with(char::is_numeric));
     if let Some(at) = counted.filter(|_| is_source && (2..=8).contains(&files.len())) {
         names.insert(at, whole_name(main));
     }
@@ -224,33 +335,47 @@ pub fn additions(brief: &Brief) -> Offers {
 fn role(files: &[&File]) -> Option<String> {
     let folder = path::common_folder(files.iter().map(|file| file.path.as_str()));
     let holder = path::name(path::folder(folder));
-    let is_entry = |file: &File| module(file) == path::name(folder) || holder.strip_suffix('s') == Some(module(file));
+    let is_entry = |file: &File| {
+        module(file) == path::name(folder) || holder.strip_suffix('s') == Some(module(file))
+    };
     // A folder that gains its entry point had none before.
-    let is_new_folder = files.iter().any(|file| path::folder(&file.path) == folder && is_entry(file));
+    let is_new_folder = files
+        .iter()
+        .any(|file| path::folder(&file.path) == folder && is_entry(file));
     let (holder, name) = match files {
         _ if is_new_folder => (holder, path::name(folder)),
         [file] if module(file) == path::stem(&file.path) => (path::name(folder), module(file)),
         _ => return None,
     };
-    let noun = holder.strip_suffix('s').filter(|noun| listed(ROLES, noun))?;
+    let noun = holder
+        .strip_suffix('s')
+        .filter(|noun| listed(ROLES, noun))?;
     let name = name.trim_start_matches(|first: char| !first.is_alphabetic());
     // A name with capitals is a symbol, which says it better.
-    (!name.is_empty() && !name.contains(char::is_uppercase))
-        .then(|| format!("{} {noun}", name.trim_end_matches(noun).trim_end_matches(['-', '_'])))
+    (!name.is_empty() && !name.contains(char::is_uppercase)).then(|| {
+        format!(
+            "{} {noun}",
+            name.trim_end_matches(noun).trim_end_matches(['-', '_'])
+        )
+    })
 }
 
 /// What a file is, when it comes or goes.
 fn whole_name(file: &File) -> String {
     let name = label(file);
     match file.class {
-        Class::Doc if let Some(title) = docs::page_title(file).filter(|_| name.ends_with(" docs")) => {
+        Class::Doc
+            if let Some(title) = docs::page_title(file).filter(|_| name.ends_with(" docs")) =>
+        {
             format!("{title} page")
         }
         Class::Src if name == file.name() || name.contains(char::is_uppercase) => name,
         Class::Src if path::extension(&file.path) == "vue" => format!("{name} component"),
         Class::Src if name.contains(['-', '_']) => format!("{} module", spell_out(&name)),
         Class::Src => format!("{name} module"),
-        Class::Example if name != file.name() && !name.starts_with("example") => format!("{name} example"),
+        Class::Example if name != file.name() && !name.starts_with("example") => {
+            format!("{name} example")
+        }
         _ => name,
     }
 }
@@ -271,13 +396,22 @@ fn shared_verb(files: &[&File]) -> &'static str {
 /// Names the files, where nothing more can be said.
 pub fn fallback(brief: &Brief) -> Offers {
     let focus = &brief.focus;
-    let Some(&main) = focus.first() else { return Vec::new() };
+    let Some(&main) = focus.first() else {
+        return Vec::new();
+    };
     let mut names = labels(focus);
     if focus.len() == 1 {
         names.pop();
     }
-    let by_name = placed(format!("{} {}", verb(main.status), main.name()), "in", path::folders(&main.path).next_back());
-    each(shared_verb(focus), names).into_iter().chain(by_name.into_iter().rev()).collect()
+    let by_name = placed(
+        format!("{} {}", verb(main.status), main.name()),
+        "in",
+        path::folders(&main.path).next_back(),
+    );
+    each(shared_verb(focus), names)
+        .into_iter()
+        .chain(by_name.into_iter().rev())
+        .collect()
 }
 
 pub fn counted(files: &[&File]) -> String {

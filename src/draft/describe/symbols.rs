@@ -15,19 +15,43 @@ const MAX_COMPARED: usize = 500;
 /// The symbols worth naming: no members of a type that is named too, and the most prominent kind first.
 fn prominent<'a>(all: &[Declaration<'a>]) -> Vec<Declaration<'a>> {
     let names: HashSet<&str> = all.iter().map(|found| found.symbol.name).collect();
-    let is_member = |found: &Declaration| found.line.within.owner.is_some_and(|owner| names.contains(owner.name));
-    let outer = || all.iter().filter(|found| !is_member(found) && !found.symbol.is_constructor());
+    let is_member = |found: &Declaration| {
+        found
+            .line
+            .within
+            .owner
+            .is_some_and(|owner| names.contains(owner.name))
+    };
+    let outer = || {
+        all.iter()
+            .filter(|found| !is_member(found) && !found.symbol.is_constructor())
+    };
     let standing = |found: &Declaration| {
-        (found.symbol.kind != Kind::Constant, found.symbol.exported, !found.symbol.name.starts_with('_'))
+        (
+            found.symbol.kind != Kind::Constant,
+            found.symbol.exported,
+            !found.symbol.name.starts_with('_'),
+        )
     };
     let best = outer().map(standing).max();
-    outer().filter(|found| Some(standing(found)) == best).copied().collect()
+    outer()
+        .filter(|found| Some(standing(found)) == best)
+        .copied()
+        .collect()
 }
 
 fn succeeds(brief: &Brief, new: &Declaration, old: &Declaration) -> bool {
     let has_its_body = || {
-        let old_body = brief.deleted.iter().take(MAX_COMPARED).filter(|line| line.within.function == Some(old.symbol));
-        let new_body = brief.added.iter().take(MAX_COMPARED).filter(|line| line.within.function == Some(new.symbol));
+        let old_body = brief
+            .deleted
+            .iter()
+            .take(MAX_COMPARED)
+            .filter(|line| line.within.function == Some(old.symbol));
+        let new_body = brief
+            .added
+            .iter()
+            .take(MAX_COMPARED)
+            .filter(|line| line.within.function == Some(new.symbol));
         share_moved(new_body, &old_body.copied().collect::<Vec<_>>()) >= 60
     };
     new.symbol.kind == old.symbol.kind
@@ -39,10 +63,29 @@ fn succeeds(brief: &Brief, new: &Declaration, old: &Declaration) -> bool {
 /// The new symbols, without overloads and those that take the place or the body of a removed one.
 fn brand_new<'a>(brief: &Brief<'a>) -> Vec<Declaration<'a>> {
     let mut old: Vec<&Declaration> = brief.facts.removed_symbols.iter().take(20).collect();
-    let is_new =
-        |new: &&Declaration| old.iter().position(|old| succeeds(brief, new, old)).map(|at| old.remove(at)).is_none();
-    let is_overload = |found: &&Declaration| found.line.hunk.added.iter().any(|line| line.ends_with("@overload"));
-    brief.facts.new_symbols.iter().take(200).filter(|found| !is_overload(found)).filter(is_new).copied().collect()
+    let is_new = |new: &&Declaration| {
+        old.iter()
+            .position(|old| succeeds(brief, new, old))
+            .map(|at| old.remove(at))
+            .is_none()
+    };
+    let is_overload = |found: &&Declaration| {
+        found
+            .line
+            .hunk
+            .added
+            .iter()
+            .any(|line| line.ends_with("@overload"))
+    };
+    brief
+        .facts
+        .new_symbols
+        .iter()
+        .take(200)
+        .filter(|found| !is_overload(found))
+        .filter(is_new)
+        .copied()
+        .collect()
 }
 
 /// `parse_line`, or `greet function` where the name alone would read as a plain word.
@@ -54,7 +97,9 @@ fn names(symbols: &[Declaration]) -> String {
         _ => "",
     };
     let text = list(symbols.iter().map(|found| found.symbol.name));
-    let is_plain = symbols.iter().all(|found| !spell_out(found.symbol.name).contains(' '));
+    let is_plain = symbols
+        .iter()
+        .all(|found| !spell_out(found.symbol.name).contains(' '));
     match sole(symbols.iter().map(noun)).filter(|noun| is_plain && !noun.is_empty()) {
         Some(noun) => format!("{text} {}", plural(noun, symbols.len())),
         None => text,
@@ -62,13 +107,28 @@ fn names(symbols: &[Declaration]) -> String {
 }
 
 fn offer(brief: &Brief, verb: &str, preposition: &str, symbols: &[Declaration]) -> Offers {
-    let is_namesake =
-        |line: &&Line| line.declares.is_some_and(|symbol| symbols.iter().take(3).any(|found| found.symbol == symbol));
-    let owner = sole(brief.lines().filter(is_namesake).map(|line| line.within.owner.map(|owner| owner.name))).flatten();
-    let property =
-        sole(symbols.iter().map(|found| accessed(found.symbol.name))).flatten().filter(|_| symbols.len() > 1);
-    let lists = (1..=symbols.len().min(3)).rev().map(|count| names(&symbols[..count]));
-    property.into_iter().chain(lists).flat_map(|what| placed(format!("{verb} {what}"), preposition, owner)).collect()
+    let is_namesake = |line: &&Line| {
+        line.declares
+            .is_some_and(|symbol| symbols.iter().take(3).any(|found| found.symbol == symbol))
+    };
+    let owner = sole(
+        brief
+            .lines()
+            .filter(is_namesake)
+            .map(|line| line.within.owner.map(|owner| owner.name)),
+    )
+    .flatten();
+    let property = sole(symbols.iter().map(|found| accessed(found.symbol.name)))
+        .flatten()
+        .filter(|_| symbols.len() > 1);
+    let lists = (1..=symbols.len().min(3))
+        .rev()
+        .map(|count| names(&symbols[..count]));
+    property
+        .into_iter()
+        .chain(lists)
+        .flat_map(|what| placed(format!("{verb} {what}"), preposition, owner))
+        .collect()
 }
 
 /// What a getter or setter is for.
@@ -82,18 +142,30 @@ fn accessed(name: &str) -> Option<String> {
 
 /// What new files are for: the symbol that one is named after, or the few that they declare.
 pub fn heart_of(brief: &Brief, new_files: &[&File]) -> Option<String> {
-    let is_inside =
-        |found: &&Declaration| found.line.file.status == Status::Added && found.symbol.kind != Kind::Constant;
-    let symbols = prominent(&brief.facts.new_symbols.iter().filter(is_inside).copied().collect::<Vec<_>>());
-    let is_namesake =
-        |found: &&Declaration| spell_out(found.symbol.name) == spell_out(path::stem(&found.line.file.path));
+    let is_inside = |found: &&Declaration| {
+        found.line.file.status == Status::Added && found.symbol.kind != Kind::Constant
+    };
+    let symbols = prominent(
+        &brief
+            .facts
+            .new_symbols
+            .iter()
+            .filter(is_inside)
+            .copied()
+            .collect::<Vec<_>>(),
+    );
+    let is_namesake = |found: &&Declaration| {
+        spell_out(found.symbol.name) == spell_out(path::stem(&found.line.file.path))
+    };
     let namesakes: Vec<Declaration> = symbols.iter().filter(is_namesake).copied().collect();
     let is_entry = |found: &Declaration| super::is_vague(found.symbol.name);
     match (namesakes.len(), symbols.len()) {
         (1..=2, _) => Some(names(&namesakes)),
         (3.., _) => Some(format!("{} and related types", namesakes[0].symbol.name))
             .filter(|_| namesakes[0].symbol.kind == Kind::Type),
-        (_, 1..=2) if new_files.len() <= 2 && !symbols.iter().any(is_entry) => Some(names(&symbols)),
+        (_, 1..=2) if new_files.len() <= 2 && !symbols.iter().any(is_entry) => {
+            Some(names(&symbols))
+        }
         _ => None,
     }
 }
@@ -110,7 +182,9 @@ fn share_moved<'a>(lines: impl Iterator<Item = &'a Line<'a>>, others: &[Line]) -
     let others: HashSet<&str> = others.iter().map(|line| line.text).collect();
     let (moved, all) = lines
         .filter(|line| line.text.len() > 3)
-        .fold((0, 0), |(moved, all), line| (moved + usize::from(others.contains(line.text)), all + 1));
+        .fold((0, 0), |(moved, all), line| {
+            (moved + usize::from(others.contains(line.text)), all + 1)
+        });
     100 * moved / all.max(1)
 }
 
@@ -121,8 +195,13 @@ pub fn added(brief: &Brief) -> Offers {
     if (4..=20).contains(&symbols.len()) {
         symbols.sort_by_cached_key(|found| std::cmp::Reverse(share(&brief.added, &[*found])));
     }
-    let Some(first) = symbols.first() else { return Vec::new() };
-    let body = brief.added.iter().filter(|line| line.within.function == Some(first.symbol));
+    let Some(first) = symbols.first() else {
+        return Vec::new();
+    };
+    let body = brief
+        .added
+        .iter()
+        .filter(|line| line.within.function == Some(first.symbol));
     let is_tidying = !matches!(brief.meaning, "fix" | "feat") || brief.history.is_young();
     if is_tidying
         && symbols.len() == 1
@@ -133,7 +212,10 @@ pub fn added(brief: &Brief) -> Offers {
         return placed(format!("extract {}", first.symbol.name), "from", source);
     }
     let is_the_point = match brief.meaning {
-        "feat" => share(&brief.added, all) >= 40 || first.symbol.exported && first.symbol.kind != Kind::Constant,
+        "feat" => {
+            share(&brief.added, all) >= 40
+                || first.symbol.exported && first.symbol.kind != Kind::Constant
+        }
         _ => share(&brief.added, all) >= 95 && brief.deleted.is_empty(),
     };
     if is_the_point && brief.added.len() > brief.deleted.len() {
@@ -150,8 +232,15 @@ pub fn helpers(brief: &Brief) -> Offers {
     let Some(first) = symbols.first().filter(|_| share(&brief.added, &all) >= 30) else {
         return Vec::new();
     };
-    let callers = brief.added.iter().filter(|line| tokens(line.text).any(|token| token == first.symbol.name));
-    let caller = sole(callers.filter_map(Line::site).filter(|site| *site != first.symbol.name));
+    let callers = brief
+        .added
+        .iter()
+        .filter(|line| tokens(line.text).any(|token| token == first.symbol.name));
+    let caller = sole(
+        callers
+            .filter_map(Line::site)
+            .filter(|site| *site != first.symbol.name),
+    );
     let mut offers = offer(brief, "add", "to", &symbols);
     if let Some(caller) = caller.filter(|caller| {
         symbols.len() == 1
@@ -165,10 +254,16 @@ pub fn helpers(brief: &Brief) -> Offers {
 }
 
 pub fn removed(brief: &Brief) -> Offers {
-    let (old, new) = (prominent(&brief.facts.removed_symbols), prominent(&brief.facts.new_symbols));
+    let (old, new) = (
+        prominent(&brief.facts.removed_symbols),
+        prominent(&brief.facts.new_symbols),
+    );
     match (&old[..], &new[..]) {
         ([old], [new]) if succeeds(brief, new, old) => {
-            vec![format!("replace {} with {}", old.symbol.name, new.symbol.name)]
+            vec![format!(
+                "replace {} with {}",
+                old.symbol.name, new.symbol.name
+            )]
         }
         ([_, ..], _)
             if brief.deleted.len() >= 2 * brief.added.len()
@@ -181,23 +276,44 @@ pub fn removed(brief: &Brief) -> Offers {
 }
 
 pub fn moved(brief: &Brief) -> Offers {
-    if share_moved(brief.added.iter(), &brief.deleted) < 70 || share_moved(brief.deleted.iter(), &brief.added) < 60 {
+    if share_moved(brief.added.iter(), &brief.deleted) < 70
+        || share_moved(brief.deleted.iter(), &brief.added) < 60
+    {
         return Vec::new();
     }
     let old: Vec<Declaration> = declarations(&brief.deleted).take(500).collect();
-    let origin = |new: &Declaration| old.iter().find(|old| old.symbol.name == new.symbol.name).map(|old| old.line);
-    let is_moved = |new: &Declaration| origin(new).is_some_and(|old| !std::ptr::eq(old.hunk, new.line.hunk));
-    let symbols = prominent(&declarations(&brief.added).take(500).filter(is_moved).collect::<Vec<_>>());
-    let Some(target) = sole(symbols.iter().map(|found| &found.line.file.path)).map(|_| symbols[0].line.file) else {
+    let origin = |new: &Declaration| {
+        old.iter()
+            .find(|old| old.symbol.name == new.symbol.name)
+            .map(|old| old.line)
+    };
+    let is_moved =
+        |new: &Declaration| origin(new).is_some_and(|old| !std::ptr::eq(old.hunk, new.line.hunk));
+    let symbols = prominent(
+        &declarations(&brief.added)
+            .take(500)
+            .filter(is_moved)
+            .collect::<Vec<_>>(),
+    );
+    let Some(target) =
+        sole(symbols.iter().map(|found| &found.line.file.path)).map(|_| symbols[0].line.file)
+    else {
         return Vec::new();
     };
     let source = origin(&symbols[0]).map_or(target, |line| line.file);
-    let what = if symbols.len() <= 3 { list(symbols.iter().map(|found| found.symbol.name)) } else { "code".to_owned() };
+    let what = if symbols.len() <= 3 {
+        list(symbols.iter().map(|found| found.symbol.name))
+    } else {
+        "code".to_owned()
+    };
     let (from, to) = (files::label(source), files::label(target));
     match std::ptr::eq(source, target) {
         true => vec![format!("move {what} within {to}")],
         false if what == to => vec![format!("move {what} to its own file")],
         false if from == to => vec![format!("move {what} to {}", target.path)],
-        false => vec![format!("move {what} to {to}"), format!("move code from {from} to {to}")],
+        false => vec![
+            format!("move {what} to {to}"),
+            format!("move code from {from} to {to}"),
+        ],
     }
 }

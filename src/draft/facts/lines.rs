@@ -36,13 +36,16 @@ impl<'a> Line<'a> {
 
     /// What the line declares, and what it is part of.
     pub fn symbols(&self) -> impl Iterator<Item = Symbol<'a>> {
-        [self.declares, self.within.function, self.within.owner].into_iter().flatten()
+        [self.declares, self.within.function, self.within.owner]
+            .into_iter()
+            .flatten()
     }
 
     /// Whether the line documents what it stands in, and not what follows it.
     pub fn is_docstring(&self) -> bool {
         let is_quoted = |language: &Language| {
-            language.block.is_some_and(|(open, close)| open == close) && !self.text.starts_with(language.comment)
+            language.block.is_some_and(|(open, close)| open == close)
+                && !self.text.starts_with(language.comment)
         };
         self.comment.is_some() && language::of(&self.file.path).is_some_and(is_quoted)
     }
@@ -50,38 +53,77 @@ impl<'a> Line<'a> {
     /// The name of what a comment or attribute on this line is about.
     pub fn target(&self) -> Option<&'a str> {
         let language = language::of(&self.file.path)?;
-        let rest = self.hunk.added.iter().skip_while(|line| line.trim() != self.text).chain([&self.hunk.after]);
-        let mut code = rest.filter(|line| !line.trim_start().starts_with(['/', '*', '#', '@', '[', '-']));
-        if self.is_docstring() { self.site() } else { Some(symbol::declared(language, code.next()?)?.name) }
+        let rest = self
+            .hunk
+            .added
+            .iter()
+            .skip_while(|line| line.trim() != self.text)
+            .chain([&self.hunk.after]);
+        let mut code = rest.filter(|line| {
+            !line
+                .trim_start()
+                .starts_with(['/', '*', '#', '@', '[', '-'])
+        });
+        if self.is_docstring() {
+            self.site()
+        } else {
+            Some(symbol::declared(language, code.next()?)?.name)
+        }
     }
 
     /// The name that tells a reader where the line is.
     pub fn site(&self) -> Option<&'a str> {
         let own = self.declares.filter(|_| self.within.function.is_none());
-        let function =
-            self.within.function.or(own).filter(|symbol| !symbol.is_constructor() || self.within.owner.is_none());
+        let function = self
+            .within
+            .function
+            .or(own)
+            .filter(|symbol| !symbol.is_constructor() || self.within.owner.is_none());
         function.or(self.within.owner).map(|symbol| symbol.name)
     }
 }
 
 /// One side of a file's sample; nothing if its language is unknown.
 pub fn of(file: &File, side: Side) -> Vec<Line<'_>> {
-    let Some(language) = language::of(&file.path) else { return Vec::new() };
+    let Some(language) = language::of(&file.path) else {
+        return Vec::new();
+    };
     let mut lines = Vec::new();
     for hunk in &file.hunks {
-        let mut nesting = Nesting { language, open: Vec::new(), is_test: file.class == Class::Test };
+        let mut nesting = Nesting {
+            language,
+            open: Vec::new(),
+            is_test: file.class == Class::Test,
+        };
         for parent in &hunk.parents {
             nesting.enter(parent);
         }
         let (mut in_block, mut above) = (hunk.in_block, hunk.before.as_str());
-        let changed = if side == Side::Added { &hunk.added } else { &hunk.deleted };
+        let changed = if side == Side::Added {
+            &hunk.added
+        } else {
+            &hunk.deleted
+        };
         for full in changed.iter().filter(|line| !line.trim().is_empty()) {
             let text = full.trim();
             let comment = language.comment_text(text).or(in_block.then_some(text));
-            in_block = language.block_open_after(text, std::mem::replace(&mut above, text), in_block);
-            let (declares, within) = if comment.is_some() { (None, nesting.around(full)) } else { nesting.enter(full) };
+            in_block =
+                language.block_open_after(text, std::mem::replace(&mut above, text), in_block);
+            let (declares, within) = if comment.is_some() {
+                (None, nesting.around(full))
+            } else {
+                nesting.enter(full)
+            };
             let is_import = language.is_import(text) || language.is_import(within.parent);
-            lines.push(Line { file, hunk, text, comment, is_import, declares, within });
+            lines.push(Line {
+                file,
+                hunk,
+                text,
+                comment,
+                is_import,
+                declares,
+                within,
+            });
         }
     }
     lines
@@ -98,7 +140,13 @@ impl<'a> Nesting<'a> {
     fn around(&self, line: &str) -> Place<'a> {
         let depth = indent(line) + usize::from(continues(line.trim()));
         let outer = self.open.iter().rfind(|(indent, _)| *indent < depth);
-        outer.map_or(Place { is_test: self.is_test, ..Place::default() }, |(_, place)| *place)
+        outer.map_or(
+            Place {
+                is_test: self.is_test,
+                ..Place::default()
+            },
+            |(_, place)| *place,
+        )
     }
 
     fn enter(&mut self, line: &'a str) -> (Option<Symbol<'a>>, Place<'a>) {
@@ -109,15 +157,22 @@ impl<'a> Nesting<'a> {
             return (None, around);
         }
         let is_attribute = text == "#[cfg(test)]" || text.ends_with("test]");
-        let follows_attribute = self
-            .open
-            .last()
-            .is_some_and(|(outer, place)| *outer == indent(line) && place.is_test && place.parent.starts_with("#["));
-        around.is_test |= is_attribute || follows_attribute || text.ends_with("mod tests {") || text == "mod test {";
+        let follows_attribute = self.open.last().is_some_and(|(outer, place)| {
+            *outer == indent(line) && place.is_test && place.parent.starts_with("#[")
+        });
+        around.is_test |= is_attribute
+            || follows_attribute
+            || text.ends_with("mod tests {")
+            || text == "mod test {";
         // Most lines of a function are statements, and not worth reading closely.
         let may_declare = around.function.is_none() || text.ends_with(['{', ':']);
-        let declares = may_declare.then(|| symbol::declared(self.language, text)).flatten();
-        let mut inside = Place { parent: text, ..around };
+        let declares = may_declare
+            .then(|| symbol::declared(self.language, text))
+            .flatten();
+        let mut inside = Place {
+            parent: text,
+            ..around
+        };
         match declares.filter(|_| around.function.is_none()) {
             Some(symbol) if symbol.kind == Kind::Function => inside.function = declares,
             Some(_) => inside.owner = declares,

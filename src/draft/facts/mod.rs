@@ -20,8 +20,7 @@ use super::text::sole;
 use crate::change::symbol::{Kind, Symbol};
 use crate::change::{Change, Class, File, Side, Status, listed, path};
 
-const FORMATTER_SETTINGS: &str =
-    "editorconfig prettierrc prettierignore prettier rustfmt clang-format stylua swiftformat scalafmt dprint";
+const FORMATTER_SETTINGS: &str = "editorconfig prettierrc prettierignore prettier rustfmt clang-format stylua swiftformat scalafmt dprint";
 
 pub struct Facts<'a> {
     pub change: &'a Change,
@@ -53,17 +52,36 @@ impl<'a> Facts<'a> {
         let mut files: Vec<&File> = change.files.iter().collect();
         files.sort_by_key(|file| Reverse((file.rank(), !file.reformatted, file.churn())));
         let side = |side| -> Vec<Line> {
-            files.iter().filter(|file| file.rank() > 0).flat_map(|file| lines::of(file, side)).collect()
+            files
+                .iter()
+                .filter(|file| file.rank() > 0)
+                .flat_map(|file| lines::of(file, side))
+                .collect()
         };
         let (added, deleted) = (side(Side::Added), side(Side::Deleted));
         let (added_cases, deleted_cases) = (cases::find(&added), cases::find(&deleted));
         // Lines out of sight could declare the same name, which would make it a move.
-        let is_unseen = |status| files.iter().any(|file| file.rank() == 3 && file.status != status && !is_seen(file));
-        let telling: Vec<&File> =
-            files.iter().copied().filter(|file| file.rank() > 0 || files[0].rank() == 0).collect();
+        let is_unseen = |status| {
+            files
+                .iter()
+                .any(|file| file.rank() == 3 && file.status != status && !is_seen(file))
+        };
+        let telling: Vec<&File> = files
+            .iter()
+            .copied()
+            .filter(|file| file.rank() > 0 || files[0].rank() == 0)
+            .collect();
         Self {
-            new_symbols: if is_unseen(Status::Added) { Vec::new() } else { only_in(&added, &deleted) },
-            removed_symbols: if is_unseen(Status::Deleted) { Vec::new() } else { only_in(&deleted, &added) },
+            new_symbols: if is_unseen(Status::Added) {
+                Vec::new()
+            } else {
+                only_in(&added, &deleted)
+            },
+            removed_symbols: if is_unseen(Status::Deleted) {
+                Vec::new()
+            } else {
+                only_in(&deleted, &added)
+            },
             new_cases: cases_only_in(&added_cases, &deleted_cases),
             removed_cases: cases_only_in(&deleted_cases, &added_cases),
             dependencies: dependencies::find(&files),
@@ -89,31 +107,50 @@ impl<'a> Facts<'a> {
 
     /// Whether nothing changed but layout, or a formatter's settings.
     pub fn is_formatting(&self) -> bool {
-        let is_layout =
-            |file: &&File| (file.reformatted && file.status == Status::Modified) || is_formatter_setting(file);
+        let is_layout = |file: &&File| {
+            (file.reformatted && file.status == Status::Modified) || is_formatter_setting(file)
+        };
         !self.files.is_empty() && self.files.iter().all(is_layout)
     }
 
     /// Whether every change respells a word of prose.
     pub fn is_typo(&self) -> bool {
-        let is_prose = |swap: &Swap| match self.added.iter().find(|line| line.text == swap.line.trim()) {
-            Some(line) => line.comment.is_some() || is_in_sentence(swap),
-            None => matches!(swap.file.class, Class::Doc | Class::Changelog) || is_in_sentence(swap),
-        };
+        let is_prose =
+            |swap: &Swap| match self.added.iter().find(|line| line.text == swap.line.trim()) {
+                Some(line) => line.comment.is_some() || is_in_sentence(swap),
+                None => {
+                    matches!(swap.file.class, Class::Doc | Class::Changelog) || is_in_sentence(swap)
+                }
+            };
         self.swaps.are_all()
             && self.swaps.found.len() <= 40
-            && self.swaps.found.iter().all(|swap| is_respelling(swap.old, swap.new) && is_prose(swap))
+            && self
+                .swaps
+                .found
+                .iter()
+                .all(|swap| is_respelling(swap.old, swap.new) && is_prose(swap))
     }
 
     /// Whether files only changed their place, with at most the references to them.
     pub fn is_move(&self) -> bool {
-        let moved = self.files.iter().filter(|file| file.status == Status::Renamed).count();
+        let moved = self
+            .files
+            .iter()
+            .filter(|file| file.status == Status::Renamed)
+            .count();
         let is_reference = |file: &&&File| file.is_edited() && file.added == file.deleted;
-        let other_lines: usize =
-            self.files.iter().filter(|file| !is_reference(file)).map(|file| file.churn().max(1)).sum();
+        let other_lines: usize = self
+            .files
+            .iter()
+            .filter(|file| !is_reference(file))
+            .map(|file| file.churn().max(1))
+            .sum();
         moved > 0
             && other_lines + self.swaps.other_lines / 4 <= 3 * moved
-            && self.focus().iter().any(|file| file.status == Status::Renamed)
+            && self
+                .focus()
+                .iter()
+                .any(|file| file.status == Status::Renamed)
     }
 }
 
@@ -132,36 +169,60 @@ fn is_in_sentence(swap: &Swap) -> bool {
 
 /// The declarations outside tests and functions.
 pub fn declarations<'a>(lines: &[Line<'a>]) -> impl Iterator<Item = Declaration<'a>> {
-    let is_outer = |line: &&Line| !line.within.is_test && !line.is_import && line.within.function.is_none();
+    let is_outer =
+        |line: &&Line| !line.within.is_test && !line.is_import && line.within.function.is_none();
     let is_named = |found: &Declaration| match found.symbol.kind {
         Kind::Group => false,
         // Inside a nameless block, such as a callback, a name is local.
-        _ => found.line.within.parent.is_empty() || found.line.within.owner.is_some() || found.symbol.exported,
+        _ => {
+            found.line.within.parent.is_empty()
+                || found.line.within.owner.is_some()
+                || found.symbol.exported
+        }
     };
     lines
         .iter()
         .filter(is_outer)
-        .filter_map(|line| Some(Declaration { symbol: line.declares?, line: *line }))
+        .filter_map(|line| {
+            Some(Declaration {
+                symbol: line.declares?,
+                line: *line,
+            })
+        })
         .filter(is_named)
 }
 
 fn only_in<'a>(side: &[Line<'a>], other: &[Line]) -> Vec<Declaration<'a>> {
     let declared = other.iter().filter_map(|line| line.declares);
-    let mut taken: HashSet<&str> =
-        declared.filter(|symbol| symbol.kind != Kind::Group).map(|symbol| symbol.name).collect();
-    declarations(side).filter(|found| found.line.file.class == Class::Src && taken.insert(found.symbol.name)).collect()
+    let mut taken: HashSet<&str> = declared
+        .filter(|symbol| symbol.kind != Kind::Group)
+        .map(|symbol| symbol.name)
+        .collect();
+    declarations(side)
+        .filter(|found| found.line.file.class == Class::Src && taken.insert(found.symbol.name))
+        .collect()
 }
 
 fn cases_only_in<'a>(side: &[Case<'a>], other: &[Case]) -> Vec<Case<'a>> {
     let mut taken: HashSet<&str> = other.iter().map(|case| case.name.as_str()).collect();
-    side.iter().filter(|case| taken.insert(&case.name)).cloned().collect()
+    side.iter()
+        .filter(|case| taken.insert(&case.name))
+        .cloned()
+        .collect()
 }
 
 fn only_class(files: &[&File], added: &[Line], deleted: &[Line]) -> Option<Class> {
     let class = |file: &&File| {
-        let lines = || added.iter().chain(deleted).filter(|line| std::ptr::eq(line.file, *file));
-        let is_read =
-            file.class == Class::Src && file.whole && file.status == Status::Modified && lines().next().is_some();
+        let lines = || {
+            added
+                .iter()
+                .chain(deleted)
+                .filter(|line| std::ptr::eq(line.file, *file))
+        };
+        let is_read = file.class == Class::Src
+            && file.whole
+            && file.status == Status::Modified
+            && lines().next().is_some();
         match file.class {
             Class::Changelog => Class::Doc,
             _ if is_read
@@ -175,13 +236,26 @@ fn only_class(files: &[&File], added: &[Line], deleted: &[Line]) -> Option<Class
         }
     };
     // A picture or a lock file goes with whatever else changed.
-    let is_aside = |file: &&&File| matches!(file.class, Class::Asset | Class::Lock) && files[0].rank() > 0;
+    let is_aside =
+        |file: &&&File| matches!(file.class, Class::Asset | Class::Lock) && files[0].rank() > 0;
     sole(files.iter().filter(|file| !is_aside(file)).map(class))
 }
 
 /// Whether a line is a comment for people, and not an order to a tool.
 fn is_remark(line: &Line) -> bool {
-    let orders =
-        ["eslint", "@ts-", "noqa", "type:", "pylint", "nolint", "go:", "prettier-", "@phpstan", "shellcheck", "["];
-    line.comment.is_some_and(|text| !orders.iter().any(|order| text.starts_with(order)))
+    let orders = [
+        "eslint",
+        "@ts-",
+        "noqa",
+        "type:",
+        "pylint",
+        "nolint",
+        "go:",
+        "prettier-",
+        "@phpstan",
+        "shellcheck",
+        "[",
+    ];
+    line.comment
+        .is_some_and(|text| !orders.iter().any(|order| text.starts_with(order)))
 }

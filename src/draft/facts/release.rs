@@ -17,19 +17,35 @@ pub struct Release<'a> {
 }
 
 pub fn find<'a>(files: &[&'a File]) -> Option<Release<'a>> {
-    let noted =
-        files.iter().filter(|file| file.class == Class::Changelog).find_map(|file| Some((*file, new_heading(file)?)));
-    let edited = || files.iter().filter(|file| file.status == Status::Modified && file.rank() > 1);
+    let noted = files
+        .iter()
+        .filter(|file| file.class == Class::Changelog)
+        .find_map(|file| Some((*file, new_heading(file)?)));
+    let edited = || {
+        files
+            .iter()
+            .filter(|file| file.status == Status::Modified && file.rank() > 1)
+    };
     let bumps: Vec<_> = edited()
-        .flat_map(|file| file.hunks.iter().filter_map(|hunk| Some((*file, own_version(file, hunk)?))))
+        .flat_map(|file| {
+            file.hunks
+                .iter()
+                .filter_map(|hunk| Some((*file, own_version(file, hunk)?)))
+        })
         .collect();
-    let agreed = bumps.iter().find(|(_, (_, new))| noted.is_some_and(|(_, version)| version == *new));
+    let agreed = bumps
+        .iter()
+        .find(|(_, (_, new))| noted.is_some_and(|(_, version)| version == *new));
     let (file, old, new) = match agreed.or(bumps.first()) {
         Some(&(file, (old, new))) => (file, Some(old), new),
         None => noted.map(|(file, new)| (file, None, new))?,
     };
     let is_aside = |file: &File| file.rank() == 0 || (file.class == Class::Doc && noted.is_some());
-    let other_lines: usize = files.iter().filter(|file| !is_aside(file)).map(|file| lines_without_version(file)).sum();
+    let other_lines: usize = files
+        .iter()
+        .filter(|file| !is_aside(file))
+        .map(|file| lines_without_version(file))
+        .sum();
     let is_one_of_many = distinct(bumps.iter().map(|(_, (_, new))| new)).len() > 1;
     let sets_dependencies = old.is_none() && files.iter().any(|file| file.class == Class::Deps);
     (other_lines <= if noted.is_some() { 2 } else { 0 } && !sets_dependencies).then_some(Release {
@@ -43,48 +59,77 @@ pub fn find<'a>(files: &[&'a File]) -> Option<Release<'a>> {
 
 fn new_heading(file: &File) -> Option<&str> {
     fn version(line: &str) -> Option<&str> {
-        let is_bare = line.trim_start_matches(['v', '[']).starts_with(|first: char| first.is_ascii_digit());
-        versions(line).next().filter(|_| heading(line).is_some() || is_bare)
+        let is_bare = line
+            .trim_start_matches(['v', '['])
+            .starts_with(|first: char| first.is_ascii_digit());
+        versions(line)
+            .next()
+            .filter(|_| heading(line).is_some() || is_bare)
     }
     let is_new = |new: &&str| !file.deleted_lines().any(|line| version(line) == Some(new));
-    file.added_lines().find_map(version).filter(is_new).filter(|_| file.status == Status::Modified)
+    file.added_lines()
+        .find_map(version)
+        .filter(is_new)
+        .filter(|_| file.status == Status::Modified)
 }
 
 fn own_version<'a>(file: &File, hunk: &'a Hunk) -> Option<(&'a str, &'a str)> {
     let is_own_section = |parent: &String| match parent.trim() {
-        section if section.starts_with('[') => {
-            listed("package workspace.package project tool.poetry metadata", section.trim_matches(['[', ']']))
-        }
+        section if section.starts_with('[') => listed(
+            "package workspace.package project tool.poetry metadata",
+            section.trim_matches(['[', ']']),
+        ),
         parent => {
             file.class == Class::Src
-                || ["{", "<project", "<Project", "<PropertyGroup", "setup(", "Gem::"]
-                    .iter()
-                    .any(|start| parent.starts_with(start))
+                || [
+                    "{",
+                    "<project",
+                    "<Project",
+                    "<PropertyGroup",
+                    "setup(",
+                    "Gem::",
+                ]
+                .iter()
+                .any(|start| parent.starts_with(start))
         }
     };
     let is_version_file = path::stem(&file.path).eq_ignore_ascii_case("version");
     let version = |line: &'a String| {
-        let names = line.split(['=', '>', '"', ':']).find(|part| part.contains(char::is_alphabetic)).unwrap_or("");
+        let names = line
+            .split(['=', '>', '"', ':'])
+            .find(|part| part.contains(char::is_alphabetic))
+            .unwrap_or("");
         let is_key = |name: &str| {
             listed(
                 "version __version__ packageversion appversion app_version versionprefix versionname",
                 &name.to_ascii_lowercase(),
             )
         };
-        let is_named = names.split(|character| !is_word_char(character) && character != '-').any(is_key)
-            && setting(line)
-                .is_none_or(|(key, _)| is_key(key) || key.ends_with(".version") && file.class != Class::Deps);
-        versions(line).next().filter(|_| is_named || is_version_file)
+        let is_named = names
+            .split(|character| !is_word_char(character) && character != '-')
+            .any(is_key)
+            && setting(line).is_none_or(|(key, _)| {
+                is_key(key) || key.ends_with(".version") && file.class != Class::Deps
+            });
+        versions(line)
+            .next()
+            .filter(|_| is_named || is_version_file)
     };
     let can_hold_it = matches!(file.class, Class::Deps | Class::Src | Class::Build)
         || listed("Chart manifest lerna", path::stem(&file.path));
-    let (old, new) = (hunk.deleted.iter().find_map(version)?, hunk.added.iter().find_map(version)?);
+    let (old, new) = (
+        hunk.deleted.iter().find_map(version)?,
+        hunk.added.iter().find_map(version)?,
+    );
     (can_hold_it && old != new && hunk.parents.iter().all(is_own_section)).then_some((old, new))
 }
 
 fn lines_without_version(file: &File) -> usize {
-    let is_other = |line: &&str| line.contains(char::is_alphabetic) && versions(line).next().is_none();
-    let in_hunk = |hunk: &Hunk| hunk.lines().filter(is_other).count() + hunk.added.len().abs_diff(hunk.deleted.len());
+    let is_other =
+        |line: &&str| line.contains(char::is_alphabetic) && versions(line).next().is_none();
+    let in_hunk = |hunk: &Hunk| {
+        hunk.lines().filter(is_other).count() + hunk.added.len().abs_diff(hunk.deleted.len())
+    };
     match file.status {
         Status::Modified => file.hunks.iter().map(in_hunk).sum(),
         _ => file.churn().max(3),

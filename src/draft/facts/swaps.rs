@@ -34,9 +34,13 @@ pub fn find<'a>(files: &[&'a File]) -> Swaps<'a> {
             }
             for (before, line) in hunk.deleted.iter().zip(&hunk.added) {
                 match swapped(before, line) {
-                    Some(pairs) => {
-                        swaps.found.extend(pairs.into_iter().map(|(old, new)| Swap { file, hunk, line, old, new }))
-                    }
+                    Some(pairs) => swaps.found.extend(pairs.into_iter().map(|(old, new)| Swap {
+                        file,
+                        hunk,
+                        line,
+                        old,
+                        new,
+                    })),
                     None => swaps.other_lines += 2,
                 }
             }
@@ -66,11 +70,20 @@ impl Swaps<'_> {
 /// Whether the words are a slip of the finger apart, and not merely two forms of one word.
 pub fn is_respelling(old: &str, new: &str) -> bool {
     let (old, new) = (old.to_lowercase(), new.to_lowercase());
-    let (short, long) = if old.len() < new.len() { (&old, &new) } else { (&new, &old) };
-    let is_affixed =
-        long.strip_prefix(short.as_str()).is_some_and(|end| ["s", "d", "r", "ed", "es", "ly"].contains(&end))
-            || long.strip_suffix(short.as_str()).is_some_and(|start| start.len() > 1)
-            || (long.len() == short.len() && long.get(2..) == short.get(2..) && strsim::osa_distance(&old, &new) > 1);
+    let (short, long) = if old.len() < new.len() {
+        (&old, &new)
+    } else {
+        (&new, &old)
+    };
+    let is_affixed = long
+        .strip_prefix(short.as_str())
+        .is_some_and(|end| ["s", "d", "r", "ed", "es", "ly"].contains(&end))
+        || long
+            .strip_suffix(short.as_str())
+            .is_some_and(|start| start.len() > 1)
+        || (long.len() == short.len()
+            && long.get(2..) == short.get(2..)
+            && strsim::osa_distance(&old, &new) > 1);
     let allowed = match short.chars().count() {
         0..=2 => 0,
         // Among short words, only letters out of order are surely a slip.
@@ -78,6 +91,14 @@ pub fn is_respelling(old: &str, new: &str) -> bool {
         4..=7 => 1,
         _ => 2,
     };
-    let is_word = |word: &str| word.len() < 40 && word.chars().all(|letter| letter.is_alphabetic() || letter == '_');
-    is_word(&old) && is_word(&new) && !is_affixed && (1..=allowed).contains(&strsim::osa_distance(&old, &new))
+    let is_word = |word: &str| {
+        word.len() < 40
+            && word
+                .chars()
+                .all(|letter| letter.is_alphabetic() || letter == '_')
+    };
+    is_word(&old)
+        && is_word(&new)
+        && !is_affixed
+        && (1..=allowed).contains(&strsim::osa_distance(&old, &new))
 }

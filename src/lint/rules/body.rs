@@ -5,7 +5,11 @@ use crate::lint::Fix;
 use crate::lint::rule::{Finding, Part, Probe, RULE, Rule, Takes, found};
 use crate::lint::setting::{Level, When};
 
-const BODY: Rule = Rule { part: Part::Body, good: "fix: retry the upload\n\nthe proxy drops idle links", ..RULE };
+const BODY: Rule = Rule {
+    part: Part::Body,
+    good: "fix: retry the upload\n\nthe proxy drops idle links",
+    ..RULE
+};
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -75,14 +79,22 @@ pub const RULES: &[Rule] = &[
 
 fn leading_blank(probe: &Probe) -> Vec<Finding> {
     let start = probe.message.header_line.len() + 1;
-    let second = probe.message.text.get(start..).and_then(|rest| rest.split('\n').next());
+    let second = probe
+        .message
+        .text
+        .get(start..)
+        .and_then(|rest| rest.split('\n').next());
     match second {
-        Some(line) if !probe.is_never() && !line.is_empty() => {
-            found(start..start + line.len(), "leave a blank line under the subject", Some(Fix::BlankLine))
-        }
-        Some("") if probe.is_never() && !probe.text().is_empty() => {
-            found(start..start, "no blank line is allowed under the subject", None)
-        }
+        Some(line) if !probe.is_never() && !line.is_empty() => found(
+            start..start + line.len(),
+            "leave a blank line under the subject",
+            Some(Fix::BlankLine),
+        ),
+        Some("") if probe.is_never() && !probe.text().is_empty() => found(
+            start..start,
+            "no blank line is allowed under the subject",
+            None,
+        ),
         _ => Vec::new(),
     }
 }

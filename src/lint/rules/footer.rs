@@ -7,7 +7,11 @@ use crate::message::sections;
 use crate::message::trailers::{self, Scan};
 use crate::text;
 
-const FOOTER: Rule = Rule { part: Part::Footer, good: "fix: retry the upload\n\nCloses #12", ..RULE };
+const FOOTER: Rule = Rule {
+    part: Part::Footer,
+    good: "fix: retry the upload\n\nCloses #12",
+    ..RULE
+};
 
 const SIGNED: &str = "fix: retry the upload\n\nSigned-off-by: A U Thor <author@example.com>";
 
@@ -103,13 +107,19 @@ fn leading_blank(probe: &Probe) -> Vec<Finding> {
     let has_blank = probe.message.text[..start].ends_with("\n\n");
     let first = footer.lines().next().unwrap_or_default();
     let scan = &probe.message.scan;
-    let is_ours = scan.ours.iter().any(|trailer| trailer.line.start == start && scan.is_visible(trailer));
+    let is_ours = scan
+        .ours
+        .iter()
+        .any(|trailer| trailer.line.start == start && scan.is_visible(trailer));
     let is_exempt = is_ours || (!has_blank && is_prose(footer));
     if footer.is_empty() || is_exempt || !probe.breaks(has_blank) {
         return Vec::new();
     }
-    let message =
-        if has_blank { "no blank line is allowed above the footer" } else { "leave a blank line above the footer" };
+    let message = if has_blank {
+        "no blank line is allowed above the footer"
+    } else {
+        "leave a blank line above the footer"
+    };
     found(start..start + first.len(), message, None)
 }
 
@@ -117,20 +127,34 @@ fn leading_blank(probe: &Probe) -> Vec<Finding> {
 fn is_prose(footer: &str) -> bool {
     let first = footer.lines().next().unwrap_or_default();
     let (token, value) = first.split_once([':', ' ']).unwrap_or_default();
-    let only_references = value.split([' ', ',']).filter(|word| !word.is_empty()).all(|word| is_reference(word, "#"));
-    let is_footer = token.starts_with(char::is_uppercase) && (token.contains('-') || only_references);
+    let only_references = value
+        .split([' ', ','])
+        .filter(|word| !word.is_empty())
+        .all(|word| is_reference(word, "#"));
+    let is_footer =
+        token.starts_with(char::is_uppercase) && (token.contains('-') || only_references);
     let mut paragraph = footer.lines().take_while(|line| !line.is_empty());
-    sections::breaking_note(first).is_none() && !(is_footer && paragraph.all(sections::starts_footer))
+    sections::breaking_note(first).is_none()
+        && !(is_footer && paragraph.all(sections::starts_footer))
 }
 
 fn breaking_marks(probe: &Probe) -> Vec<Finding> {
-    let has_mark = probe.message.header.as_ref().is_ok_and(|header| header.breaking);
-    let has_note = probe.text().lines().any(|line| sections::breaking_note(line).is_some());
+    let has_mark = probe
+        .message
+        .header
+        .as_ref()
+        .is_ok_and(|header| header.breaking);
+    let has_note = probe
+        .text()
+        .lines()
+        .any(|line| sections::breaking_note(line).is_some());
     if !probe.breaks(has_mark == has_note) {
         return Vec::new();
     }
     let message = match (probe.is_never(), has_mark) {
-        (true, _) => "the message needs either a `!` in the header or a `BREAKING CHANGE:` footer, but not both",
+        (true, _) => {
+            "the message needs either a `!` in the header or a `BREAKING CHANGE:` footer, but not both"
+        }
         (false, true) => "a `!` in the header needs a `BREAKING CHANGE:` footer",
         (false, false) => "a `BREAKING CHANGE:` footer needs a `!` before the header's colon",
     };
@@ -140,20 +164,32 @@ fn breaking_marks(probe: &Probe) -> Vec<Finding> {
 // reference = [repository] prefix 1*(word character / "-") with a digit, before a space or closing punctuation
 fn is_reference(word: &str, prefix: &str) -> bool {
     let is_issue = |after: &str| {
-        let end = after.find(|c: char| !c.is_ascii_alphanumeric() && !"_-".contains(c)).unwrap_or(after.len());
+        let end = after
+            .find(|c: char| !c.is_ascii_alphanumeric() && !"_-".contains(c))
+            .unwrap_or(after.len());
         after[..end].contains(|c: char| c.is_ascii_digit())
-            && after[end..].chars().next().is_none_or(|c| ",;.)]".contains(c))
+            && after[end..]
+                .chars()
+                .next()
+                .is_none_or(|c| ",;.)]".contains(c))
     };
-    let starts_word =
-        |at: usize| !prefix.starts_with(char::is_alphanumeric) || !word[..at].ends_with(char::is_alphanumeric);
+    let starts_word = |at: usize| {
+        !prefix.starts_with(char::is_alphanumeric) || !word[..at].ends_with(char::is_alphanumeric)
+    };
     let (word, prefix) = (word.to_ascii_lowercase(), prefix.to_ascii_lowercase());
     !word.contains("://")
-        && word.match_indices(&prefix).any(|(at, _)| starts_word(at) && is_issue(&word[at + prefix.len()..]))
+        && word
+            .match_indices(&prefix)
+            .any(|(at, _)| starts_word(at) && is_issue(&word[at + prefix.len()..]))
 }
 
 fn references(probe: &Probe) -> Vec<Finding> {
     let prefixes = probe.setting.list();
-    let authors_lines = probe.message.text.lines().filter(|line| !line.starts_with(trailers::SNAPSHOT_KEY));
+    let authors_lines = probe
+        .message
+        .text
+        .lines()
+        .filter(|line| !line.starts_with(trailers::SNAPSHOT_KEY));
     let is_empty = !authors_lines
         .flat_map(str::split_whitespace)
         .any(|word| prefixes.iter().any(|prefix| is_reference(word, prefix)));
@@ -163,7 +199,10 @@ fn references(probe: &Probe) -> Vec<Finding> {
         if is_empty {
             format!(
                 "refer to an issue, as in {}",
-                text::quoted(&format!("Closes {}12", prefixes.first().map_or("#", String::as_str)))
+                text::quoted(&format!(
+                    "Closes {}12",
+                    prefixes.first().map_or("#", String::as_str)
+                ))
             )
         } else {
             "no reference to an issue is allowed".into()
@@ -173,30 +212,64 @@ fn references(probe: &Probe) -> Vec<Finding> {
 
 fn signed_off(probe: &Probe) -> Vec<Finding> {
     let is_noise = |line: &&str| {
-        line.starts_with('#') || line.starts_with("(cherry picked from commit ") || trailers::ours(line).is_some()
+        line.starts_with('#')
+            || line.starts_with("(cherry picked from commit ")
+            || trailers::ours(line).is_some()
     };
-    let from_end = probe.message.text.lines().rev().filter(|line| !is_noise(line));
-    let mut last_paragraph =
-        from_end.skip_while(|line| line.trim().is_empty()).take_while(|line| !line.trim().is_empty());
-    has_line(probe, last_paragraph.any(|line| line.starts_with(probe.setting.text())))
+    let from_end = probe
+        .message
+        .text
+        .lines()
+        .rev()
+        .filter(|line| !is_noise(line));
+    let mut last_paragraph = from_end
+        .skip_while(|line| line.trim().is_empty())
+        .take_while(|line| !line.trim().is_empty());
+    has_line(
+        probe,
+        last_paragraph.any(|line| line.starts_with(probe.setting.text())),
+    )
 }
 
 fn trailer_exists(probe: &Probe) -> Vec<Finding> {
     let text = probe.message.text;
-    let is_divider =
-        |line: &str| line.strip_prefix("---").is_some_and(|rest| rest.chars().next().is_none_or(char::is_whitespace));
-    let above = trailers::lines(text).find(|(_, line)| is_divider(line)).map_or(text, |(line, _)| &text[..line.start]);
+    let is_divider = |line: &str| {
+        line.strip_prefix("---")
+            .is_some_and(|rest| rest.chars().next().is_none_or(char::is_whitespace))
+    };
+    let above = trailers::lines(text)
+        .find(|(_, line)| is_divider(line))
+        .map_or(text, |(line, _)| &text[..line.start]);
     let block = Scan::of_text(above).block.map_or("", |block| &text[block]);
     let mut found = block.lines().filter_map(trailers::split);
-    has_line(probe, found.any(|(key, value)| format!("{key}: {value}").starts_with(probe.setting.text())))
+    has_line(
+        probe,
+        found.any(|(key, value)| format!("{key}: {value}").starts_with(probe.setting.text())),
+    )
 }
 
 fn has_line(probe: &Probe, has: bool) -> Vec<Finding> {
-    let hint = if !has && probe.setting.text().starts_with("Signed-off-by") { "; `git commit -s` adds it" } else { "" };
-    at_end(probe, has, format!("{} have a {} line{hint}", probe.must(), text::quoted(probe.setting.text())))
+    let hint = if !has && probe.setting.text().starts_with("Signed-off-by") {
+        "; `git commit -s` adds it"
+    } else {
+        ""
+    };
+    at_end(
+        probe,
+        has,
+        format!(
+            "{} have a {} line{hint}",
+            probe.must(),
+            text::quoted(probe.setting.text())
+        ),
+    )
 }
 
 fn at_end(probe: &Probe, condition: bool, message: String) -> Vec<Finding> {
     let end = probe.message.text.len();
-    if probe.breaks(condition) { found(end..end, message, None) } else { Vec::new() }
+    if probe.breaks(condition) {
+        found(end..end, message, None)
+    } else {
+        Vec::new()
+    }
 }

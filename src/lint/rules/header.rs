@@ -6,7 +6,10 @@ use crate::lint::rule::{Finding, Part, Probe, RULE, Rule, Takes, found};
 use crate::lint::setting::{Level, When};
 use crate::message::sections;
 
-const HEADER: Rule = Rule { part: Part::Header, ..RULE };
+const HEADER: Rule = Rule {
+    part: Part::Header,
+    ..RULE
+};
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -77,9 +80,17 @@ fn trim(probe: &Probe) -> Vec<Finding> {
     let (start, end) = (line.len() - line.trim_start().len(), line.trim_end().len());
     let fix = || Some(Fix::Header(line.trim().to_owned()));
     if start > 0 {
-        found(0..start, "the header must not start with white space", fix())
+        found(
+            0..start,
+            "the header must not start with white space",
+            fix(),
+        )
     } else if end < line.len() {
-        found(end..line.len(), "the header must not end with white space", fix())
+        found(
+            end..line.len(),
+            "the header must not end with white space",
+            fix(),
+        )
     } else {
         Vec::new()
     }
@@ -88,7 +99,9 @@ fn trim(probe: &Probe) -> Vec<Finding> {
 fn breaking_change(probe: &Probe) -> Vec<Finding> {
     match sections::breaking_note(probe.text()) {
         Some(_) if probe.is_never() => reshape::breaking_header(probe),
-        None if !probe.is_never() => found(0..0, "the header must start with `BREAKING CHANGE:`", None),
+        None if !probe.is_never() => {
+            found(0..0, "the header must start with `BREAKING CHANGE:`", None)
+        }
         _ => Vec::new(),
     }
 }

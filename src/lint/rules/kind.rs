@@ -7,10 +7,15 @@ use crate::lint::setting::{Level, When};
 use crate::message::header;
 use crate::text;
 
-pub const TYPES: &[&str] =
-    &["build", "chore", "ci", "docs", "feat", "fix", "perf", "refactor", "revert", "style", "test", "task"];
+pub const TYPES: &[&str] = &[
+    "build", "chore", "ci", "docs", "feat", "fix", "perf", "refactor", "revert", "style", "test",
+    "task",
+];
 
-const TYPE: Rule = Rule { part: Part::Type, ..RULE };
+const TYPE: Rule = Rule {
+    part: Part::Type,
+    ..RULE
+};
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -72,21 +77,47 @@ pub fn empty(probe: &Probe) -> Vec<Finding> {
 
 fn listed(probe: &Probe) -> Vec<Finding> {
     let (kind, names) = (probe.text(), probe.setting.list());
-    let Ok(header) = &probe.message.header else { return Vec::new() };
+    let Ok(header) = &probe.message.header else {
+        return Vec::new();
+    };
     if kind.is_empty() || !probe.breaks(names.iter().any(|name| name == kind)) {
         return Vec::new();
     }
     if probe.is_never() {
-        return found(probe.span(), format!("the type {} is not allowed here", text::quoted(kind)), None);
+        return found(
+            probe.span(),
+            format!("the type {} is not allowed here", text::quoted(kind)),
+            None,
+        );
     }
     // An unknown word before the colon, as in `parser: skip blanks`, most often names the scope.
     let from_change = || {
         let (guessed, _) = probe.guess_prefix(header.subject())?;
-        let names_scope = header.scope().is_empty() && !TYPES.contains(&kind) && !kind.eq_ignore_ascii_case("wip");
-        let scope = if names_scope { &kind.to_lowercase() } else { header.scope() };
-        Some(Fix::Header(header::join(&guessed, scope, header.breaking, header.subject())))
+        let names_scope = header.scope().is_empty()
+            && !TYPES.contains(&kind)
+            && !kind.eq_ignore_ascii_case("wip");
+        let scope = if names_scope {
+            &kind.to_lowercase()
+        } else {
+            header.scope()
+        };
+        Some(Fix::Header(header::join(
+            &guessed,
+            scope,
+            header.breaking,
+            header.subject(),
+        )))
     };
-    let fix =
-        reshape::type_meant(probe, kind).and_then(|meant| probe.replace(probe.span(), &meant)).or_else(from_change);
-    found(probe.span(), format!("{} is not a type; use one of {}", text::quoted(kind), shared::listed(names)), fix)
+    let fix = reshape::type_meant(probe, kind)
+        .and_then(|meant| probe.replace(probe.span(), &meant))
+        .or_else(from_change);
+    found(
+        probe.span(),
+        format!(
+            "{} is not a type; use one of {}",
+            text::quoted(kind),
+            shared::listed(names)
+        ),
+        fix,
+    )
 }

@@ -18,7 +18,11 @@ pub const COMMIT_RULES: &[Rule] = &[
         example: "",
         bad: "",
         check: |probe| {
-            if probe.message.text.trim().is_empty() { found(0..0, "the message is empty", None) } else { Vec::new() }
+            if probe.message.text.trim().is_empty() {
+                found(0..0, "the message is empty", None)
+            } else {
+                Vec::new()
+            }
         },
         ..RULE
     },
@@ -85,22 +89,44 @@ fn max_bytes(probe: &Probe) -> Vec<Finding> {
     }
     // The caret goes under the end of the author's text, which is what can be cut.
     let ours = probe.message.scan.ours.iter().rev();
-    let own_end = ours.fold(text.len(), |end, trailer| if trailer.line.end >= end { trailer.line.start } else { end });
+    let own_end = ours.fold(text.len(), |end, trailer| {
+        if trailer.line.end >= end {
+            trailer.line.start
+        } else {
+            end
+        }
+    });
     let own = text[..own_end].trim_end();
-    let with_footer = if own_end < text.len() { " with its footer" } else { "" };
+    let with_footer = if own_end < text.len() {
+        " with its footer"
+    } else {
+        ""
+    };
     let message = format!(
         "the message is {size} bytes{with_footer} and the limit is {limit}; {} must go",
         text::count(size - limit, "byte")
     );
-    found(own.floor_char_boundary(own.len().saturating_sub(size - limit))..own.len(), message, None)
+    found(
+        own.floor_char_boundary(own.len().saturating_sub(size - limit))..own.len(),
+        message,
+        None,
+    )
 }
 
 fn required(probe: &Probe) -> Vec<Finding> {
     let (scan, end) = (&probe.message.scan, probe.message.text.len());
     if scan.values(Key::Task).next().is_none() {
-        found(end..end, format!("the message needs a `{TASK_KEY}`; start a task with `git pith task start ID`"), None)
+        found(
+            end..end,
+            format!("the message needs a `{TASK_KEY}`; start a task with `git pith task start ID`"),
+            None,
+        )
     } else if scan.snapshot().is_none() {
-        found(end..end, format!("the message needs a `{SNAPSHOT_KEY}`, which the hooks add"), None)
+        found(
+            end..end,
+            format!("the message needs a `{SNAPSHOT_KEY}`, which the hooks add"),
+            None,
+        )
     } else {
         Vec::new()
     }
@@ -112,7 +138,18 @@ fn format(probe: &Probe) -> Vec<Finding> {
             Key::Task => (TASK_KEY, id::fault(&trailer.value)?),
             Key::Snapshot => (SNAPSHOT_KEY, snapshot::fault(&trailer.value)?),
         };
-        Some(Finding { span: trailer.line.clone(), message: format!("the `{key}` {fault}"), fix: None })
+        Some(Finding {
+            span: trailer.line.clone(),
+            message: format!("the `{key}` {fault}"),
+            fix: None,
+        })
     };
-    probe.message.scan.ours.iter().filter_map(finding).take(crate::lint::MAX_PER_RULE).collect()
+    probe
+        .message
+        .scan
+        .ours
+        .iter()
+        .filter_map(finding)
+        .take(crate::lint::MAX_PER_RULE)
+        .collect()
 }

@@ -8,7 +8,11 @@ use crate::text;
 
 const DELIMITERS: &[&str] = &["/", "\\", ","];
 
-const SCOPE: Rule = Rule { part: Part::Scope, good: "fix(api): retry the upload", ..RULE };
+const SCOPE: Rule = Rule {
+    part: Part::Scope,
+    good: "fix(api): retry the upload",
+    ..RULE
+};
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -86,9 +90,11 @@ fn parenthesized(probe: &Probe) -> Option<std::ops::Range<usize>> {
 
 fn empty_parentheses(probe: &Probe) -> Vec<Finding> {
     match parenthesized(probe) {
-        Some(span) if probe.text().trim().is_empty() => {
-            found(span.clone(), "name a scope, or leave out the parentheses", probe.replace(span, ""))
-        }
+        Some(span) if probe.text().trim().is_empty() => found(
+            span.clone(),
+            "name a scope, or leave out the parentheses",
+            probe.replace(span, ""),
+        ),
         _ => Vec::new(),
     }
 }
@@ -97,13 +103,24 @@ fn empty(probe: &Probe) -> Vec<Finding> {
     let written = parenthesized(probe);
     match &probe.message.header {
         Ok(header) if probe.is_never() && header.scope().is_empty() => {
-            let guess = probe.guess_prefix(header.subject()).filter(|(_, scope)| !scope.is_empty());
-            let fix =
-                guess.and_then(|(_, scope)| probe.replace(written.unwrap_or(probe.span()), &format!("({scope})")));
-            found(probe.span(), "the scope is missing, as in `fix(api): retry`", fix)
+            let guess = probe
+                .guess_prefix(header.subject())
+                .filter(|(_, scope)| !scope.is_empty());
+            let fix = guess.and_then(|(_, scope)| {
+                probe.replace(written.unwrap_or(probe.span()), &format!("({scope})"))
+            });
+            found(
+                probe.span(),
+                "the scope is missing, as in `fix(api): retry`",
+                fix,
+            )
         }
         _ => match written.filter(|_| !probe.is_never()) {
-            Some(span) => found(span.clone(), "no scope is allowed here", probe.replace(span, "")),
+            Some(span) => found(
+                span.clone(),
+                "no scope is allowed here",
+                probe.replace(span, ""),
+            ),
             None => shared::empty(probe),
         },
     }
@@ -111,12 +128,21 @@ fn empty(probe: &Probe) -> Vec<Finding> {
 
 /// The names in a scope such as `api/ui` or `api, ui`.
 fn segments<'a>(probe: &Probe, scope: &'a str) -> Vec<&'a str> {
-    let given: Vec<&str> = probe.setting.delimiters.iter().map(String::as_str).collect();
+    let given: Vec<&str> = probe
+        .setting
+        .delimiters
+        .iter()
+        .map(String::as_str)
+        .collect();
     let mut segments = vec![scope];
     for delimiter in if given.is_empty() { DELIMITERS } else { &given } {
-        let parts = segments.into_iter().flat_map(|segment| segment.split(delimiter).enumerate());
+        let parts = segments
+            .into_iter()
+            .flat_map(|segment| segment.split(delimiter).enumerate());
         let after_comma = |(index, part): (usize, &'a str)| {
-            part.strip_prefix(' ').filter(|_| index > 0 && *delimiter == ",").unwrap_or(part)
+            part.strip_prefix(' ')
+                .filter(|_| index > 0 && *delimiter == ",")
+                .unwrap_or(part)
         };
         segments = parts.map(after_comma).collect();
     }
@@ -124,7 +150,11 @@ fn segments<'a>(probe: &Probe, scope: &'a str) -> Vec<&'a str> {
 }
 
 /// The scope with each of its names changed, and its delimiters kept.
-fn with_segments(probe: &Probe, scope: &str, change: impl Fn(&str) -> Option<String>) -> Option<String> {
+fn with_segments(
+    probe: &Probe,
+    scope: &str,
+    change: impl Fn(&str) -> Option<String>,
+) -> Option<String> {
     let (mut changed, mut rest) = (String::new(), scope);
     for segment in segments(probe, scope) {
         let (delimiter, after) = rest.split_once(segment)?;
@@ -138,7 +168,11 @@ fn with_segments(probe: &Probe, scope: &str, change: impl Fn(&str) -> Option<Str
 fn letter_case(probe: &Probe) -> Vec<Finding> {
     shared::case_by(
         probe,
-        |scope, name| segments(probe, scope).iter().all(|segment| case::is(segment, name)),
+        |scope, name| {
+            segments(probe, scope)
+                .iter()
+                .all(|segment| case::is(segment, name))
+        },
         |scope, name| {
             with_segments(probe, scope, |segment| Some(case::convert(segment, name)))
                 .unwrap_or_else(|| scope.to_owned())
@@ -147,7 +181,14 @@ fn letter_case(probe: &Probe) -> Vec<Finding> {
 }
 
 fn listed(probe: &Probe) -> Vec<Finding> {
-    let (scope, kind) = (probe.text(), probe.message.header.as_ref().map_or("", |header| header.kind()));
+    let (scope, kind) = (
+        probe.text(),
+        probe
+            .message
+            .header
+            .as_ref()
+            .map_or("", |header| header.kind()),
+    );
     let own_list = probe.setting.by_type.iter().find(|(name, _)| name == kind);
     let names = own_list.map_or(probe.setting.list(), |(_, names)| names);
     if scope.is_empty() || names.is_empty() {
@@ -155,29 +196,55 @@ fn listed(probe: &Probe) -> Vec<Finding> {
     }
     let is_listed = |scope: &&str| names.iter().any(|name| name == scope);
     let parts = segments(probe, scope);
-    let matches =
-        is_listed(&scope) || if probe.is_never() { parts.iter().any(is_listed) } else { parts.iter().all(is_listed) };
+    let matches = is_listed(&scope)
+        || if probe.is_never() {
+            parts.iter().any(is_listed)
+        } else {
+            parts.iter().all(is_listed)
+        };
     if !probe.breaks(matches) {
         return Vec::new();
     }
     if probe.is_never() {
-        return found(probe.span(), format!("the scope {} is not allowed here", text::quoted(scope)), None);
+        return found(
+            probe.span(),
+            format!("the scope {} is not allowed here", text::quoted(scope)),
+            None,
+        );
     }
     let meant = with_segments(probe, text::head(scope, 200), |segment| {
         shared::misspelling_of(segment, names).map(str::to_owned)
     });
-    let message = format!("{} is not a scope; use one of {}", text::quoted(scope), shared::listed(names));
-    found(probe.span(), message, meant.and_then(|meant| probe.replace(probe.span(), &meant)))
+    let message = format!(
+        "{} is not a scope; use one of {}",
+        text::quoted(scope),
+        shared::listed(names)
+    );
+    found(
+        probe.span(),
+        message,
+        meant.and_then(|meant| probe.replace(probe.span(), &meant)),
+    )
 }
 
 fn delimiter_style(probe: &Probe) -> Vec<Finding> {
     let given: Vec<&str> = probe.setting.list().iter().map(String::as_str).collect();
     let allowed = if given.is_empty() { DELIMITERS } else { &given };
-    let mut used = probe.text().split(|c: char| c.is_alphanumeric() || "_-".contains(c)).filter(|run| !run.is_empty());
+    let mut used = probe
+        .text()
+        .split(|c: char| c.is_alphanumeric() || "_-".contains(c))
+        .filter(|run| !run.is_empty());
     let are_allowed = used.all(|run| allowed.contains(&if run.trim() == "," { "," } else { run }));
     if probe.text().is_empty() || !probe.breaks(are_allowed) {
         return Vec::new();
     }
-    let names: Vec<String> = allowed.iter().map(|delimiter| text::quoted(delimiter)).collect();
-    found(probe.span(), format!("{} be divided by {}", probe.must(), names.join(" or ")), None)
+    let names: Vec<String> = allowed
+        .iter()
+        .map(|delimiter| text::quoted(delimiter))
+        .collect();
+    found(
+        probe.span(),
+        format!("{} be divided by {}", probe.must(), names.join(" or ")),
+        None,
+    )
 }

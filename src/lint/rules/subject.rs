@@ -5,7 +5,10 @@ use crate::lint::case;
 use crate::lint::rule::{Finding, Part, Probe, RULE, Rule, Takes, found};
 use crate::lint::setting::{Level, When};
 
-const SUBJECT: Rule = Rule { part: Part::Subject, ..RULE };
+const SUBJECT: Rule = Rule {
+    part: Part::Subject,
+    ..RULE
+};
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -70,7 +73,8 @@ pub const RULES: &[Rule] = &[
 fn letter_case(probe: &Probe) -> Vec<Finding> {
     let subject = probe.text().trim_start();
     let is_in_case = |text: &str| probe.setting.list().iter().any(|name| case::is(text, name));
-    let passes_but_for = |name: &str| !probe.breaks(is_in_case(&(name.to_lowercase() + &subject[name.len()..])));
+    let passes_but_for =
+        |name: &str| !probe.breaks(is_in_case(&(name.to_lowercase() + &subject[name.len()..])));
     let has_case = subject.starts_with(|c: char| c.is_lowercase() || c.is_uppercase());
     if !has_case || case::leading_name(subject).is_some_and(passes_but_for) {
         return Vec::new();
@@ -80,10 +84,18 @@ fn letter_case(probe: &Probe) -> Vec<Finding> {
 
 fn full_stop(probe: &Probe) -> Vec<Finding> {
     let line = probe.message.header_line;
-    if line.find(':').is_some_and(|colon| colon > 0 && colon + 1 == line.len()) {
+    if line
+        .find(':')
+        .is_some_and(|colon| colon > 0 && colon + 1 == line.len())
+    {
         return Vec::new();
     }
-    shared::full_stop(probe, line, line.len(), shared::ends_with_stop(probe, line) && !line.ends_with("..."))
+    shared::full_stop(
+        probe,
+        line,
+        line.len(),
+        shared::ends_with_stop(probe, line) && !line.ends_with("..."),
+    )
 }
 
 fn exclamation_mark(probe: &Probe) -> Vec<Finding> {
@@ -93,6 +105,10 @@ fn exclamation_mark(probe: &Probe) -> Vec<Finding> {
         return Vec::new();
     }
     let colon = header.map_or(0, |header| header.subject_span.start - ": ".len());
-    let message = if has_mark { "no `!` is allowed before the colon" } else { "a `!` must stand before the colon" };
+    let message = if has_mark {
+        "no `!` is allowed before the colon"
+    } else {
+        "a `!` must stand before the colon"
+    };
     found(colon - usize::from(has_mark)..colon, message, None)
 }
