@@ -3,9 +3,10 @@
 use std::cell::OnceCell;
 
 use crate::draft::Guess;
+use crate::lint::RuleId;
 use crate::lint::setting::Settings;
 use crate::lint::{Linter, Stage, fix};
-use crate::message::header::{self, Header};
+use crate::message::header::{self, Header, Prefix};
 use crate::message::sections::Message;
 use crate::trail::footer;
 use crate::{secrets, text};
@@ -15,11 +16,30 @@ const MIN_DESCRIPTION: usize = 8;
 /// The lead in probability under which the type is a close call.
 const CLEAR_LEAD: f32 = 0.25;
 
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum DraftSource {
+    Offline,
+    /// An agent's notes.
+    Context,
+    /// A provider, by its name.
+    Provider(String),
+}
+
+impl DraftSource {
+    /// The value of `source` in JSON.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Offline => "offline",
+            Self::Context => "context",
+            Self::Provider(name) => name,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Draft {
     pub subject: String,
-    /// `offline`, `context` or a provider's name.
-    pub source: String,
+    pub source: DraftSource,
     pub alternatives: Vec<String>,
     pub is_close_call: bool,
 }
@@ -29,7 +49,7 @@ impl Draft {
     pub fn certain(subject: String) -> Self {
         Self {
             subject,
-            source: "offline".into(),
+            source: DraftSource::Offline,
             alternatives: Vec::new(),
             is_close_call: false,
         }
@@ -37,10 +57,10 @@ impl Draft {
 
     /// Where it came from, to follow "drafted".
     pub fn origin(&self) -> String {
-        match self.source.as_str() {
-            "offline" => "from the staged change".to_owned(),
-            "context" => "from the agent's context".to_owned(),
-            provider => format!("by the {provider} provider"),
+        match &self.source {
+            DraftSource::Offline => "from the staged change".to_owned(),
+            DraftSource::Context => "from the agent's context".to_owned(),
+            DraftSource::Provider(provider) => format!("by the {provider} provider"),
         }
     }
 }
@@ -65,7 +85,7 @@ impl<'a> Composer<'a> {
     pub fn new(settings: &'a Settings, max_chars: usize) -> Self {
         Self {
             linter: Linter::new(settings, Stage::HeaderOnly),
-            max_chars: max_chars.min(settings.limit("header-max-length")),
+            max_chars: max_chars.min(settings.limit(RuleId::HeaderMaxLength)),
         }
     }
 
@@ -117,18 +137,16 @@ impl<'a> Composer<'a> {
             .is_some_and(|(_, next, _)| odds - next < CLEAR_LEAD);
         Draft {
             subject: subject.clone(),
-            source: "offline".into(),
+            source: DraftSource::Offline,
             alternatives,
             is_close_call,
         }
     }
 
     /// The likeliest type and scope that the rules allow.
-    pub fn prefix(&self, guess: &Guess) -> Option<(String, String)> {
+    pub fn prefix(&self, guess: &Guess) -> Option<Prefix> {
         let subject = self.draft(guess, "").subject;
-        Header::parse(&subject)
-            .ok()
-            .map(|header| (header.kind().to_owned(), header.scope().to_owned()))
+        Header::parse(&subject).ok().map(|header| header.prefix())
     }
 
     /// Every subject that a guess allows, the likelier first.
@@ -155,7 +173,7 @@ impl<'a> Composer<'a> {
         let own = header.as_ref().filter(|header| self.allows(header.kind()));
         own.and_then(|_| self.fit(&line)).or_else(|| {
             let description = [own.map_or(words, Header::subject).to_owned()];
-            let kind = own.map_or(prefix.0.as_str(), Header::kind);
+            let kind = own.map_or(prefix.kind.as_str(), Header::kind);
             let subject = self.subject(kind, &guess.scopes, &description)?;
             let found = Header::parse(&subject).ok()?;
             let marked = header::join(
@@ -169,7 +187,7 @@ impl<'a> Composer<'a> {
     }
 
     /// Judges the first of a reply's lines that has a type. `prefix` serves for one that is only a description.
-    pub fn judge(&self, lines: &[String], prefix: &(String, String)) -> Judgement {
+    pub fn judge(&self, lines: &[String], prefix: &Prefix) -> Judgement {
         let mended: Vec<String> = lines
             .iter()
             .map(|line| self.typed(line, prefix, false))
@@ -199,13 +217,13 @@ impl<'a> Composer<'a> {
     }
 
     fn allows(&self, kind: &str) -> bool {
-        let types = self.linter.settings.allowed("type-enum");
+        let types = self.linter.settings.allowed(RuleId::TypeEnum);
         types.is_empty() || types.iter().any(|allowed| allowed == kind)
     }
 
     /// A line after the check's fixes, with a type if it had none. With `is_trusted` an unknown word before a
     /// colon becomes the scope; from a model, it more often starts a remark.
-    fn typed(&self, line: &str, prefix: &(String, String), is_trusted: bool) -> String {
+    fn typed(&self, line: &str, prefix: &Prefix, is_trusted: bool) -> String {
         let (word, rest) = line.split_at(
             line.find(|c: char| !c.is_alphanumeric())
                 .unwrap_or(line.len()),
@@ -219,25 +237,22 @@ impl<'a> Composer<'a> {
         };
         let has_colon = marks.starts_with(['(', ':', '：', '!']) && rest.contains([':', '：']);
         if has_colon || marks.starts_with("- ") || line.starts_with('[') {
-            let prefixer = |_: &str| is_trusted.then(|| prefix.clone());
             return fix::mend_header(
-                &Linter {
-                    prefixer: Some(&prefixer),
-                    ..self.linter
-                },
+                &self.linter,
                 text::head(line, 400),
+                is_trusted.then_some(prefix),
             );
         }
         // `Fix the upload` names its type, and still needs its verb.
         let names_type =
             matches!(verb.as_str(), "fix" | "refactor" | "revert") && self.allows(&verb);
         let line = header::join(
-            if names_type { &verb } else { &prefix.0 },
-            &prefix.1,
+            if names_type { &verb } else { &prefix.kind },
+            &prefix.scope,
             false,
             line,
         );
-        fix::mend_header(&self.linter, text::head(&line, 400))
+        fix::mend_header(&self.linter, text::head(&line, 400), None)
     }
 
     /// With the first scope that can be used, the first description that fits whole, or else one cut to fit.
@@ -264,13 +279,13 @@ impl<'a> Composer<'a> {
 
     /// A conventional line after the check's own fixes, cut to the limits, if it then has no problem.
     pub fn fit(&self, line: &str) -> Option<String> {
-        let line = fix::mend_header(&self.linter, text::head(line, 400));
+        let line = fix::mend_header(&self.linter, text::head(line, 400), None);
         let header = Header::parse(&line).ok()?;
         let prefix = &line[..header.subject_span.start];
         let room = self
             .max_chars
             .saturating_sub(text::length(prefix))
-            .min(self.linter.settings.limit("subject-max-length"));
+            .min(self.linter.settings.limit(RuleId::SubjectMaxLength));
         // One character less leaves room for a full stop that a rule demands.
         let cuts = [room, room.saturating_sub(1)]
             .into_iter()
@@ -280,7 +295,7 @@ impl<'a> Composer<'a> {
     }
 
     fn accept(&self, line: &str) -> Option<String> {
-        let mended = fix::mend_header(&self.linter, line);
+        let mended = fix::mend_header(&self.linter, line, None);
         let is_clean = text::length(&mended) <= self.max_chars
             && self.linter.check(&Message::parse(&mended), 0).is_empty();
         is_clean.then_some(mended)

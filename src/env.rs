@@ -1,11 +1,51 @@
-//! The environment, in which an empty variable counts as unset.
+//! The environment, in which an empty variable counts as unset. Each variable that we read is declared
+//! once: here, or in the table of the provider or the CI service that it belongs to.
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Variable(pub &'static str);
+
+// Ours.
+pub const PITH_CONTEXT: Variable = Variable("PITH_CONTEXT");
+pub const PITH_SKIP: Variable = Variable("PITH_SKIP");
+pub const PITH_STATE: Variable = Variable("PITH_STATE");
+pub const PITH_TASK_ID: Variable = Variable("PITH_TASK_ID");
+
+// Git's.
+pub const GIT_AUTHOR_DATE: Variable = Variable("GIT_AUTHOR_DATE");
+pub const GIT_AUTHOR_EMAIL: Variable = Variable("GIT_AUTHOR_EMAIL");
+pub const GIT_AUTHOR_NAME: Variable = Variable("GIT_AUTHOR_NAME");
+pub const GIT_CONFIG_COUNT: Variable = Variable("GIT_CONFIG_COUNT");
+pub const GIT_CONFIG_PARAMETERS: Variable = Variable("GIT_CONFIG_PARAMETERS");
+pub const GIT_DIR: Variable = Variable("GIT_DIR");
+pub const GIT_EDITOR: Variable = Variable("GIT_EDITOR");
+pub const GIT_PREFIX: Variable = Variable("GIT_PREFIX");
+pub const GIT_WORK_TREE: Variable = Variable("GIT_WORK_TREE");
+
+// The system's.
+pub const XDG_CONFIG_HOME: Variable = Variable("XDG_CONFIG_HOME");
+
+// pre-commit and prek pass these in the place of a hook's arguments.
+pub const PRE_COMMIT_COMMIT_MSG_SOURCE: Variable = Variable("PRE_COMMIT_COMMIT_MSG_SOURCE");
+pub const PRE_COMMIT_COMMIT_OBJECT_NAME: Variable = Variable("PRE_COMMIT_COMMIT_OBJECT_NAME");
+
+impl Variable {
+    pub fn name(self) -> &'static str {
+        self.0
+    }
+
+    pub fn get(self) -> Option<String> {
+        var(self.0)
+    }
+
+    pub fn is_on(self) -> bool {
+        self.get()
+            .is_some_and(|value| crate::config::boolean(&value) == Some(true))
+    }
+}
+
+/// A variable whose name is only known at run time.
 pub fn var(name: &str) -> Option<String> {
     std::env::var_os(name)
         .filter(|value| !value.is_empty())
         .map(|value| value.to_string_lossy().into_owned())
-}
-
-pub fn is_on(name: &str) -> bool {
-    var(name).is_some_and(|value| crate::config::boolean(&value) == Some(true))
 }

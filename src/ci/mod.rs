@@ -51,11 +51,11 @@ struct Push {
 }
 
 pub fn is_github() -> bool {
-    env::is_on("GITHUB_ACTIONS")
+    env::Variable("GITHUB_ACTIONS").is_on()
 }
 
 pub fn choose(repo: &Repo, squashes: bool) -> Result<Choice> {
-    let event = match (is_github(), env::is_on("GITLAB_CI")) {
+    let event = match (is_github(), env::Variable("GITLAB_CI").is_on()) {
         (true, _) => github::event()?,
         (_, true) => gitlab::event()?,
         _ => return unpushed(repo),

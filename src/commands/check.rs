@@ -13,13 +13,13 @@ use crate::console;
 use crate::git::commits;
 use crate::git::range::{self, Range};
 use crate::git::repo::Repo;
-use crate::lint::{Linter, Stage, fix};
+use crate::lint::Stage;
 use crate::message::buffer::Buffer;
-use crate::message::sections::{self, Message};
+use crate::message::sections;
 use crate::report::{Entry, Format, Report};
 use crate::trail::footer::Footer;
 use crate::workspace::message_file::{self, MessageFile};
-use crate::workspace::verdict::Verdict;
+use crate::workspace::verdict::{Submission, Verdict};
 use crate::workspace::{self, Workspace};
 
 pub fn run(args: &CheckArgs) -> Result<Outcome> {
@@ -56,19 +56,15 @@ fn one_message(args: &CheckArgs, format: Format) -> Result<Outcome> {
         ),
     };
     buffer.remove_comments();
-    let guess = repo.as_ref().map(|repo| {
-        Workspace {
+    let judge = |buffer: &Buffer| match &repo {
+        Some(repo) => Workspace {
             repo,
             policy: &policy,
         }
-        .prefixer()
-    });
-    let prefixer = |words: &str| guess.as_ref()?(words);
-    let linter = Linter {
-        prefixer: Some(&prefixer),
-        ..Linter::new(&policy.rules, Stage::Writing)
+        .judge(Submission::of(buffer, None), Stage::Writing),
+        None => Verdict::of(Submission::of(buffer, None), &policy, Stage::Writing),
     };
-    let mut verdict = Verdict::of(&buffer, &linter, &policy);
+    let mut verdict = judge(&buffer);
     let is_in_place = args
         .file
         .as_deref()
@@ -80,7 +76,7 @@ fn one_message(args: &CheckArgs, format: Format) -> Result<Outcome> {
             "--fix prints the message, so it takes no --format; fix a --file instead"
         );
         buffer = mended(buffer, &verdict, &policy);
-        verdict = Verdict::of(&buffer, &linter, &policy);
+        verdict = judge(&buffer);
         match file.as_mut().filter(|_| is_in_place) {
             Some(file) => {
                 file.buffer = buffer;
@@ -127,14 +123,8 @@ fn history(args: &CheckArgs, format: Format) -> Result<Outcome> {
     match target {
         Target::Commits(range) => commits(&repo, &policy, &range, &mut report)?,
         Target::Title { title, author } => {
-            let mut verdict = Verdict::of(
-                &Buffer::plain(&title),
-                &Linter::new(&policy.rules, Stage::HeaderOnly),
-                &policy,
-            );
-            if policy.ignores_author(&author) {
-                (verdict.is_skipped, verdict.problems) = (true, Vec::new());
-            }
+            let submission = Submission::of(&Buffer::plain(&title), Some(&author));
+            let verdict = Verdict::of(submission, &policy, Stage::HeaderOnly);
             report.add(&verdict.entry())?;
         }
     }
@@ -162,34 +152,22 @@ pub fn commits(
     report: &mut Report<impl Write>,
 ) -> Result<()> {
     range.ensure_whole(repo)?;
-    let linter = Linter::new(
-        &policy.rules,
-        if policy.squashes {
-            Stage::HeaderOnly
-        } else {
-            Stage::Stored
-        },
-    );
+    let stage = if policy.squashes {
+        Stage::HeaderOnly
+    } else {
+        Stage::Stored
+    };
     commits::each(repo, range, &[], |commit| {
-        let text = sections::normalize(commit.message);
-        let message = Message::parse(&text);
-        let header = message.header_line;
-        let is_skipped = commit.is_merge
-            || linter.skips(header)
-            || policy.ignores_author(commit.author)
-            || policy.ignores_subject(header);
-        let problems = if is_skipped {
-            Vec::new()
-        } else {
-            linter.check(&message, commit.size)
+        let submission = Submission {
+            text: sections::normalize(commit.message),
+            size: commit.size,
+            author: Some(commit.author),
+            is_merge: commit.is_merge,
         };
-        let correction = fix::correct(&linter, header, &problems);
+        let verdict = Verdict::of(submission, policy, stage);
         report.add(&Entry {
             commit: Some(commit.id),
-            text: &text,
-            is_skipped,
-            problems: &problems,
-            correction: correction.as_ref(),
+            ..verdict.entry()
         })?;
         Ok(true)
     })

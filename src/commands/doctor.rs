@@ -14,6 +14,7 @@ use crate::git::history;
 use crate::git::repo::Repo;
 use crate::install::folder::Folder;
 use crate::install::{Hook, Status};
+use crate::lint::RuleId;
 use crate::prompt::Prompt;
 use crate::trail::footer::Footer;
 use crate::workspace::{self, Workspace, asking, context, drafting};
@@ -43,7 +44,7 @@ pub fn run() -> Result<Outcome> {
     ));
     findings.push(("settings", personal(&repo)));
     findings.push(("provider", chosen_provider(&repo)));
-    if env::var("PITH_CONTEXT").is_some() {
+    if env::PITH_CONTEXT.get().is_some() {
         findings.push((
             "context",
             context::from_env().map(|_| "the file that PITH_CONTEXT names is valid".into()),
@@ -153,7 +154,7 @@ fn policy_source(repo: &Repo) -> String {
 }
 
 fn personal(repo: &Repo) -> Result<String> {
-    if env::is_on("PITH_SKIP") {
+    if env::PITH_SKIP.is_on() {
         bail!("PITH_SKIP is set, which turns the hooks off; unset it");
     }
     let draft = format!("{:?}", repo.config.draft_mode()?).to_lowercase();
@@ -189,7 +190,7 @@ fn chosen_provider(repo: &Repo) -> Result<String> {
 
 /// Types that the team uses and the check would refuse.
 fn unlisted_types(repo: &Repo, policy: &Policy) -> Option<String> {
-    let allowed = policy.rules.allowed("type-enum");
+    let allowed = policy.rules.allowed(RuleId::TypeEnum);
     let mut types = history::read(&repo.git, &repo.head()?)
         .ok()?
         .habitual_types();

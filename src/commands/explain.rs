@@ -24,10 +24,10 @@ pub fn run(name: Option<&str>) -> Result<Outcome> {
             let (rule, setting) = policy
                 .rules
                 .iter()
-                .find(|(rule, _)| rule.name == name)
+                .find(|(rule, _)| rule.name() == name)
                 .with_context(|| {
-                    let nearest =
-                        text::nearest(name, rules::all().map(|rule| rule.name)).unwrap_or_default();
+                    let nearest = text::nearest(name, rules::all().map(|rule| rule.name()))
+                        .unwrap_or_default();
                     format!(
                         "unknown rule {}; did you mean `{nearest}`?",
                         text::quoted(name)

@@ -4,6 +4,7 @@ mod check;
 mod commit;
 mod doctor;
 mod explain;
+mod gate;
 mod hook;
 mod import;
 mod install;

@@ -53,7 +53,7 @@ fn document(draft: &Draft) -> serde_json::Value {
         "type": header.as_ref().map_or("", Header::kind),
         "scope": header.as_ref().map(Header::scope).filter(|scope| !scope.is_empty()),
         "description": header.as_ref().map_or(draft.subject.as_str(), Header::subject),
-        "source": draft.source,
+        "source": draft.source.name(),
         "alternatives": draft.alternatives,
     })
 }

@@ -40,7 +40,7 @@ pub fn start(repo: &Repo, id: &str) -> Result<Outcome> {
         format!("the branch {branch}")
     });
     console::line(&format!("Started {id} on {place}."))?;
-    if env::var("PITH_TASK_ID").is_some_and(|other| other != id) {
+    if env::PITH_TASK_ID.get().is_some_and(|other| other != id) {
         console::warn("PITH_TASK_ID is set, and outranks the started task");
     }
     Ok(Outcome::Fine)

@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, bail};
 use serde_json::{Map, Value as Json};
 
+use crate::lint::RuleId;
 use crate::lint::rule::{Rule, Takes};
 use crate::lint::setting::{Level, Setting, Settings, Value, When};
 use crate::lint::{case, rules};
@@ -59,22 +60,22 @@ pub fn convert(document: &Json) -> Result<Import> {
         .into_iter()
         .flatten()
     {
-        let rule = rules::named(name).filter(|rule| !OWN_RULES.contains(&rule.name));
+        let rule = rules::named(name).filter(|rule| !OWN_RULES.contains(&rule.name()));
         match rule
             .context("it is a plugin's, or unknown")
-            .and_then(|rule| setting(rule, entry))
+            .and_then(|rule| Ok((rule.id, setting(rule, entry)?)))
         {
-            Ok(setting) => settings.set(name, setting),
+            Ok((id, setting)) => settings.set(id, setting),
             Err(_) if entry[0] == 0 => {}
             Err(cause) => not_carried.push(format!("the rule {}: {cause}", text::quoted(name))),
         }
     }
     if let (Some(prefixes), Some(references)) = (
         names(&parser_options(config)["issuePrefixes"]),
-        settings.get("references-empty"),
+        settings.get(RuleId::ReferencesEmpty),
     ) {
         settings.set(
-            "references-empty",
+            RuleId::ReferencesEmpty,
             Setting {
                 value: Value::List(prefixes),
                 ..references.clone()
@@ -108,10 +109,10 @@ fn inherited(config: &Map<String, Json>, not_carried: &mut Vec<String>) -> Setti
     }));
     let mut settings = Settings::default();
     for rule in
-        rules::all().filter(|rule| conventional.is_empty() && !OWN_RULES.contains(&rule.name))
+        rules::all().filter(|rule| conventional.is_empty() && !OWN_RULES.contains(&rule.name()))
     {
         settings.set(
-            rule.name,
+            rule.id,
             Setting {
                 level: Level::Off,
                 ..Setting::default_of(rule)
@@ -203,7 +204,7 @@ fn setting(rule: &Rule, entry: &Json) -> Result<Setting> {
         ..Setting::default_of(rule)
     };
     let value = &entry[2];
-    let is_unlimited = rule.name.contains("-max-")
+    let is_unlimited = rule.name().contains("-max-")
         && entry
             .get(2)
             .is_some_and(|value| value.is_null() || value == "Infinity");
@@ -228,7 +229,9 @@ fn setting(rule: &Rule, entry: &Json) -> Result<Setting> {
     let list = || names(value.get("scopes").or(value.get("cases")).unwrap_or(value));
     let read = match rule.takes {
         Takes::Nothing => Some(Value::None),
-        Takes::Text(_) | Takes::Names(_) if entry.get(2).is_none() && rule.name != "type-enum" => {
+        Takes::Text(_) | Takes::Names(_)
+            if entry.get(2).is_none() && rule.id != RuleId::TypeEnum =>
+        {
             Some(setting.value.clone())
         }
         Takes::Number(_) => value.as_u64().map(|number| Value::Number(number as usize)),
@@ -256,15 +259,15 @@ fn setting(rule: &Rule, entry: &Json) -> Result<Setting> {
 /// Where our defaults differ from `config-conventional`, its setting stands for our default.
 fn is_conventional(rule: &Rule, setting: &Setting) -> bool {
     let default = Setting::default_of(rule);
-    match rule.name {
-        "body-leading-blank" => {
+    match rule.id {
+        RuleId::BodyLeadingBlank => {
             *setting
                 == Setting {
                     level: Level::Warn,
                     ..default
                 }
         }
-        "type-enum" => {
+        RuleId::TypeEnum => {
             let without_task = default
                 .list()
                 .iter()
@@ -290,7 +293,9 @@ fn write(settings: &Settings) -> String {
         .iter()
         .filter(|(rule, setting)| !is_default(rule, setting));
     let lines: String = changed
-        .map(|(rule, setting)| format!("{} = {}\n", rule.name, super::rules::write(rule, setting)))
+        .map(|(rule, setting)| {
+            format!("{} = {}\n", rule.name(), super::rules::write(rule, setting))
+        })
         .collect();
     format!(
         "# A rule that is not named here has its default; `git pith explain` lists them all.\n[rules]\n{lines}"

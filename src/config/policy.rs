@@ -5,6 +5,7 @@ use regex_lite::Regex;
 
 use super::entry::{self, Entry};
 use super::rules;
+use crate::lint::RuleId;
 use crate::lint::setting::Settings;
 use crate::text;
 use crate::trail::id;
@@ -197,10 +198,10 @@ impl Policy {
         if let Some(key) = keys().find(|key| key.name == entry.key) {
             return (key.read)(self, entry);
         }
-        let names = crate::lint::rules::all().map(|rule| rule.name);
+        let names = crate::lint::rules::all().map(|rule| rule.name());
         match crate::lint::rules::named(entry.key) {
             Some(rule) if table == "rules" => {
-                rules::read(rule, entry).map(|setting| self.rules.set(rule.name, setting))
+                rules::read(rule, entry).map(|setting| self.rules.set(rule.id, setting))
             }
             _ => Err(misplaced(entry).unwrap_or_else(|| match table {
                 "rules" => entry.unknown("rule", entry.key, names),
@@ -214,7 +215,7 @@ impl Policy {
     }
 
     pub fn max_bytes(&self) -> usize {
-        self.rules.limit("message-max-bytes")
+        self.rules.limit(RuleId::MessageMaxBytes)
     }
 
     /// `author` is `name <address>`.

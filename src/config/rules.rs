@@ -4,15 +4,16 @@ use anyhow::Result;
 use toml::Value as Toml;
 
 use super::entry::Entry;
+use crate::lint::RuleId;
 use crate::lint::rule::{Rule, Takes};
 use crate::lint::setting::{Level, Setting, Value, When};
 use crate::lint::{case, rules};
 
 /// The keys of a rule's table.
 pub fn keys(rule: &Rule) -> &'static [&'static str] {
-    match rule.name {
-        "scope-enum" => &["level", "when", "value", "delimiters", "by-type"],
-        "scope-case" => &["level", "when", "value", "delimiters"],
+    match rule.id {
+        RuleId::ScopeEnum => &["level", "when", "value", "delimiters", "by-type"],
+        RuleId::ScopeCase => &["level", "when", "value", "delimiters"],
         _ if rule.takes == Takes::Nothing => &["level", "when"],
         _ => &["level", "when", "value"],
     }
@@ -22,7 +23,7 @@ pub fn read(rule: &Rule, entry: &Entry) -> Result<Setting> {
     if rules::is_fixed(rule) {
         return Err(entry.error(&format!(
             "`{}` is always an error, and cannot be set",
-            rule.name
+            rule.name()
         )));
     }
     let levels = Level::ALL.map(Level::name);
@@ -57,7 +58,7 @@ pub fn read(rule: &Rule, entry: &Entry) -> Result<Setting> {
                 }
                 None => {
                     return Err(field.unknown(
-                        &format!("`{}` key", rule.name),
+                        &format!("`{}` key", rule.name()),
                         field.key,
                         keys(rule).iter().copied(),
                     ));
@@ -71,7 +72,7 @@ pub fn read(rule: &Rule, entry: &Entry) -> Result<Setting> {
     }
     // Nobody means to forbid lower case.
     if !says_when
-        && rule.name == "subject-case"
+        && rule.id == RuleId::SubjectCase
         && setting.list().iter().any(|name| name == "lower-case")
     {
         setting.when = When::Always;
@@ -79,7 +80,8 @@ pub fn read(rule: &Rule, entry: &Entry) -> Result<Setting> {
     if setting.level != Level::Off && setting.value == Value::None && rule.takes != Takes::Nothing {
         return Err(entry.error(&format!(
             "`{0}` needs a number, as in `{0} = {1}`",
-            rule.name, rule.example
+            rule.name(),
+            rule.example
         )));
     }
     Ok(setting)
@@ -94,7 +96,7 @@ fn is_level(rule: &Rule, entry: &Entry) -> bool {
         .iter()
         .any(|level| strsim::jaro_winkler(&text.to_lowercase(), level.name()) > 0.85);
     match rule.takes {
-        Takes::Text(_) if rule.name.ends_with("full-stop") => text.chars().count() != 1,
+        Takes::Text(_) if rule.name().ends_with("full-stop") => text.chars().count() != 1,
         Takes::Text(_) | Takes::Cases(_) => is_like_level || matches!(text, "always" | "never"),
         Takes::Number(_) => text.parse::<usize>().is_err(),
         Takes::Names(_) => is_like_level,
@@ -149,10 +151,9 @@ pub fn write(rule: &Rule, setting: &Setting) -> String {
     let is_plain =
         setting.level == Level::Error && rule.level != Level::Warn && setting.when == default.when;
     let has_options = !setting.delimiters.is_empty() || !setting.by_type.is_empty();
-    if let Some(value) = value
-        .as_ref()
-        .filter(|value| is_plain && !has_options && !value.is_str() && rule.name != "subject-case")
-    {
+    if let Some(value) = value.as_ref().filter(|value| {
+        is_plain && !has_options && !value.is_str() && rule.id != RuleId::SubjectCase
+    }) {
         return value.to_string();
     }
     let by_type: toml::Table = setting

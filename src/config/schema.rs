@@ -11,7 +11,7 @@ pub fn document() -> Value {
     let settable = rules::all().filter(|rule| !rules::is_fixed(rule));
     let mut tables = Map::from_iter([(
         "rules".into(),
-        closed(settable.map(|rule| (rule.name, rule_schema(rule)))),
+        closed(settable.map(|rule| (rule.name(), rule_schema(rule)))),
     )]);
     for keys in KEYS.chunk_by(|a, b| a.table == b.table) {
         tables.insert(

@@ -9,43 +9,13 @@ use super::model::{self, Row, STANDARD_TYPES, WIDTH, add_scaled};
 use super::prior::{Prior, Table};
 use super::topic::Topic;
 use crate::change::{Class, listed};
+use crate::message::commit_type::CommitType;
 
 /// How far the model of the history is trusted; the prior's other tables are fitted around this.
 const HISTORY_WEIGHT: f32 = 0.75;
 const TEAM_WORDS_WEIGHT: f32 = 0.6;
 /// The share of the probability that a rule gives its type.
 const RULE_SHARE: f32 = 0.6;
-
-/// Each standard type with other names for it, and the type to use where it is not allowed.
-const MEANINGS: [(&str, &str, &str); 11] = [
-    (
-        "feat",
-        "feature features add added new enhancement enh improvement minor",
-        "chore",
-    ),
-    (
-        "fix",
-        "bugfix bug fixes fixed hotfix patch security sec",
-        "chore",
-    ),
-    (
-        "chore",
-        "chores maint maintenance misc other housekeeping internal meta release bump config",
-        "build",
-    ),
-    ("docs", "doc documentation", "chore"),
-    (
-        "refactor",
-        "refactoring refact ref cleanup change changed remove removed",
-        "chore",
-    ),
-    ("test", "tests testing tst", "chore"),
-    ("ci", "cicd cd pipeline workflow ops infra", "build"),
-    ("build", "deps dep dependencies bld tooling", "chore"),
-    ("style", "format formatting fmt lint cs sty", "refactor"),
-    ("perf", "performance optimize", "refactor"),
-    ("revert", "rollback", "fix"),
-];
 
 /// For each type, the first words that all but name it, and those that suit it.
 const OPENERS: [(&str, &str, &str); 8] = [
@@ -73,11 +43,7 @@ const OPENERS: [(&str, &str, &str); 8] = [
 
 /// The standard type that a name stands for.
 pub fn meaning(name: &str) -> Option<&'static str> {
-    let name = name.to_lowercase();
-    MEANINGS
-        .iter()
-        .find(|(kind, others, _)| *kind == name || listed(others, &name))
-        .map(|(kind, ..)| *kind)
+    CommitType::meant_by(name).map(CommitType::name)
 }
 
 fn column(kind: &str) -> Option<usize> {
@@ -234,12 +200,8 @@ impl Ranking<'_> {
                 .collect();
         }
         for (kind, probability) in &self.0 {
-            let stand_in = |kind: &&str| {
-                MEANINGS
-                    .iter()
-                    .find(|(other, ..)| other == kind)
-                    .map(|(.., next)| *next)
-            };
+            let stand_in =
+                |kind: &&str| CommitType::named(kind).map(|kind| kind.substitute().name());
             let named = |kind: &str| {
                 ranked
                     .iter()

@@ -1,9 +1,9 @@
 //! Softmax regression over sparse features, learned by AdaGrad.
 
+use crate::message::commit_type::CommitType;
+
 /// The standard types, whose order is that of the prior's columns.
-pub const STANDARD_TYPES: [&str; 11] = [
-    "feat", "fix", "chore", "docs", "refactor", "test", "ci", "build", "style", "perf", "revert",
-];
+pub const STANDARD_TYPES: [&str; 11] = CommitType::NAMES;
 
 /// The standard types and room for a team's own.
 pub const WIDTH: usize = 16;

@@ -35,7 +35,7 @@ impl Repo {
             {
                 Ok(None)
             }
-            Ok(library) if env::var("GIT_WORK_TREE").is_none() => {
+            Ok(library) if env::GIT_WORK_TREE.get().is_none() => {
                 Self::from_library(library).map(Some)
             }
             _ => Self::from_program().map(Some),
@@ -46,7 +46,7 @@ impl Repo {
         let git = Git::default();
         let config = library_config(&library).map_or_else(|| program_config(&git), Ok)?;
         // Under `GIT_DIR`, git takes the current directory for the work tree and libgit2 does not.
-        let is_here = env::var("GIT_DIR").is_some()
+        let is_here = env::GIT_DIR.get().is_some()
             && !library.is_bare()
             && config.get("core.worktree").is_none();
         let work_tree = if is_here {
@@ -160,7 +160,7 @@ impl Repo {
 
     /// `--amend -m` looks like `-m` to a hook, but for the author's date, which is HEAD's and lies in the past.
     pub fn seems_to_amend(&self) -> bool {
-        let date = env::var("GIT_AUTHOR_DATE").unwrap_or_default();
+        let date = env::GIT_AUTHOR_DATE.get().unwrap_or_default();
         let date = date.trim_start_matches('@');
         let now = std::time::UNIX_EPOCH
             .elapsed()
@@ -207,7 +207,7 @@ impl Repo {
     }
 
     pub fn author_name(&self) -> String {
-        self.identity("GIT_AUTHOR_NAME", "name")
+        self.identity(env::GIT_AUTHOR_NAME, "name")
     }
 
     /// `name <address>`.
@@ -215,17 +215,18 @@ impl Repo {
         format!(
             "{} <{}>",
             self.author_name(),
-            self.identity("GIT_AUTHOR_EMAIL", "email")
+            self.identity(env::GIT_AUTHOR_EMAIL, "email")
         )
     }
 
-    fn identity(&self, variable: &str, key: &str) -> String {
+    fn identity(&self, variable: env::Variable, key: &str) -> String {
         let configured = || {
             ["author", "user"]
                 .iter()
                 .find_map(|section| self.config.get(&format!("{section}.{key}")))
         };
-        env::var(variable)
+        variable
+            .get()
             .or_else(|| configured().map(str::to_owned))
             .unwrap_or_default()
     }
@@ -275,7 +276,8 @@ fn library_config(library: &Repository) -> Option<GitConfig> {
 
 /// Whether `git -c` or `GIT_CONFIG_COUNT` sets a key that we read. Editors and agents set others on every command.
 fn overrides_matter() -> bool {
-    let count: usize = env::var("GIT_CONFIG_COUNT")
+    let count: usize = env::GIT_CONFIG_COUNT
+        .get()
         .and_then(|count| count.parse().ok())
         .unwrap_or(0);
     let keys = (0..count).map_while(|index| env::var(&format!("GIT_CONFIG_KEY_{index}")));
@@ -287,7 +289,7 @@ fn overrides_matter() -> bool {
         "i18n.",
         "include",
     ];
-    keys.chain(env::var("GIT_CONFIG_PARAMETERS")).any(|text| {
+    keys.chain(env::GIT_CONFIG_PARAMETERS.get()).any(|text| {
         starts
             .iter()
             .any(|start| text.to_ascii_lowercase().contains(start))

@@ -105,7 +105,8 @@ impl Folder {
     /// A shared folder for a user who has none, beside their git config.
     pub fn new_shared() -> Result<Self> {
         let home = || std::env::home_dir().map(|home| home.join(".config"));
-        let config = env::var("XDG_CONFIG_HOME")
+        let config = env::XDG_CONFIG_HOME
+            .get()
             .map(PathBuf::from)
             .or_else(home)
             .context("cannot find the home folder; set HOME")?;

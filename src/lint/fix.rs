@@ -1,6 +1,7 @@
 //! Applies the rules' own fixes until none is left.
 
 use super::{Fix, Linter, Problem, Stage, has_errors};
+use crate::message::header::{self, Prefix};
 use crate::message::sections::Message;
 
 /// No real header has this many faults; rules that undo each other stop here.
@@ -16,57 +17,120 @@ pub struct Correction {
     pub adds_blank_line: bool,
 }
 
+/// A header whose type or scope has to be guessed. `None` marks the part that is missing.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Incomplete {
+    pub kind: Option<String>,
+    pub scope: Option<String>,
+    pub breaking: bool,
+    pub description: String,
+    /// The type to use when the caller has no guess.
+    pub fallback_type: Option<String>,
+}
+
+impl Incomplete {
+    fn completed(&self, guess: Option<&Prefix>) -> Option<String> {
+        let guessed_type = guess.map(|guess| &guess.kind);
+        let guessed_scope = guess.map_or("", |guess| &guess.scope);
+        let only_lacks_scope = self.kind.is_some();
+        if only_lacks_scope && guessed_scope.is_empty() {
+            return None;
+        }
+        let kind = self
+            .kind
+            .as_ref()
+            .or(guessed_type)
+            .or(self.fallback_type.as_ref())?;
+        let scope = self.scope.as_deref().unwrap_or(guessed_scope);
+        Some(header::join(kind, scope, self.breaking, &self.description))
+    }
+}
+
 /// What the fixes make of a message with these problems, if they change it.
-pub fn correct(linter: &Linter, header: &str, problems: &[Problem]) -> Option<Correction> {
+/// `guess` is the answer to `words_needing_prefix`.
+pub fn correct(
+    linter: &Linter,
+    header: &str,
+    problems: &[Problem],
+    guess: Option<&Prefix>,
+) -> Option<Correction> {
     let adds_blank_line = problems
         .iter()
         .any(|problem| problem.fix == Some(Fix::BlankLine));
-    let mended = problems
-        .iter()
-        .any(|problem| matches!(problem.fix, Some(Fix::Header(_))))
-        .then(|| mend_header(linter, header));
-    let mended = mended.filter(|mended| mended != header);
-    let is_whole = mended
-        .as_ref()
-        .is_some_and(|mended| header_passes(linter, mended));
-    (adds_blank_line || mended.is_some()).then(|| Correction {
-        header: mended.unwrap_or_else(|| header.to_owned()),
+    let mended = if has_header_fix(problems) {
+        mend_header(linter, header, guess)
+    } else {
+        header.to_owned()
+    };
+    let is_changed = mended != header;
+    if !is_changed && !adds_blank_line {
+        return None;
+    }
+    let is_whole = is_changed && !has_errors(&header_problems(linter, &mended));
+    Some(Correction {
+        header: mended,
         is_whole,
         adds_blank_line,
     })
 }
 
+/// The author's description, if mending this header takes a guess at its type or scope.
+pub fn words_needing_prefix(linter: &Linter, header: &str, problems: &[Problem]) -> Option<String> {
+    if !has_header_fix(problems) {
+        return None;
+    }
+    apply_fixes(linter, header, None).words_needing_prefix
+}
+
 /// A header after every fix; unchanged where the fixes do not settle.
-pub fn mend_header(linter: &Linter, header: &str) -> String {
-    let linter = Linter {
-        stage: Stage::HeaderOnly,
-        ..*linter
+pub fn mend_header(linter: &Linter, header: &str, guess: Option<&Prefix>) -> String {
+    apply_fixes(linter, header, guess).header
+}
+
+struct Mended {
+    header: String,
+    words_needing_prefix: Option<String>,
+}
+
+fn apply_fixes(linter: &Linter, header: &str, guess: Option<&Prefix>) -> Mended {
+    let mut mended = Mended {
+        header: header.to_owned(),
+        words_needing_prefix: None,
     };
-    let mut mended = header.to_owned();
-    for _ in (0..MAX_ROUNDS).take_while(|_| header.len() <= MAX_HEADER_BYTES) {
-        let next = linter
-            .check(&Message::parse(&mended), 0)
+    if header.len() > MAX_HEADER_BYTES {
+        return mended;
+    }
+    for _ in 0..MAX_ROUNDS {
+        let problems = header_problems(linter, &mended.header);
+        let mut rewrites = problems
             .into_iter()
-            .find_map(|problem| match problem.fix {
-                Some(Fix::Header(next)) if next != mended => Some(next),
-                _ => None,
+            .filter_map(|problem| match problem.fix? {
+                Fix::Header(rewritten) => Some(rewritten),
+                Fix::NeedsPrefix(incomplete) => {
+                    mended
+                        .words_needing_prefix
+                        .get_or_insert_with(|| incomplete.description.clone());
+                    incomplete.completed(guess)
+                }
+                Fix::BlankLine => None,
             });
-        match next {
-            Some(next) => mended = next,
+        match rewrites.find(|rewritten| *rewritten != mended.header) {
+            Some(rewritten) => mended.header = rewritten,
             None => return mended,
         }
     }
-    header.to_owned()
+    Mended {
+        header: header.to_owned(),
+        ..mended
+    }
 }
 
-/// Whether a header alone has no error.
-fn header_passes(linter: &Linter, header: &str) -> bool {
-    !has_errors(
-        &Linter {
-            stage: Stage::HeaderOnly,
-            prefixer: None,
-            ..*linter
-        }
-        .check(&Message::parse(header), 0),
-    )
+fn has_header_fix(problems: &[Problem]) -> bool {
+    problems
+        .iter()
+        .any(|problem| matches!(problem.fix, Some(Fix::Header(_) | Fix::NeedsPrefix(_))))
+}
+
+fn header_problems(linter: &Linter, header: &str) -> Vec<Problem> {
+    Linter::new(linter.settings, Stage::HeaderOnly).check(&Message::parse(header), 0)
 }

@@ -2,6 +2,7 @@
 
 pub mod case;
 pub mod fix;
+mod id;
 pub mod rule;
 pub mod rules;
 pub mod setting;
@@ -11,7 +12,8 @@ use std::ops::Range;
 use crate::message::sections::Message;
 use crate::message::wording::{self, Wording};
 use crate::trail::footer;
-use rule::{Part, Prefixer, Probe};
+pub use id::RuleId;
+use rule::{Part, Probe};
 use setting::{Level, Settings};
 
 /// More of one rule's problems in one message would bury the others.
@@ -19,7 +21,7 @@ pub const MAX_PER_RULE: usize = 20;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
-    pub rule: &'static str,
+    pub rule: RuleId,
     pub level: Level,
     /// Bytes of the message's text.
     pub span: Range<usize>,
@@ -32,6 +34,8 @@ pub struct Problem {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fix {
     Header(String),
+    /// The header needs a type or a scope, which only the change itself can suggest.
+    NeedsPrefix(fix::Incomplete),
     BlankLine,
 }
 
@@ -52,17 +56,11 @@ pub enum Stage {
 pub struct Linter<'a> {
     pub settings: &'a Settings,
     pub stage: Stage,
-    /// Supplies a type and a scope for fixes that need one.
-    pub prefixer: Option<Prefixer<'a>>,
 }
 
 impl<'a> Linter<'a> {
     pub fn new(settings: &'a Settings, stage: Stage) -> Self {
-        Self {
-            settings,
-            stage,
-            prefixer: None,
-        }
+        Self { settings, stage }
     }
 
     /// Whether git or a forge worded this header, so that it passes unchecked.
@@ -101,7 +99,7 @@ impl<'a> Linter<'a> {
                 let (line, column) = message.position(finding.span.start);
                 let (span, message, fix) = (finding.span, finding.message, finding.fix);
                 Problem {
-                    rule: rule.name,
+                    rule: rule.id,
                     level: setting.level,
                     span,
                     line,

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::setting::{Level, Setting, Value, When};
-use super::{Fix, Linter};
+use super::{Fix, Linter, RuleId};
 use crate::message::sections::Message;
 
 pub struct Rule {
-    pub name: &'static str,
+    pub id: RuleId,
     pub part: Part,
     pub level: Level,
     /// `None` where `when` makes no difference.
@@ -21,9 +21,15 @@ pub struct Rule {
     pub check: fn(&Probe) -> Vec<Finding>,
 }
 
+impl Rule {
+    pub fn name(&self) -> &'static str {
+        self.id.name()
+    }
+}
+
 /// What the rules' table leaves unsaid: off, with no `when` and no value.
 pub const RULE: Rule = Rule {
-    name: "",
+    id: RuleId::MessageEmpty,
     part: Part::Message,
     level: Level::Off,
     when: None,
@@ -87,9 +93,6 @@ impl Part {
         }
     }
 }
-
-/// The likeliest type and scope for a change that its author describes in the given words.
-pub type Prefixer<'a> = &'a dyn Fn(&str) -> Option<(String, String)>;
 
 pub struct Finding {
     pub span: Range<usize>,
@@ -156,10 +159,6 @@ impl<'a> Probe<'a> {
             line.get(..span.start)?,
             line.get(span.end..)?
         )))
-    }
-
-    pub fn guess_prefix(&self, words: &str) -> Option<(String, String)> {
-        self.linter.prefixer?(words)
     }
 }
 

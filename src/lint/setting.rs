@@ -1,5 +1,6 @@
 //! How a repository has set each rule.
 
+use super::RuleId;
 use super::rule::Rule;
 use super::rules;
 
@@ -106,8 +107,8 @@ impl Default for Settings {
 }
 
 impl Settings {
-    pub fn set(&mut self, name: &str, setting: Setting) {
-        if let Some(entry) = self.0.iter_mut().find(|(rule, _)| rule.name == name) {
+    pub fn set(&mut self, id: RuleId, setting: Setting) {
+        if let Some(entry) = self.0.iter_mut().find(|(rule, _)| rule.id == id) {
             entry.1 = setting;
         }
     }
@@ -122,20 +123,20 @@ impl Settings {
     }
 
     /// A rule's setting, unless it is off.
-    pub fn get(&self, name: &str) -> Option<&Setting> {
+    pub fn get(&self, id: RuleId) -> Option<&Setting> {
         self.in_force()
-            .find(|(rule, _)| rule.name == name)
+            .find(|(rule, _)| rule.id == id)
             .map(|(_, setting)| setting)
     }
 
     /// A `-max-` rule's number, or no limit.
-    pub fn limit(&self, name: &str) -> usize {
-        self.get(name).map_or(usize::MAX, Setting::number)
+    pub fn limit(&self, id: RuleId) -> usize {
+        self.get(id).map_or(usize::MAX, Setting::number)
     }
 
     /// The only names that an `-enum` rule lets through; empty where it sets no such list.
-    pub fn allowed(&self, name: &str) -> &[String] {
-        self.get(name)
+    pub fn allowed(&self, id: RuleId) -> &[String] {
+        self.get(id)
             .filter(|setting| setting.when == When::Always)
             .map_or(&[], Setting::list)
     }

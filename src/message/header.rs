@@ -13,6 +13,13 @@ pub struct Header<'a> {
     pub subject_span: Range<usize>,
 }
 
+/// The type and the scope that stand before a description. The scope is empty where there is none.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Prefix {
+    pub kind: String,
+    pub scope: String,
+}
+
 /// Where a line leaves the grammar, and what had to come there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Malformed {
@@ -57,6 +64,13 @@ impl<'a> Header<'a> {
     /// Empty where there is none.
     pub fn scope(&self) -> &'a str {
         self.scope_span.clone().map_or("", |span| &self.line[span])
+    }
+
+    pub fn prefix(&self) -> Prefix {
+        Prefix {
+            kind: self.kind().to_owned(),
+            scope: self.scope().to_owned(),
+        }
     }
 
     pub fn subject(&self) -> &'a str {

@@ -2,6 +2,7 @@
 
 pub mod buffer;
 pub mod cleanup;
+pub mod commit_type;
 pub mod header;
 pub mod sections;
 pub mod squash;

@@ -10,6 +10,7 @@ mod rules;
 use crate::change::Change;
 use crate::draft::Guess;
 use crate::lint::setting::Settings;
+use crate::message::header::Prefix;
 use budget::{cost, phrase};
 use context::Context;
 pub use listing::file_line;
@@ -44,7 +45,7 @@ pub struct Brief<'a> {
     pub change: &'a Change,
     pub guess: &'a Guess,
     /// The type and scope of the offline draft.
-    pub hint: (String, String),
+    pub hint: Prefix,
     pub rules: &'a Settings,
     pub max_chars: usize,
     pub instructions: &'a str,
@@ -97,7 +98,7 @@ impl Brief<'_> {
     }
 
     fn request(&self, objection: Option<&str>) -> String {
-        let (kind, scope) = &self.hint;
+        let Prefix { kind, scope } = &self.hint;
         let scope = if scope.is_empty() {
             "no scope".into()
         } else {

@@ -28,7 +28,7 @@ impl Render for Json {
     fn entry(&mut self, _out: &mut dyn Write, entry: &Entry, _fails: bool) -> io::Result<()> {
         for problem in entry.problems {
             let (rule, level, line, column) = (
-                problem.rule,
+                problem.rule.name(),
                 problem.level.name(),
                 problem.line,
                 problem.column,

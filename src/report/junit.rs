@@ -34,7 +34,7 @@ impl Render for Junit {
             Some(first) if fails => write!(
                 cases,
                 r#"<failure type="{}" message="{}">{details}</failure>"#,
-                first.rule,
+                first.rule.name(),
                 escape(&first.message)
             )?,
             Some(_) => write!(cases, "<system-out>{details}</system-out>")?,

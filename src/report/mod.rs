@@ -58,7 +58,7 @@ impl Entry<'_> {
         self.problems
             .chunk_by(|a, b| (&a.span, &a.message, a.level) == (&b.span, &b.message, b.level))
             .map(|same| {
-                let rules: Vec<&str> = same.iter().map(|problem| problem.rule).collect();
+                let rules: Vec<&str> = same.iter().map(|problem| problem.rule.name()).collect();
                 (&same[0], rules.join(", "))
             })
     }

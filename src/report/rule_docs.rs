@@ -28,7 +28,7 @@ pub fn setting(rule: &Rule, setting: &Setting) -> String {
 pub fn summary(rule: &Rule, current: &Setting) -> String {
     format!(
         "{:<33} {}",
-        rule.name,
+        rule.name(),
         if current.level == Level::Off {
             "off".into()
         } else {
@@ -46,7 +46,7 @@ pub fn explanation(rule: &Rule, current: &Setting) -> String {
     let here = format!("Here:    {}\nDefault: {default}", setting(rule, current));
     format!(
         "{}\n\n{}{condition}\n\n{here}\n\n{}",
-        rule.name,
+        rule.name(),
         rule.about,
         examples(rule)
     )
@@ -57,7 +57,7 @@ pub fn page() -> String {
         let default = setting(rule, &Setting::default_of(rule));
         format!(
             "\n## {}\n\n{}\n\nDefault: `{default}`\n\n{}",
-            rule.name,
+            rule.name(),
             rule.about,
             examples(rule)
         )
@@ -82,7 +82,7 @@ fn examples(rule: &Rule) -> String {
     let under = if rule.example.is_empty() || rule.example == format!("\"{}\"", rule.level.name()) {
         "This".to_owned()
     } else {
-        format!("With `{} = {}`, this", rule.name, rule.example)
+        format!("With `{} = {}`, this", rule.name(), rule.example)
     };
     format!(
         "{under} passes:\n\n{}\nand this fails:\n\n{}",

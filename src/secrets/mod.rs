@@ -1,7 +1,12 @@
 //! Finds keys and tokens in text, so that no draft, prompt, footer or error shows one.
 
+mod names;
+
 use std::borrow::Cow;
 use std::ops::Range;
+
+pub use names::may_name_secret;
+use names::names_password;
 
 pub const MASK: &str = "[masked]";
 
@@ -22,14 +27,6 @@ const PREFIXES: &[(&str, usize)] = &[
 
 /// Addresses whose path is the secret.
 const WEBHOOKS: &[&str] = &["hooks.slack.com/services/", "discord.com/api/webhooks/"];
-
-/// How a name ends, in lower case and without separators, when its value is a secret.
-#[rustfmt::skip]
-const SECRET_NAMES: &[&str] = &[
-    "password", "passwd", "passphrase", "pwd", "secret", "token", "apikey", "accesskey", "secretkey", "privatekey",
-    "signingkey", "encryptionkey", "accountkey", "authkey", "masterkey", "licensekey", "clientkey", "appkey",
-    "subscriptionkey", "keybase", "keydata", "credential", "credentials", "authorization",
-];
 
 pub fn holds_secret(text: &str) -> bool {
     !find(text).is_empty()
@@ -366,20 +363,6 @@ fn assigned(after_name: &str) -> Option<&str> {
             .find_map(|kind| after.strip_prefix(kind))
             .unwrap_or(after),
     )
-}
-
-/// `Some` for a name whose value is a secret, and `true` if a person chose it, so that it may be any word.
-fn names_password(name: &str) -> Option<bool> {
-    let name = name.to_ascii_lowercase();
-    if name.ends_with("_pass") {
-        return Some(true);
-    }
-    let letters = name.replace(['_', '-'], "");
-    // A cursor into a listing is called a token too.
-    let ending = SECRET_NAMES
-        .iter()
-        .find(|ending| letters.ends_with(*ending) && !letters.ends_with("pagetoken"))?;
-    Some(ending.starts_with("pass"))
 }
 
 /// A call, an index, a path of names or a field of an object.

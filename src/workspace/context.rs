@@ -15,11 +15,12 @@ pub fn read(path: &Path) -> Result<Context> {
 
 /// The one that `PITH_CONTEXT` names; empty where it names none.
 pub fn from_env() -> Result<Context> {
-    let Some(path) = env::var("PITH_CONTEXT").map(PathBuf::from) else {
+    let Some(path) = env::PITH_CONTEXT.get().map(PathBuf::from) else {
         return Ok(Context::default());
     };
     // Git runs a hook at the top of the work tree, and says here where the user stood.
-    let as_meant = env::var("GIT_PREFIX")
+    let as_meant = env::GIT_PREFIX
+        .get()
         .map(|prefix| Path::new(&prefix).join(&path))
         .filter(|path| path.exists());
     read(&as_meant.unwrap_or(path)).context("PITH_CONTEXT")

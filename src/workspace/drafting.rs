@@ -1,19 +1,20 @@
 //! Reads the staged change and the history, and drafts from them.
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
 
 use anyhow::Result;
 
 use super::asking::{self, Inquiry};
 use super::{Workspace, context};
 use crate::change::Change;
-use crate::compose::{Composer, Draft};
+use crate::compose::{Composer, Draft, DraftSource};
 use crate::config::provider::Sources;
 use crate::draft::{self, Evidence, Guess, History};
 use crate::git::program::Git;
 use crate::git::repo::Repo;
 use crate::git::{history, staged};
+use crate::lint::RuleId;
+use crate::message::header::Prefix;
 use crate::prompt::context::Context;
 use crate::prompt::{self, Brief, Prompt};
 use crate::trail::footer;
@@ -108,16 +109,11 @@ impl<'a> Workspace<'a> {
         Ok(task.map(|task| Draft::certain(footer::completion_subject(&task.id))))
     }
 
-    /// Gives the check's fixes a type and a scope. Nothing is read until one asks.
-    pub fn prefixer(self) -> impl Fn(&str) -> Option<(String, String)> {
-        let staged = OnceCell::new();
-        move |words| {
-            let staged: &Staged = staged
-                .get_or_init(|| self.staged(&self.repo.git).ok().flatten())
-                .as_ref()?;
-            self.composer()
-                .prefix(&staged.guess(Some(text::head(words, 400))))
-        }
+    /// The likeliest type and scope for the staged change, which its author describes in these words.
+    pub fn guess_prefix(&self, words: &str) -> Option<Prefix> {
+        let staged = self.staged(&self.repo.git).ok().flatten()?;
+        self.composer()
+            .prefix(&staged.guess(Some(text::head(words, 400))))
     }
 }
 
@@ -131,8 +127,8 @@ impl Staged<'_> {
             author: &repo.author_name(),
             branch: repo.branch().as_deref(),
             words,
-            types: policy.rules.allowed("type-enum"),
-            scopes: policy.rules.allowed("scope-enum"),
+            types: policy.rules.allowed(RuleId::TypeEnum),
+            scopes: policy.rules.allowed(RuleId::ScopeEnum),
             max_chars: self.workspace.composer().max_chars,
         })
     }
@@ -161,7 +157,8 @@ impl Staged<'_> {
         let answer = self
             .ask(&guess, &context, wish)
             .or_else(|fault| wish.tolerate(fault, &mut faults))?;
-        let own = answer.or_else(|| Some((self.adopt(&context, wish.declined)?, "context".into())));
+        let own =
+            answer.or_else(|| Some((self.adopt(&context, wish.declined)?, DraftSource::Context)));
         let draft = match own {
             Some((subject, source)) => {
                 let others = [offline.subject].into_iter().chain(offline.alternatives);
@@ -203,7 +200,7 @@ impl Staged<'_> {
         guess: &Guess,
         context: &Context,
         wish: Wish,
-    ) -> Result<Option<(String, String)>> {
+    ) -> Result<Option<(String, DraftSource)>> {
         let repo = self.workspace.repo;
         // Reported here, as the composer can only pass over a bad value.
         sources(repo).max_chars()?;
@@ -218,7 +215,7 @@ impl Staged<'_> {
             composer: self.workspace.composer(),
         }
         .run(&mut *provider)?;
-        Ok(Some((subject, settings.name)))
+        Ok(Some((subject, DraftSource::Provider(settings.name))))
     }
 
     fn brief<'b>(

@@ -21,7 +21,7 @@ pub struct MessageFile {
 
 /// Git sets this for a hook whenever it will open no editor.
 pub fn editor_opens() -> bool {
-    env::var("GIT_EDITOR").is_none_or(|editor| editor != ":")
+    env::GIT_EDITOR.get().is_none_or(|editor| editor != ":")
 }
 
 impl MessageFile {

@@ -18,7 +18,7 @@ use crate::{env, text};
 pub fn inline(flag: Option<&str>) -> Result<Option<Snapshot>> {
     let given = flag
         .map(|json| ("--state", json.to_owned()))
-        .or_else(|| Some(("PITH_STATE", env::var("PITH_STATE")?)));
+        .or_else(|| Some(("PITH_STATE", env::PITH_STATE.get()?)));
     given
         .map(|(source, json)| {
             Snapshot::from_json(&json).with_context(|| format!("cannot use {source}"))

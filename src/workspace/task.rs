@@ -31,7 +31,7 @@ impl Workspace<'_> {
             let branch = self.repo.branch()?;
             id::from_branch(&branch, self.policy.branch_pattern.as_ref()).map(str::to_owned)
         };
-        let mut task = from("PITH_TASK_ID", env::var("PITH_TASK_ID"))
+        let mut task = from(env::PITH_TASK_ID.name(), env::PITH_TASK_ID.get())
             .or_else(|| from("`git pith task start`", started(self.repo)))
             .or_else(|| from("the branch name", from_branch()));
         // A state file that cannot be found is reported where the snapshot is read.

@@ -10,20 +10,20 @@ fn every_rule_passes_its_good_example_and_fails_its_bad_one() {
         let setting = if rule.example.is_empty() {
             String::new()
         } else {
-            format!("{} = {}", rule.name, rule.example)
+            format!("{} = {}", rule.name(), rule.example)
         };
         repo.write(".pith.toml", format!("[rules]\n{setting}\n"));
         let verdict = |message| {
             rules_in(&repo.pith(&["check", "--format", "json", &commit_all(&repo, &[message])]))
         };
-        assert_eq!(verdict(rule.good), [""; 0], "{}", rule.name);
+        assert_eq!(verdict(rule.good), [""; 0], "{}", rule.name());
         assert!(
-            verdict(rule.bad).contains(&rule.name.to_owned()),
+            verdict(rule.bad).contains(&rule.name().to_owned()),
             "{}",
-            rule.name
+            rule.name()
         );
         assert!(
-            repo.pith(&["explain", rule.name])
+            repo.pith(&["explain", rule.name()])
                 .quiet()
                 .stdout
                 .contains(rule.about)

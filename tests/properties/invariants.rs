@@ -4,6 +4,7 @@ use git_pith::internal::lint::setting::{Level, Setting, Settings, Value, When};
 use git_pith::internal::lint::{Linter, Stage, fix, rules};
 use git_pith::internal::message::buffer::Buffer;
 use git_pith::internal::message::cleanup::{self, Cleanup};
+use git_pith::internal::message::header::Prefix;
 use git_pith::internal::message::sections::{self, Message};
 use git_pith::internal::message::trailers::Key;
 use git_pith::internal::render_problem;
@@ -31,13 +32,13 @@ fn every_rule(when: When) -> Settings {
     let mut settings = Settings::default();
     for rule in rules::all() {
         let default = Setting::default_of(rule);
-        let value = if rule.name.contains("-length") || rule.name.contains("-bytes") {
+        let value = if rule.name().contains("-length") || rule.name().contains("-bytes") {
             Value::Number(7)
         } else {
             default.value.clone()
         };
         settings.set(
-            rule.name,
+            rule.id,
             Setting {
                 level: Level::Error,
                 when: rule.when.map_or(When::Always, |_| when),
@@ -54,16 +55,16 @@ pub fn checks(raw: &[u8]) {
     let stored = String::from_utf8_lossy(raw);
     let text = sections::normalize(&stored);
     let message = Message::parse(&text);
-    let prefixer = |_: &str| Some(("feat".to_owned(), "api".to_owned()));
+    let guess = Prefix {
+        kind: "feat".into(),
+        scope: "api".into(),
+    };
     for settings in [
         Settings::default(),
         every_rule(When::Always),
         every_rule(When::Never),
     ] {
-        let linter = Linter {
-            prefixer: Some(&prefixer),
-            ..Linter::new(&settings, Stage::Stored)
-        };
+        let linter = Linter::new(&settings, Stage::Stored);
         linter.skips(message.header_line);
         let problems = linter.check(&message, raw.len());
         for problem in &problems {
@@ -72,10 +73,12 @@ pub fn checks(raw: &[u8]) {
         }
         // Drawing is slow, so each input draws one.
         if let Some(problem) = problems.get(raw.len() % problems.len().max(1)) {
-            assert!(!render_problem(&text, problem, problem.rule).contains(['\r', '\u{9b}']));
+            assert!(
+                !render_problem(&text, problem, problem.rule.name()).contains(['\r', '\u{9b}'])
+            );
         }
-        let mended = fix::mend_header(&linter, message.header_line);
-        assert_eq!(fix::mend_header(&linter, &mended), mended);
+        let mended = fix::mend_header(&linter, message.header_line, Some(&guess));
+        assert_eq!(fix::mend_header(&linter, &mended, Some(&guess)), mended);
     }
     assert!(
         record::of(&text)

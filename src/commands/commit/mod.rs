@@ -8,7 +8,7 @@ use std::io::{self, IsTerminal};
 
 use anyhow::{Context as _, Result, ensure};
 
-use super::Outcome;
+use super::{Outcome, gate};
 use crate::cli::CommitArgs;
 use crate::git::repo::Repo;
 use crate::git::writes;
@@ -172,7 +172,7 @@ impl Session<'_> {
             .workspace
             .stamp_unless_replaying(&mut message, |_| false)?;
         let passes = arguments::skip_the_check(&self.args.git_args)
-            || self.workspace.admit(&mut message, stage);
+            || gate::admits(self.workspace, &mut message, stage);
         Ok(passes.then_some(message))
     }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::commands::Outcome;
+use crate::commands::{Outcome, gate};
 use crate::console;
 use crate::git::repo::Repo;
 use crate::message::wording::{self, Wording};
@@ -83,7 +83,7 @@ fn judge(repo: &Repo, file: &mut MessageFile, handover: &Handover) -> Result<Out
         };
         let is_fresh = |snapshot: &str| handover.snapshot.as_deref() == Some(snapshot);
         let stage = workspace.stamp_unless_replaying(&mut file.buffer, is_fresh)?;
-        if !workspace.admit(&mut file.buffer, stage) {
+        if !gate::admits(workspace, &mut file.buffer, stage) {
             return Ok(Outcome::Wrong);
         }
     }

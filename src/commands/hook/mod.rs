@@ -15,7 +15,7 @@ use crate::{console, env};
 
 pub fn run(hook: Hook, args: &[OsString]) -> Result<Outcome> {
     // A local push hands its environment to the receiver, whose gate is not the pusher's to open.
-    if hook != Hook::PreReceive && env::is_on("PITH_SKIP") {
+    if hook != Hook::PreReceive && env::PITH_SKIP.is_on() {
         return Ok(Outcome::Fine);
     }
     match hook {

@@ -32,11 +32,11 @@ fn source_and_revision(args: &[OsString]) -> (String, Option<String>) {
             .filter(|arg| !arg.starts_with('{'))
     };
     let source = given(0)
-        .or_else(|| env::var("PRE_COMMIT_COMMIT_MSG_SOURCE"))
+        .or_else(|| env::PRE_COMMIT_COMMIT_MSG_SOURCE.get())
         .unwrap_or_default();
     (
         source,
-        given(1).or_else(|| env::var("PRE_COMMIT_COMMIT_OBJECT_NAME")),
+        given(1).or_else(|| env::PRE_COMMIT_COMMIT_OBJECT_NAME.get()),
     )
 }
 

@@ -305,7 +305,7 @@ fn listed_entries(
 
 /// Whether a text names something whose value should not be repeated.
 pub fn is_sensitive(text: &str) -> bool {
-    words(text).any(|word| listed("password passwd pass pwd passphrase secret secrets token tokens key keys apikey credential credentials pin salt auth dsn", &word.to_lowercase()))
+    words(text).any(crate::secrets::may_name_secret)
 }
 
 /// Whether a value is short, plain and harmless.

@@ -2,6 +2,7 @@
 
 use super::shared;
 use crate::lint::Fix;
+use crate::lint::RuleId;
 use crate::lint::rule::{Finding, Part, Probe, RULE, Rule, Takes, found};
 use crate::lint::setting::{Level, When};
 
@@ -13,7 +14,7 @@ const BODY: Rule = Rule {
 
 pub const RULES: &[Rule] = &[
     Rule {
-        name: "body-leading-blank",
+        id: RuleId::BodyLeadingBlank,
         level: Level::Error,
         when: Some(When::Always),
         about: "A blank line follows the header. Without it, git takes the next line for part of the subject.",
@@ -22,7 +23,7 @@ pub const RULES: &[Rule] = &[
         ..BODY
     },
     Rule {
-        name: "body-empty",
+        id: RuleId::BodyEmpty,
         when: Some(When::Never),
         about: "The body is missing.",
         bad: "fix: retry the upload",
@@ -30,7 +31,7 @@ pub const RULES: &[Rule] = &[
         ..BODY
     },
     Rule {
-        name: "body-case",
+        id: RuleId::BodyCase,
         when: Some(When::Always),
         takes: Takes::Cases(&["lower-case"]),
         about: "The body is in one of the given cases.",
@@ -39,7 +40,7 @@ pub const RULES: &[Rule] = &[
         ..BODY
     },
     Rule {
-        name: "body-full-stop",
+        id: RuleId::BodyFullStop,
         when: Some(When::Never),
         takes: Takes::Text("."),
         about: "The body ends with the given character.",
@@ -48,7 +49,7 @@ pub const RULES: &[Rule] = &[
         ..BODY
     },
     Rule {
-        name: "body-max-line-length",
+        id: RuleId::BodyMaxLineLength,
         level: Level::Error,
         takes: Takes::Number(Some(100)),
         about: "Each line of the body has at most this many characters, unless it holds a URL.",
@@ -58,7 +59,7 @@ pub const RULES: &[Rule] = &[
         ..BODY
     },
     Rule {
-        name: "body-max-length",
+        id: RuleId::BodyMaxLength,
         takes: Takes::Number(None),
         about: "The body has at most this many characters.",
         example: "30",
@@ -67,7 +68,7 @@ pub const RULES: &[Rule] = &[
         ..BODY
     },
     Rule {
-        name: "body-min-length",
+        id: RuleId::BodyMinLength,
         takes: Takes::Number(None),
         about: "A body, where there is one, has at least this many characters.",
         example: "20",

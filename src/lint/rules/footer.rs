@@ -1,6 +1,7 @@
 //! Rules for the footer: everything from the first `Key: value`, `Key #12` or `BREAKING CHANGE:` line on.
 
 use super::shared;
+use crate::lint::RuleId;
 use crate::lint::rule::{Finding, Part, Probe, RULE, Rule, Takes, found};
 use crate::lint::setting::{Level, When};
 use crate::message::sections;
@@ -17,7 +18,7 @@ const SIGNED: &str = "fix: retry the upload\n\nSigned-off-by: A U Thor <author@e
 
 pub const RULES: &[Rule] = &[
     Rule {
-        name: "footer-leading-blank",
+        id: RuleId::FooterLeadingBlank,
         level: Level::Warn,
         when: Some(When::Always),
         about: "A blank line stands above the footer. A line of prose that only looks like a footer does not count.",
@@ -26,7 +27,7 @@ pub const RULES: &[Rule] = &[
         ..FOOTER
     },
     Rule {
-        name: "footer-empty",
+        id: RuleId::FooterEmpty,
         when: Some(When::Never),
         about: "The footer is missing. The task footer is allowed either way.",
         bad: "fix: retry the upload",
@@ -34,7 +35,7 @@ pub const RULES: &[Rule] = &[
         ..FOOTER
     },
     Rule {
-        name: "footer-max-line-length",
+        id: RuleId::FooterMaxLineLength,
         level: Level::Error,
         takes: Takes::Number(Some(100)),
         about: "Each line of the footer has at most this many characters, unless it holds a URL, ends in an email \
@@ -45,7 +46,7 @@ pub const RULES: &[Rule] = &[
         ..FOOTER
     },
     Rule {
-        name: "footer-max-length",
+        id: RuleId::FooterMaxLength,
         takes: Takes::Number(None),
         about: "The footer, without the task footer, has at most this many characters.",
         example: "15",
@@ -54,7 +55,7 @@ pub const RULES: &[Rule] = &[
         ..FOOTER
     },
     Rule {
-        name: "footer-min-length",
+        id: RuleId::FooterMinLength,
         takes: Takes::Number(None),
         about: "A footer, where there is one, has at least this many characters.",
         example: "10",
@@ -63,7 +64,7 @@ pub const RULES: &[Rule] = &[
         ..FOOTER
     },
     Rule {
-        name: "breaking-change-exclamation-mark",
+        id: RuleId::BreakingChangeExclamationMark,
         when: Some(When::Always),
         about: "A `!` in the header and a `BREAKING CHANGE:` footer come together or not at all.",
         good: "feat!: drop v1\n\nBREAKING CHANGE: use v2",
@@ -72,7 +73,7 @@ pub const RULES: &[Rule] = &[
         ..FOOTER
     },
     Rule {
-        name: "references-empty",
+        id: RuleId::ReferencesEmpty,
         when: Some(When::Never),
         takes: Takes::Names(&["#"]),
         about: "The message refers to no issue, such as `#12` or `owner/repo#12`. The value lists what an issue's number follows.",
@@ -81,7 +82,7 @@ pub const RULES: &[Rule] = &[
         ..FOOTER
     },
     Rule {
-        name: "signed-off-by",
+        id: RuleId::SignedOffBy,
         when: Some(When::Always),
         takes: Takes::Text("Signed-off-by:"),
         about: "A line of the last paragraph starts with the given text.",
@@ -91,7 +92,7 @@ pub const RULES: &[Rule] = &[
         ..FOOTER
     },
     Rule {
-        name: "trailer-exists",
+        id: RuleId::TrailerExists,
         when: Some(When::Always),
         takes: Takes::Text("Signed-off-by:"),
         about: "One of the trailers that `git interpret-trailers` finds, which are above any `---` line, starts with the given text.",

@@ -2,6 +2,7 @@
 
 use super::{reshape, shared};
 use crate::lint::Fix;
+use crate::lint::RuleId;
 use crate::lint::rule::{Finding, Part, Probe, RULE, Rule, Takes, found};
 use crate::lint::setting::{Level, When};
 use crate::message::sections;
@@ -13,7 +14,7 @@ const HEADER: Rule = Rule {
 
 pub const RULES: &[Rule] = &[
     Rule {
-        name: "header-trim",
+        id: RuleId::HeaderTrim,
         level: Level::Error,
         about: "The header has no white space at either end.",
         bad: " fix: retry the upload",
@@ -21,7 +22,7 @@ pub const RULES: &[Rule] = &[
         ..HEADER
     },
     Rule {
-        name: "header-breaking-change",
+        id: RuleId::HeaderBreakingChange,
         level: Level::Error,
         when: Some(When::Never),
         about: "The header starts with `BREAKING CHANGE:`. That belongs in the footer; a header uses `!`.",
@@ -31,7 +32,7 @@ pub const RULES: &[Rule] = &[
         ..HEADER
     },
     Rule {
-        name: "header-case",
+        id: RuleId::HeaderCase,
         when: Some(When::Always),
         takes: Takes::Cases(&["lower-case"]),
         about: "The header is in one of the given cases.",
@@ -46,7 +47,7 @@ pub const RULES: &[Rule] = &[
         ..HEADER
     },
     Rule {
-        name: "header-full-stop",
+        id: RuleId::HeaderFullStop,
         when: Some(When::Never),
         takes: Takes::Text("."),
         about: "The header ends with the given character.",
@@ -55,7 +56,7 @@ pub const RULES: &[Rule] = &[
         ..HEADER
     },
     Rule {
-        name: "header-max-length",
+        id: RuleId::HeaderMaxLength,
         level: Level::Error,
         takes: Takes::Number(Some(100)),
         about: "The header has at most this many characters.",
@@ -65,7 +66,7 @@ pub const RULES: &[Rule] = &[
         ..HEADER
     },
     Rule {
-        name: "header-min-length",
+        id: RuleId::HeaderMinLength,
         takes: Takes::Number(None),
         about: "The header has at least this many characters.",
         example: "15",

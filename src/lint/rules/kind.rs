@@ -2,14 +2,27 @@
 
 use super::{reshape, shared};
 use crate::lint::Fix;
+use crate::lint::RuleId;
+use crate::lint::fix::Incomplete;
 use crate::lint::rule::{Finding, Part, Probe, RULE, Rule, Takes, found};
 use crate::lint::setting::{Level, When};
-use crate::message::header;
+use crate::message::commit_type::{CommitType, TASK_TYPE};
 use crate::text;
 
+/// The default of `type-enum`, in the order in which commitlint lists them.
 pub const TYPES: &[&str] = &[
-    "build", "chore", "ci", "docs", "feat", "fix", "perf", "refactor", "revert", "style", "test",
-    "task",
+    CommitType::Build.name(),
+    CommitType::Chore.name(),
+    CommitType::Ci.name(),
+    CommitType::Docs.name(),
+    CommitType::Feat.name(),
+    CommitType::Fix.name(),
+    CommitType::Perf.name(),
+    CommitType::Refactor.name(),
+    CommitType::Revert.name(),
+    CommitType::Style.name(),
+    CommitType::Test.name(),
+    TASK_TYPE,
 ];
 
 const TYPE: Rule = Rule {
@@ -19,7 +32,7 @@ const TYPE: Rule = Rule {
 
 pub const RULES: &[Rule] = &[
     Rule {
-        name: "type-empty",
+        id: RuleId::TypeEmpty,
         level: Level::Error,
         when: Some(When::Never),
         about: "The type is missing, as it is from any header that is not `type(scope): description`.",
@@ -28,7 +41,7 @@ pub const RULES: &[Rule] = &[
         ..TYPE
     },
     Rule {
-        name: "type-case",
+        id: RuleId::TypeCase,
         level: Level::Error,
         when: Some(When::Always),
         takes: Takes::Cases(&["lower-case"]),
@@ -38,7 +51,7 @@ pub const RULES: &[Rule] = &[
         ..TYPE
     },
     Rule {
-        name: "type-enum",
+        id: RuleId::TypeEnum,
         level: Level::Error,
         when: Some(When::Always),
         takes: Takes::Names(TYPES),
@@ -48,7 +61,7 @@ pub const RULES: &[Rule] = &[
         ..TYPE
     },
     Rule {
-        name: "type-max-length",
+        id: RuleId::TypeMaxLength,
         takes: Takes::Number(None),
         about: "The type has at most this many characters.",
         example: "5",
@@ -57,7 +70,7 @@ pub const RULES: &[Rule] = &[
         ..TYPE
     },
     Rule {
-        name: "type-min-length",
+        id: RuleId::TypeMinLength,
         takes: Takes::Number(None),
         about: "The type has at least this many characters.",
         example: "3",
@@ -91,26 +104,22 @@ fn listed(probe: &Probe) -> Vec<Finding> {
         );
     }
     // An unknown word before the colon, as in `parser: skip blanks`, most often names the scope.
-    let from_change = || {
-        let (guessed, _) = probe.guess_prefix(header.subject())?;
-        let names_scope = header.scope().is_empty()
-            && !TYPES.contains(&kind)
-            && !kind.eq_ignore_ascii_case("wip");
-        let scope = if names_scope {
-            &kind.to_lowercase()
+    let names_scope =
+        header.scope().is_empty() && !TYPES.contains(&kind) && !kind.eq_ignore_ascii_case("wip");
+    let incomplete = Incomplete {
+        scope: Some(if names_scope {
+            kind.to_lowercase()
         } else {
-            header.scope()
-        };
-        Some(Fix::Header(header::join(
-            &guessed,
-            scope,
-            header.breaking,
-            header.subject(),
-        )))
+            header.scope().to_owned()
+        }),
+        breaking: header.breaking,
+        description: header.subject().to_owned(),
+        ..Incomplete::default()
     };
-    let fix = reshape::type_meant(probe, kind)
-        .and_then(|meant| probe.replace(probe.span(), &meant))
-        .or_else(from_change);
+    let fix = match reshape::type_meant(probe, kind) {
+        Some(meant) => probe.replace(probe.span(), &meant),
+        None => Some(Fix::NeedsPrefix(incomplete)),
+    };
     found(
         probe.span(),
         format!(

@@ -1,5 +1,6 @@
 //! Our own rules, for the message as a whole and for the task footer.
 
+use crate::lint::RuleId;
 use crate::lint::rule::{Finding, Part, Probe, RULE, Rule, Takes, found};
 use crate::lint::setting::Level;
 use crate::message::trailers::{Key, SNAPSHOT_KEY, TASK_KEY, Trailer};
@@ -11,7 +12,7 @@ const STAMPED: &str = "fix: retry the upload\n\nTASK-ID: task-042\ndevs-state-sn
 
 pub const COMMIT_RULES: &[Rule] = &[
     Rule {
-        name: "message-empty",
+        id: RuleId::MessageEmpty,
         part: Part::Commit,
         level: Level::Error,
         about: "The message has some text. This rule cannot be changed.",
@@ -27,7 +28,7 @@ pub const COMMIT_RULES: &[Rule] = &[
         ..RULE
     },
     Rule {
-        name: "autosquash-pending",
+        id: RuleId::AutosquashPending,
         part: Part::Commit,
         level: Level::Error,
         about: "History holds no `fixup!`, `squash!` or `amend!` commit. The hooks let them through, for \
@@ -40,7 +41,7 @@ pub const COMMIT_RULES: &[Rule] = &[
 
 pub const RULES: &[Rule] = &[
     Rule {
-        name: "message-max-bytes",
+        id: RuleId::MessageMaxBytes,
         level: Level::Error,
         takes: Takes::Number(Some(footer::MAX_MESSAGE_BYTES)),
         about: "The message has at most this many bytes as git stores it, with its footer and its final line break.",
@@ -50,7 +51,7 @@ pub const RULES: &[Rule] = &[
         ..RULE
     },
     Rule {
-        name: "task-id-required",
+        id: RuleId::TaskIdRequired,
         part: Part::Trail,
         about: "The message has a `TASK-ID` and a `devs-state-snapshot`. A rebase or a cherry-pick is not asked for them.",
         good: STAMPED,
@@ -59,7 +60,7 @@ pub const RULES: &[Rule] = &[
         ..RULE
     },
     Rule {
-        name: "task-footer-format",
+        id: RuleId::TaskFooterFormat,
         level: Level::Error,
         about: "A `TASK-ID` is 1 to 80 characters with no white space. A `devs-state-snapshot` is not empty, has at \
                 most 900 characters before its `...`, and is JSON if it starts with `{`. This rule cannot be changed.",

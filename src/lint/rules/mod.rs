@@ -11,6 +11,7 @@ mod scope;
 mod shared;
 mod subject;
 
+use super::RuleId;
 use super::rule::Rule;
 
 /// Those that judge the whole commit come first, since they end the check.
@@ -30,10 +31,10 @@ pub fn all() -> impl Iterator<Item = &'static Rule> {
 }
 
 pub fn named(name: &str) -> Option<&'static Rule> {
-    all().find(|rule| rule.name == name)
+    all().find(|rule| rule.name() == name)
 }
 
 /// Rules that no setting changes.
 pub fn is_fixed(rule: &Rule) -> bool {
-    matches!(rule.name, "message-empty" | "task-footer-format")
+    matches!(rule.id, RuleId::MessageEmpty | RuleId::TaskFooterFormat)
 }

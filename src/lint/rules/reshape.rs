@@ -1,21 +1,25 @@
 //! Explains a header that is not `type(scope): description`, and finds the one that was meant.
 
 use super::shared;
+use crate::lint::RuleId;
+use crate::lint::fix::Incomplete;
 use crate::lint::rule::{Finding, Probe, found};
 use crate::lint::{Fix, rules};
+use crate::message::commit_type::CommitType;
 use crate::message::header::{self, Expected, Header, Malformed};
 use crate::message::sections;
 
-/// Other words that people use for a type.
-#[rustfmt::skip]
-const SYNONYMS: &[&[&str]] = &[
-    &["feat", "feature", "features"], &["fix", "bugfix", "bug", "hotfix", "fixes", "fixed"],
-    &["docs", "doc", "documentation"], &["test", "tests", "testing"], &["perf", "performance"],
-    &["refactor", "refactoring", "refactored", "refact"], &["style", "format", "formatting", "fmt"],
+/// Types that no sentence starts with, so that `feat add retry` only lacks its colon.
+const NOT_WORDS: &[CommitType] = &[CommitType::Feat, CommitType::Chore];
+/// Types that give the type of a sentence that starts with them. `Build the index lazily` does not.
+const SELF_EVIDENT: &[CommitType] = &[
+    CommitType::Fix,
+    CommitType::Refactor,
+    CommitType::Revert,
+    CommitType::Docs,
+    CommitType::Ci,
+    CommitType::Perf,
 ];
-
-/// Types that also start ordinary sentences, as in `build the index lazily`.
-const VERBS: &[&str] = &["build", "style", "test", "task"];
 
 pub fn malformed(probe: &Probe, fault: Malformed) -> Vec<Finding> {
     let line = probe.message.header_line;
@@ -23,7 +27,7 @@ pub fn malformed(probe: &Probe, fault: Malformed) -> Vec<Finding> {
         && probe
             .linter
             .settings
-            .get("header-breaking-change")
+            .get(RuleId::HeaderBreakingChange)
             .is_some()
     {
         return breaking_header(probe);
@@ -48,19 +52,20 @@ pub fn malformed(probe: &Probe, fault: Malformed) -> Vec<Finding> {
         Expected::Colon | Expected::Type => (fault.at, "expected a colon and a space here"),
     };
     let end = at + line[at..].chars().next().map_or(0, char::len_utf8);
-    found(at..end, message, meant(probe, line.trim()).map(Fix::Header))
+    found(at..end, message, meant(probe, line.trim()))
 }
 
 pub fn breaking_header(probe: &Probe) -> Vec<Finding> {
     let line = probe.message.header_line;
     let note = sections::breaking_note(line).unwrap_or_default();
     let words = note.trim();
-    let fallback = || Some((type_meant(probe, "feat")?, String::new()));
-    let prefix = probe
-        .guess_prefix(words)
-        .or_else(fallback)
-        .filter(|_| !words.is_empty());
-    let fix = prefix.map(|(kind, scope)| Fix::Header(header::join(&kind, &scope, true, words)));
+    let incomplete = Incomplete {
+        breaking: true,
+        description: words.to_owned(),
+        fallback_type: type_meant(probe, CommitType::Feat.name()),
+        ..Incomplete::default()
+    };
+    let fix = (!words.is_empty()).then_some(Fix::NeedsPrefix(incomplete));
     found(
         0..line.len() - note.len(),
         "mark a breaking change with `!` after the type, as in `feat!: drop v1`",
@@ -69,7 +74,7 @@ pub fn breaking_header(probe: &Probe) -> Vec<Finding> {
 }
 
 fn known_types(probe: &Probe) -> Vec<String> {
-    match probe.linter.settings.allowed("type-enum") {
+    match probe.linter.settings.allowed(RuleId::TypeEnum) {
         [] => rules::kind::TYPES
             .iter()
             .map(|kind| (*kind).to_owned())
@@ -82,13 +87,11 @@ fn known_types(probe: &Probe) -> Vec<String> {
 pub fn type_meant(probe: &Probe, word: &str) -> Option<String> {
     let (types, word) = (known_types(probe), word.to_lowercase());
     let exact = types.iter().find(|kind| kind.to_lowercase() == word);
-    let family = SYNONYMS
-        .iter()
-        .find(|family| family.contains(&word.as_str()));
+    let standard = CommitType::spelled(&word);
     let synonym = || {
-        types.iter().find(|kind| {
-            family.is_some_and(|family| family.contains(&kind.to_lowercase().as_str()))
-        })
+        types
+            .iter()
+            .find(|kind| standard.is_some() && CommitType::spelled(kind) == standard)
     };
     // A standard type that this team does not allow is no slip of the fingers.
     let misspelling = || {
@@ -102,7 +105,7 @@ pub fn type_meant(probe: &Probe, word: &str) -> Option<String> {
         .map(str::to_owned)
 }
 
-fn meant(probe: &Probe, line: &str) -> Option<String> {
+fn meant(probe: &Probe, line: &str) -> Option<Fix> {
     // An emoji or a ticket in front of a good header moves behind its colon.
     if let Some((tag, rest)) = line
         .split_once(' ')
@@ -111,25 +114,38 @@ fn meant(probe: &Probe, line: &str) -> Option<String> {
             .ok()
             .filter(|header| known_types(probe).iter().any(|kind| kind == header.kind()))
     {
-        return Some(format!(
+        return Some(Fix::Header(format!(
             "{}{tag} {}",
             &rest[..header.subject_span.start],
             header.subject()
-        ));
+        )));
     }
     if let Some(loose) = Loose::parse(line) {
-        let word = loose.word.to_lowercase();
-        let is_plain_type = known_types(probe).contains(&word) && !VERBS.contains(&word.as_str());
-        let kind = type_meant(probe, loose.word).filter(|_| loose.is_marked || is_plain_type);
-        if let Some(kind) = kind.or_else(|| loose.has_colon.then(|| loose.word.to_owned())) {
-            return (!loose.words.is_empty())
-                .then(|| header::join(&kind, loose.scope, loose.breaking, loose.words));
+        let is_among = |types: &[CommitType]| {
+            types
+                .iter()
+                .any(|kind| kind.name().eq_ignore_ascii_case(loose.word))
+        };
+        let kind = type_meant(probe, loose.word)
+            .or_else(|| loose.has_colon.then(|| loose.word.to_owned()));
+        if let Some(kind) = kind {
+            if loose.is_marked || is_among(NOT_WORDS) {
+                let header = header::join(&kind, loose.scope, loose.breaking, loose.words);
+                return (!loose.words.is_empty()).then_some(Fix::Header(header));
+            }
+            // In `Fix the crash` the first word is part of the author's sentence, so it stays there.
+            if is_among(SELF_EVIDENT) {
+                return (!loose.words.is_empty())
+                    .then(|| Fix::Header(header::join(&kind, "", false, line)));
+            }
         }
     }
-    let (kind, scope) = probe
-        .guess_prefix(line)
-        .filter(|_| line.contains(char::is_alphanumeric))?;
-    Some(header::join(&kind, &scope, false, line))
+    let incomplete = Incomplete {
+        description: line.to_owned(),
+        ..Incomplete::default()
+    };
+    line.contains(char::is_alphanumeric)
+        .then_some(Fix::NeedsPrefix(incomplete))
 }
 
 /// A header read with any of the punctuation that people put around a type.

@@ -1,7 +1,10 @@
 //! Rules for the scope.
 
 use super::shared;
+use crate::lint::Fix;
+use crate::lint::RuleId;
 use crate::lint::case;
+use crate::lint::fix::Incomplete;
 use crate::lint::rule::{Finding, Part, Probe, RULE, Rule, Takes, found};
 use crate::lint::setting::{Level, When};
 use crate::text;
@@ -16,7 +19,7 @@ const SCOPE: Rule = Rule {
 
 pub const RULES: &[Rule] = &[
     Rule {
-        name: "scope-empty-parentheses",
+        id: RuleId::ScopeEmptyParentheses,
         level: Level::Error,
         about: "Parentheses after the type hold a scope.",
         bad: "fix(): retry the upload",
@@ -24,7 +27,7 @@ pub const RULES: &[Rule] = &[
         ..SCOPE
     },
     Rule {
-        name: "scope-empty",
+        id: RuleId::ScopeEmpty,
         when: Some(When::Never),
         about: "The scope is missing.",
         bad: "fix: retry the upload",
@@ -32,7 +35,7 @@ pub const RULES: &[Rule] = &[
         ..SCOPE
     },
     Rule {
-        name: "scope-case",
+        id: RuleId::ScopeCase,
         when: Some(When::Always),
         takes: Takes::Cases(&["lower-case"]),
         about: "Each scope is in one of the given cases. `delimiters` lists what parts one scope from the next.",
@@ -41,7 +44,7 @@ pub const RULES: &[Rule] = &[
         ..SCOPE
     },
     Rule {
-        name: "scope-enum",
+        id: RuleId::ScopeEnum,
         when: Some(When::Always),
         takes: Takes::Names(&[]),
         about: "Each scope is one of the given names. `delimiters` lists what parts one scope from the next, and \
@@ -52,7 +55,7 @@ pub const RULES: &[Rule] = &[
         ..SCOPE
     },
     Rule {
-        name: "scope-delimiter-style",
+        id: RuleId::ScopeDelimiterStyle,
         when: Some(When::Always),
         takes: Takes::Names(DELIMITERS),
         about: "Only the given delimiters stand between scopes.",
@@ -63,7 +66,7 @@ pub const RULES: &[Rule] = &[
         ..SCOPE
     },
     Rule {
-        name: "scope-max-length",
+        id: RuleId::ScopeMaxLength,
         takes: Takes::Number(None),
         about: "The scope has at most this many characters.",
         example: "8",
@@ -72,7 +75,7 @@ pub const RULES: &[Rule] = &[
         ..SCOPE
     },
     Rule {
-        name: "scope-min-length",
+        id: RuleId::ScopeMinLength,
         takes: Takes::Number(None),
         about: "The scope has at least this many characters.",
         example: "3",
@@ -103,12 +106,12 @@ fn empty(probe: &Probe) -> Vec<Finding> {
     let written = parenthesized(probe);
     match &probe.message.header {
         Ok(header) if probe.is_never() && header.scope().is_empty() => {
-            let guess = probe
-                .guess_prefix(header.subject())
-                .filter(|(_, scope)| !scope.is_empty());
-            let fix = guess.and_then(|(_, scope)| {
-                probe.replace(written.unwrap_or(probe.span()), &format!("({scope})"))
-            });
+            let fix = Some(Fix::NeedsPrefix(Incomplete {
+                kind: Some(header.kind().to_owned()),
+                breaking: header.breaking,
+                description: header.subject().to_owned(),
+                ..Incomplete::default()
+            }));
             found(
                 probe.span(),
                 "the scope is missing, as in `fix(api): retry`",

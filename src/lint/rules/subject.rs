@@ -1,6 +1,7 @@
 //! Rules for the description, which commitlint calls the subject.
 
 use super::{kind, shared};
+use crate::lint::RuleId;
 use crate::lint::case;
 use crate::lint::rule::{Finding, Part, Probe, RULE, Rule, Takes, found};
 use crate::lint::setting::{Level, When};
@@ -12,7 +13,7 @@ const SUBJECT: Rule = Rule {
 
 pub const RULES: &[Rule] = &[
     Rule {
-        name: "subject-empty",
+        id: RuleId::SubjectEmpty,
         level: Level::Error,
         when: Some(When::Never),
         about: "The description is missing, as it is from any header that is not `type(scope): description`.",
@@ -21,7 +22,7 @@ pub const RULES: &[Rule] = &[
         ..SUBJECT
     },
     Rule {
-        name: "subject-case",
+        id: RuleId::SubjectCase,
         level: Level::Error,
         when: Some(When::Never),
         takes: Takes::Cases(&["sentence-case", "start-case", "pascal-case", "upper-case"]),
@@ -33,7 +34,7 @@ pub const RULES: &[Rule] = &[
         ..SUBJECT
     },
     Rule {
-        name: "subject-full-stop",
+        id: RuleId::SubjectFullStop,
         level: Level::Error,
         when: Some(When::Never),
         takes: Takes::Text("."),
@@ -43,7 +44,7 @@ pub const RULES: &[Rule] = &[
         ..SUBJECT
     },
     Rule {
-        name: "subject-exclamation-mark",
+        id: RuleId::SubjectExclamationMark,
         when: Some(When::Never),
         about: "A `!` stands before the colon.",
         bad: "fix!: retry the upload",
@@ -51,7 +52,7 @@ pub const RULES: &[Rule] = &[
         ..SUBJECT
     },
     Rule {
-        name: "subject-max-length",
+        id: RuleId::SubjectMaxLength,
         takes: Takes::Number(None),
         about: "The description has at most this many characters.",
         example: "20",
@@ -60,7 +61,7 @@ pub const RULES: &[Rule] = &[
         ..SUBJECT
     },
     Rule {
-        name: "subject-min-length",
+        id: RuleId::SubjectMinLength,
         takes: Takes::Number(None),
         about: "The description has at least this many characters.",
         example: "10",
