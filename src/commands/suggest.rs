@@ -10,7 +10,7 @@ use crate::console;
 use crate::git::repo::Repo;
 use crate::message::header::Header;
 use crate::report::json;
-use crate::workspace::drafting::Wish;
+use crate::workspace::drafting::DraftOptions;
 use crate::workspace::{self, Workspace, context};
 
 pub fn run(args: &SuggestArgs) -> Result<Outcome> {
@@ -23,13 +23,13 @@ pub fn run(args: &SuggestArgs) -> Result<Outcome> {
     }
     .staged(&repo.git)?;
     let staged = staged.context("nothing is staged; stage a change with `git add` first")?;
-    let wish = Wish {
+    let options = DraftOptions {
         context: context.as_ref(),
         forbids_fallback: args.no_fallback,
-        ..Wish::default()
+        ..DraftOptions::default()
     };
     if args.show_prompt {
-        let prompt = staged.prompt(wish)?;
+        let prompt = staged.prompt(options)?;
         match args.format {
             Format::Human => console::result(prompt.text().trim_end())?,
             Format::Json => console::result(&json::inert(
@@ -38,7 +38,7 @@ pub fn run(args: &SuggestArgs) -> Result<Outcome> {
         }
         return Ok(Outcome::Fine);
     }
-    let draft = staged.draft_as(wish)?;
+    let draft = staged.draft_as(options)?;
     match args.format {
         Format::Human => console::line(&draft.subject)?,
         Format::Json => console::result(&json::inert(&document(&draft))?)?,

@@ -13,7 +13,7 @@ use crate::message::sections::Message;
 use crate::message::wording::{self, Wording};
 use crate::trail::footer;
 pub use id::RuleId;
-use rule::{Part, Probe};
+use rule::{Part, RuleContext};
 use setting::{Level, Settings};
 
 /// More of one rule's problems in one message would bury the others.
@@ -88,7 +88,7 @@ impl<'a> Linter<'a> {
             if !applies {
                 continue;
             }
-            let findings = (rule.check)(&Probe {
+            let findings = (rule.check)(&RuleContext {
                 message,
                 size,
                 part: rule.part,

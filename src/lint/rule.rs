@@ -18,7 +18,7 @@ pub struct Rule {
     pub example: &'static str,
     pub good: &'static str,
     pub bad: &'static str,
-    pub check: fn(&Probe) -> Vec<Finding>,
+    pub check: fn(&RuleContext) -> Vec<Finding>,
 }
 
 impl Rule {
@@ -100,7 +100,7 @@ pub struct Finding {
     pub fix: Option<Fix>,
 }
 
-pub struct Probe<'a> {
+pub struct RuleContext<'a> {
     pub message: &'a Message<'a>,
     pub size: usize,
     pub part: Part,
@@ -108,7 +108,7 @@ pub struct Probe<'a> {
     pub linter: &'a Linter<'a>,
 }
 
-impl<'a> Probe<'a> {
+impl<'a> RuleContext<'a> {
     /// The rule's part of the message. Where that is missing, the place where it would stand.
     pub fn span(&self) -> Range<usize> {
         let message = self.message;

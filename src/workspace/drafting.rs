@@ -28,7 +28,7 @@ pub struct Staged<'a> {
 
 /// What a command asks of a draft, beyond what a hook does.
 #[derive(Clone, Copy, Default)]
-pub struct Wish<'a> {
+pub struct DraftOptions<'a> {
     /// In the place of the one that `PITH_CONTEXT` names.
     pub context: Option<&'a Context>,
     /// Subjects not to offer again, oldest first.
@@ -37,7 +37,7 @@ pub struct Wish<'a> {
     pub forbids_fallback: bool,
 }
 
-impl<'a> Wish<'a> {
+impl<'a> DraftOptions<'a> {
     fn context(&self, faults: &mut Vec<String>) -> Result<Cow<'a, Context>> {
         match self.context {
             Some(given) => Ok(Cow::Borrowed(given)),
@@ -135,30 +135,34 @@ impl Staged<'_> {
 
     /// The draft for a hook. A rebase may make many commits, and waits for no provider.
     pub fn draft(&self) -> Result<Draft> {
-        self.draft_as(Wish {
+        self.draft_as(DraftOptions {
             stays_offline: self.workspace.repo.is_replaying(),
-            ..Wish::default()
+            ..DraftOptions::default()
         })
     }
 
     /// From the provider, else the context, else the change alone. What went wrong on the way makes one warning.
-    pub fn draft_as(&self, wish: Wish) -> Result<Draft> {
+    pub fn draft_as(&self, options: DraftOptions) -> Result<Draft> {
         if let Some(draft) = self
             .workspace
             .task_draft()?
-            .filter(|draft| !wish.declined.contains(&draft.subject))
+            .filter(|draft| !options.declined.contains(&draft.subject))
         {
             return Ok(draft);
         }
         let mut faults = Vec::new();
-        let context = wish.context(&mut faults)?;
+        let context = options.context(&mut faults)?;
         let guess = self.guess(None);
         let offline = self.workspace.composer().draft(&guess, &self.place());
         let answer = self
-            .ask(&guess, &context, wish)
-            .or_else(|fault| wish.tolerate(fault, &mut faults))?;
-        let own =
-            answer.or_else(|| Some((self.adopt(&context, wish.declined)?, DraftSource::Context)));
+            .ask(&guess, &context, options)
+            .or_else(|fault| options.tolerate(fault, &mut faults))?;
+        let own = answer.or_else(|| {
+            Some((
+                self.adopt(&context, options.declined)?,
+                DraftSource::Context,
+            ))
+        });
         let draft = match own {
             Some((subject, source)) => {
                 let others = [offline.subject].into_iter().chain(offline.alternatives);
@@ -170,7 +174,7 @@ impl Staged<'_> {
                     is_close_call: false,
                 }
             }
-            None => self.not_declined(offline, &guess, wish.declined),
+            None => self.not_declined(offline, &guess, options.declined),
         };
         if !faults.is_empty() {
             console::warn(&format!(
@@ -183,12 +187,12 @@ impl Staged<'_> {
     }
 
     /// What a provider would be sent first.
-    pub fn prompt(&self, wish: Wish) -> Result<Prompt> {
+    pub fn prompt(&self, options: DraftOptions) -> Result<Prompt> {
         let mut faults = Vec::new();
-        let (context, guess) = (wish.context(&mut faults)?, self.guess(None));
+        let (context, guess) = (options.context(&mut faults)?, self.guess(None));
         faults.iter().for_each(|fault| console::warn(fault));
         Ok(asking::outgoing(
-            &self.brief(&guess, &context, wish.declined),
+            &self.brief(&guess, &context, options.declined),
             prompt::ROOM,
             None,
         ))
@@ -199,16 +203,16 @@ impl Staged<'_> {
         &self,
         guess: &Guess,
         context: &Context,
-        wish: Wish,
+        options: DraftOptions,
     ) -> Result<Option<(String, DraftSource)>> {
         let repo = self.workspace.repo;
         // Reported here, as the composer can only pass over a bad value.
         sources(repo).max_chars()?;
-        let Some(settings) = sources(repo).provider()?.filter(|_| !wish.stays_offline) else {
+        let Some(settings) = sources(repo).provider()?.filter(|_| !options.stays_offline) else {
             return Ok(None);
         };
         let mut provider = provider::open(&settings.backend, repo.work_tree.as_deref())?;
-        let brief = self.brief(guess, context, wish.declined);
+        let brief = self.brief(guess, context, options.declined);
         let subject = Inquiry {
             settings: &settings,
             brief,

@@ -183,7 +183,15 @@ fn the_docs_and_the_code_name_the_same_variables_and_git_keys() {
     let names = |text: String| -> BTreeSet<String> {
         let words = text
             .split(|c: char| !c.is_ascii_alphanumeric() && !"_.-".contains(c))
-            .map(|word| word.trim_end_matches('.'));
+            .map(|word| word.trim_end_matches('.'))
+            // In code, a variable's name is followed by a method call.
+            .map(|word| {
+                if word.starts_with("pith.") {
+                    word
+                } else {
+                    word.split('.').next().unwrap()
+                }
+            });
         let is_setting = |word: &&str| {
             ["PITH_", "WORKER_EVOLUTION_COMMIT_", "pith."]
                 .iter()

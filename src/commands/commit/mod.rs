@@ -16,7 +16,7 @@ use crate::message::buffer::Buffer;
 use crate::message::wording;
 use crate::prompt::context::Context;
 use crate::trail::footer::Footer;
-use crate::workspace::drafting::Wish;
+use crate::workspace::drafting::DraftOptions;
 use crate::workspace::{self, Workspace, context, message_file, saved};
 use crate::{console, files, interrupt, shell};
 use dialogue::Choice;
@@ -109,13 +109,13 @@ impl Session<'_> {
 
     fn draft(&mut self) -> Result<Buffer> {
         let stays_offline = self.workspace.repo.is_replaying();
-        let wish = Wish {
+        let options = DraftOptions {
             context: self.context.as_ref(),
             declined: &self.offered,
             stays_offline,
-            ..Wish::default()
+            ..DraftOptions::default()
         };
-        let draft = self.selection.staged.draft_as(wish)?;
+        let draft = self.selection.staged.draft_as(options)?;
         if !self.args.yes {
             dialogue::show_message(&format!("Drafted {}:", draft.origin()), &draft.subject);
         }

@@ -1,6 +1,7 @@
 //! What the installed hooks run.
 
 mod commit_msg;
+mod draft_notes;
 mod prepare;
 mod push;
 

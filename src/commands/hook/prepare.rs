@@ -7,6 +7,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::draft_notes::draft_comments;
 use crate::compose::Draft;
 use crate::config::personal::DraftMode;
 use crate::config::policy::Policy;
@@ -316,28 +317,4 @@ impl Preparation<'_> {
             Err(_) => {}
         }
     }
-}
-
-fn draft_comments(draft: Draft, is_filled: bool) -> Vec<String> {
-    let origin = draft.origin();
-    let doubt = if draft.is_close_call {
-        "; its type is a close call"
-    } else {
-        ""
-    };
-    let mut lines = match is_filled {
-        true => vec![format!("This subject was drafted {origin}{doubt}.")],
-        false => vec![
-            format!("A subject, drafted {origin}{doubt}:"),
-            format!("  {}", draft.subject),
-        ],
-    };
-    lines.extend((!draft.alternatives.is_empty()).then(|| "Alternatives:".to_owned()));
-    lines.extend(
-        draft
-            .alternatives
-            .iter()
-            .map(|subject| format!("  {subject}")),
-    );
-    lines
 }

@@ -3,7 +3,7 @@
 use super::shared;
 use crate::lint::Fix;
 use crate::lint::RuleId;
-use crate::lint::rule::{Finding, Part, Probe, RULE, Rule, Takes, found};
+use crate::lint::rule::{Finding, Part, RULE, Rule, RuleContext, Takes, found};
 use crate::lint::setting::{Level, When};
 
 const BODY: Rule = Rule {
@@ -78,20 +78,20 @@ pub const RULES: &[Rule] = &[
     },
 ];
 
-fn leading_blank(probe: &Probe) -> Vec<Finding> {
-    let start = probe.message.header_line.len() + 1;
-    let second = probe
+fn leading_blank(context: &RuleContext) -> Vec<Finding> {
+    let start = context.message.header_line.len() + 1;
+    let second = context
         .message
         .text
         .get(start..)
         .and_then(|rest| rest.split('\n').next());
     match second {
-        Some(line) if !probe.is_never() && !line.is_empty() => found(
+        Some(line) if !context.is_never() && !line.is_empty() => found(
             start..start + line.len(),
             "leave a blank line under the subject",
             Some(Fix::BlankLine),
         ),
-        Some("") if probe.is_never() && !probe.text().is_empty() => found(
+        Some("") if context.is_never() && !context.text().is_empty() => found(
             start..start,
             "no blank line is allowed under the subject",
             None,

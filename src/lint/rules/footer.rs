@@ -2,7 +2,7 @@
 
 use super::shared;
 use crate::lint::RuleId;
-use crate::lint::rule::{Finding, Part, Probe, RULE, Rule, Takes, found};
+use crate::lint::rule::{Finding, Part, RULE, Rule, RuleContext, Takes, found};
 use crate::lint::setting::{Level, When};
 use crate::message::sections;
 use crate::message::trailers::{self, Scan};
@@ -103,17 +103,17 @@ pub const RULES: &[Rule] = &[
     },
 ];
 
-fn leading_blank(probe: &Probe) -> Vec<Finding> {
-    let (start, footer) = (probe.span().start, probe.text());
-    let has_blank = probe.message.text[..start].ends_with("\n\n");
+fn leading_blank(context: &RuleContext) -> Vec<Finding> {
+    let (start, footer) = (context.span().start, context.text());
+    let has_blank = context.message.text[..start].ends_with("\n\n");
     let first = footer.lines().next().unwrap_or_default();
-    let scan = &probe.message.scan;
+    let scan = &context.message.scan;
     let is_ours = scan
         .ours
         .iter()
         .any(|trailer| trailer.line.start == start && scan.is_visible(trailer));
     let is_exempt = is_ours || (!has_blank && is_prose(footer));
-    if footer.is_empty() || is_exempt || !probe.breaks(has_blank) {
+    if footer.is_empty() || is_exempt || !context.breaks(has_blank) {
         return Vec::new();
     }
     let message = if has_blank {
@@ -139,27 +139,27 @@ fn is_prose(footer: &str) -> bool {
         && !(is_footer && paragraph.all(sections::starts_footer))
 }
 
-fn breaking_marks(probe: &Probe) -> Vec<Finding> {
-    let has_mark = probe
+fn breaking_marks(context: &RuleContext) -> Vec<Finding> {
+    let has_mark = context
         .message
         .header
         .as_ref()
         .is_ok_and(|header| header.breaking);
-    let has_note = probe
+    let has_note = context
         .text()
         .lines()
         .any(|line| sections::breaking_note(line).is_some());
-    if !probe.breaks(has_mark == has_note) {
+    if !context.breaks(has_mark == has_note) {
         return Vec::new();
     }
-    let message = match (probe.is_never(), has_mark) {
+    let message = match (context.is_never(), has_mark) {
         (true, _) => {
             "the message needs either a `!` in the header or a `BREAKING CHANGE:` footer, but not both"
         }
         (false, true) => "a `!` in the header needs a `BREAKING CHANGE:` footer",
         (false, false) => "a `BREAKING CHANGE:` footer needs a `!` before the header's colon",
     };
-    found(0..probe.message.header_line.len(), message, None)
+    found(0..context.message.header_line.len(), message, None)
 }
 
 // reference = [repository] prefix 1*(word character / "-") with a digit, before a space or closing punctuation
@@ -184,9 +184,9 @@ fn is_reference(word: &str, prefix: &str) -> bool {
             .any(|(at, _)| starts_word(at) && is_issue(&word[at + prefix.len()..]))
 }
 
-fn references(probe: &Probe) -> Vec<Finding> {
-    let prefixes = probe.setting.list();
-    let authors_lines = probe
+fn references(context: &RuleContext) -> Vec<Finding> {
+    let prefixes = context.setting.list();
+    let authors_lines = context
         .message
         .text
         .lines()
@@ -195,7 +195,7 @@ fn references(probe: &Probe) -> Vec<Finding> {
         .flat_map(str::split_whitespace)
         .any(|word| prefixes.iter().any(|prefix| is_reference(word, prefix)));
     at_end(
-        probe,
+        context,
         is_empty,
         if is_empty {
             format!(
@@ -211,13 +211,13 @@ fn references(probe: &Probe) -> Vec<Finding> {
     )
 }
 
-fn signed_off(probe: &Probe) -> Vec<Finding> {
+fn signed_off(context: &RuleContext) -> Vec<Finding> {
     let is_noise = |line: &&str| {
         line.starts_with('#')
             || line.starts_with("(cherry picked from commit ")
             || trailers::ours(line).is_some()
     };
-    let from_end = probe
+    let from_end = context
         .message
         .text
         .lines()
@@ -227,13 +227,13 @@ fn signed_off(probe: &Probe) -> Vec<Finding> {
         .skip_while(|line| line.trim().is_empty())
         .take_while(|line| !line.trim().is_empty());
     has_line(
-        probe,
-        last_paragraph.any(|line| line.starts_with(probe.setting.text())),
+        context,
+        last_paragraph.any(|line| line.starts_with(context.setting.text())),
     )
 }
 
-fn trailer_exists(probe: &Probe) -> Vec<Finding> {
-    let text = probe.message.text;
+fn trailer_exists(context: &RuleContext) -> Vec<Finding> {
+    let text = context.message.text;
     let is_divider = |line: &str| {
         line.strip_prefix("---")
             .is_some_and(|rest| rest.chars().next().is_none_or(char::is_whitespace))
@@ -244,31 +244,31 @@ fn trailer_exists(probe: &Probe) -> Vec<Finding> {
     let block = Scan::of_text(above).block.map_or("", |block| &text[block]);
     let mut found = block.lines().filter_map(trailers::split);
     has_line(
-        probe,
-        found.any(|(key, value)| format!("{key}: {value}").starts_with(probe.setting.text())),
+        context,
+        found.any(|(key, value)| format!("{key}: {value}").starts_with(context.setting.text())),
     )
 }
 
-fn has_line(probe: &Probe, has: bool) -> Vec<Finding> {
-    let hint = if !has && probe.setting.text().starts_with("Signed-off-by") {
+fn has_line(context: &RuleContext, has: bool) -> Vec<Finding> {
+    let hint = if !has && context.setting.text().starts_with("Signed-off-by") {
         "; `git commit -s` adds it"
     } else {
         ""
     };
     at_end(
-        probe,
+        context,
         has,
         format!(
             "{} have a {} line{hint}",
-            probe.must(),
-            text::quoted(probe.setting.text())
+            context.must(),
+            text::quoted(context.setting.text())
         ),
     )
 }
 
-fn at_end(probe: &Probe, condition: bool, message: String) -> Vec<Finding> {
-    let end = probe.message.text.len();
-    if probe.breaks(condition) {
+fn at_end(context: &RuleContext, condition: bool, message: String) -> Vec<Finding> {
+    let end = context.message.text.len();
+    if context.breaks(condition) {
         found(end..end, message, None)
     } else {
         Vec::new()

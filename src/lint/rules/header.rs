@@ -3,7 +3,7 @@
 use super::{reshape, shared};
 use crate::lint::Fix;
 use crate::lint::RuleId;
-use crate::lint::rule::{Finding, Part, Probe, RULE, Rule, Takes, found};
+use crate::lint::rule::{Finding, Part, RULE, Rule, RuleContext, Takes, found};
 use crate::lint::setting::{Level, When};
 use crate::message::sections;
 
@@ -37,9 +37,12 @@ pub const RULES: &[Rule] = &[
         takes: Takes::Cases(&["lower-case"]),
         about: "The header is in one of the given cases.",
         bad: "fix: retry the Upload",
-        check: |probe| {
-            if probe.text().starts_with(|c: char| c.is_ascii_alphabetic()) {
-                shared::letter_case(probe)
+        check: |context| {
+            if context
+                .text()
+                .starts_with(|c: char| c.is_ascii_alphabetic())
+            {
+                shared::letter_case(context)
             } else {
                 Vec::new()
             }
@@ -76,8 +79,8 @@ pub const RULES: &[Rule] = &[
     },
 ];
 
-fn trim(probe: &Probe) -> Vec<Finding> {
-    let line = probe.text();
+fn trim(context: &RuleContext) -> Vec<Finding> {
+    let line = context.text();
     let (start, end) = (line.len() - line.trim_start().len(), line.trim_end().len());
     let fix = || Some(Fix::Header(line.trim().to_owned()));
     if start > 0 {
@@ -97,10 +100,10 @@ fn trim(probe: &Probe) -> Vec<Finding> {
     }
 }
 
-fn breaking_change(probe: &Probe) -> Vec<Finding> {
-    match sections::breaking_note(probe.text()) {
-        Some(_) if probe.is_never() => reshape::breaking_header(probe),
-        None if !probe.is_never() => {
+fn breaking_change(context: &RuleContext) -> Vec<Finding> {
+    match sections::breaking_note(context.text()) {
+        Some(_) if context.is_never() => reshape::breaking_header(context),
+        None if !context.is_never() => {
             found(0..0, "the header must start with `BREAKING CHANGE:`", None)
         }
         _ => Vec::new(),

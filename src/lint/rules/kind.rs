@@ -4,7 +4,7 @@ use super::{reshape, shared};
 use crate::lint::Fix;
 use crate::lint::RuleId;
 use crate::lint::fix::Incomplete;
-use crate::lint::rule::{Finding, Part, Probe, RULE, Rule, Takes, found};
+use crate::lint::rule::{Finding, Part, RULE, Rule, RuleContext, Takes, found};
 use crate::lint::setting::{Level, When};
 use crate::message::commit_type::{CommitType, TASK_TYPE};
 use crate::text;
@@ -81,24 +81,24 @@ pub const RULES: &[Rule] = &[
 ];
 
 /// Serves the description too: a malformed header has neither.
-pub fn empty(probe: &Probe) -> Vec<Finding> {
-    match probe.message.header {
-        Err(fault) if probe.is_never() => reshape::malformed(probe, fault),
-        _ => shared::empty(probe),
+pub fn empty(context: &RuleContext) -> Vec<Finding> {
+    match context.message.header {
+        Err(fault) if context.is_never() => reshape::malformed(context, fault),
+        _ => shared::empty(context),
     }
 }
 
-fn listed(probe: &Probe) -> Vec<Finding> {
-    let (kind, names) = (probe.text(), probe.setting.list());
-    let Ok(header) = &probe.message.header else {
+fn listed(context: &RuleContext) -> Vec<Finding> {
+    let (kind, names) = (context.text(), context.setting.list());
+    let Ok(header) = &context.message.header else {
         return Vec::new();
     };
-    if kind.is_empty() || !probe.breaks(names.iter().any(|name| name == kind)) {
+    if kind.is_empty() || !context.breaks(names.iter().any(|name| name == kind)) {
         return Vec::new();
     }
-    if probe.is_never() {
+    if context.is_never() {
         return found(
-            probe.span(),
+            context.span(),
             format!("the type {} is not allowed here", text::quoted(kind)),
             None,
         );
@@ -116,12 +116,12 @@ fn listed(probe: &Probe) -> Vec<Finding> {
         description: header.subject().to_owned(),
         ..Incomplete::default()
     };
-    let fix = match reshape::type_meant(probe, kind) {
-        Some(meant) => probe.replace(probe.span(), &meant),
+    let fix = match reshape::type_meant(context, kind) {
+        Some(meant) => context.replace(context.span(), &meant),
         None => Some(Fix::NeedsPrefix(incomplete)),
     };
     found(
-        probe.span(),
+        context.span(),
         format!(
             "{} is not a type; use one of {}",
             text::quoted(kind),

@@ -1,7 +1,7 @@
 //! Our own rules, for the message as a whole and for the task footer.
 
 use crate::lint::RuleId;
-use crate::lint::rule::{Finding, Part, Probe, RULE, Rule, Takes, found};
+use crate::lint::rule::{Finding, Part, RULE, Rule, RuleContext, Takes, found};
 use crate::lint::setting::Level;
 use crate::message::trailers::{Key, SNAPSHOT_KEY, TASK_KEY, Trailer};
 use crate::message::wording::{self, Wording};
@@ -18,8 +18,8 @@ pub const COMMIT_RULES: &[Rule] = &[
         about: "The message has some text. This rule cannot be changed.",
         example: "",
         bad: "",
-        check: |probe| {
-            if probe.message.text.trim().is_empty() {
+        check: |context| {
+            if context.message.text.trim().is_empty() {
                 found(0..0, "the message is empty", None)
             } else {
                 Vec::new()
@@ -72,24 +72,24 @@ pub const RULES: &[Rule] = &[
     },
 ];
 
-fn autosquash(probe: &Probe) -> Vec<Finding> {
-    if wording::of(probe.text()) != Wording::Autosquash {
+fn autosquash(context: &RuleContext) -> Vec<Finding> {
+    if wording::of(context.text()) != Wording::Autosquash {
         return Vec::new();
     }
     found(
-        0..probe.text().find(' ').unwrap_or(0),
+        0..context.text().find(' ').unwrap_or(0),
         "this commit waits to be folded in; run `git rebase -i --autosquash`",
         None,
     )
 }
 
-fn max_bytes(probe: &Probe) -> Vec<Finding> {
-    let (size, limit, text) = (probe.size, probe.setting.number(), probe.text());
+fn max_bytes(context: &RuleContext) -> Vec<Finding> {
+    let (size, limit, text) = (context.size, context.setting.number(), context.text());
     if size <= limit {
         return Vec::new();
     }
     // The caret goes under the end of the author's text, which is what can be cut.
-    let ours = probe.message.scan.ours.iter().rev();
+    let ours = context.message.scan.ours.iter().rev();
     let own_end = ours.fold(text.len(), |end, trailer| {
         if trailer.line.end >= end {
             trailer.line.start
@@ -114,8 +114,8 @@ fn max_bytes(probe: &Probe) -> Vec<Finding> {
     )
 }
 
-fn required(probe: &Probe) -> Vec<Finding> {
-    let (scan, end) = (&probe.message.scan, probe.message.text.len());
+fn required(context: &RuleContext) -> Vec<Finding> {
+    let (scan, end) = (&context.message.scan, context.message.text.len());
     if scan.values(Key::Task).next().is_none() {
         found(
             end..end,
@@ -133,7 +133,7 @@ fn required(probe: &Probe) -> Vec<Finding> {
     }
 }
 
-fn format(probe: &Probe) -> Vec<Finding> {
+fn format(context: &RuleContext) -> Vec<Finding> {
     let finding = |trailer: &Trailer| {
         let (key, fault) = match trailer.key {
             Key::Task => (TASK_KEY, id::fault(&trailer.value)?),
@@ -145,7 +145,7 @@ fn format(probe: &Probe) -> Vec<Finding> {
             fix: None,
         })
     };
-    probe
+    context
         .message
         .scan
         .ours

@@ -3,7 +3,7 @@
 use super::shared;
 use crate::lint::RuleId;
 use crate::lint::fix::Incomplete;
-use crate::lint::rule::{Finding, Probe, found};
+use crate::lint::rule::{Finding, RuleContext, found};
 use crate::lint::{Fix, rules};
 use crate::message::commit_type::CommitType;
 use crate::message::header::{self, Expected, Header, Malformed};
@@ -21,22 +21,22 @@ const SELF_EVIDENT: &[CommitType] = &[
     CommitType::Perf,
 ];
 
-pub fn malformed(probe: &Probe, fault: Malformed) -> Vec<Finding> {
-    let line = probe.message.header_line;
+pub fn malformed(context: &RuleContext, fault: Malformed) -> Vec<Finding> {
+    let line = context.message.header_line;
     if sections::breaking_note(line).is_some()
-        && probe
+        && context
             .linter
             .settings
             .get(RuleId::HeaderBreakingChange)
             .is_some()
     {
-        return breaking_header(probe);
+        return breaking_header(context);
     }
     let first_word = line
         .split(|c: char| !c.is_alphanumeric())
         .next()
         .unwrap_or_default();
-    let has_prefix = known_types(probe)
+    let has_prefix = known_types(context)
         .iter()
         .any(|kind| kind.eq_ignore_ascii_case(first_word))
         || line[first_word.len()..].starts_with(['(', ':', '!']);
@@ -52,17 +52,17 @@ pub fn malformed(probe: &Probe, fault: Malformed) -> Vec<Finding> {
         Expected::Colon | Expected::Type => (fault.at, "expected a colon and a space here"),
     };
     let end = at + line[at..].chars().next().map_or(0, char::len_utf8);
-    found(at..end, message, meant(probe, line.trim()))
+    found(at..end, message, meant(context, line.trim()))
 }
 
-pub fn breaking_header(probe: &Probe) -> Vec<Finding> {
-    let line = probe.message.header_line;
+pub fn breaking_header(context: &RuleContext) -> Vec<Finding> {
+    let line = context.message.header_line;
     let note = sections::breaking_note(line).unwrap_or_default();
     let words = note.trim();
     let incomplete = Incomplete {
         breaking: true,
         description: words.to_owned(),
-        fallback_type: type_meant(probe, CommitType::Feat.name()),
+        fallback_type: type_meant(context, CommitType::Feat.name()),
         ..Incomplete::default()
     };
     let fix = (!words.is_empty()).then_some(Fix::NeedsPrefix(incomplete));
@@ -73,8 +73,8 @@ pub fn breaking_header(probe: &Probe) -> Vec<Finding> {
     )
 }
 
-fn known_types(probe: &Probe) -> Vec<String> {
-    match probe.linter.settings.allowed(RuleId::TypeEnum) {
+fn known_types(context: &RuleContext) -> Vec<String> {
+    match context.linter.settings.allowed(RuleId::TypeEnum) {
         [] => rules::kind::TYPES
             .iter()
             .map(|kind| (*kind).to_owned())
@@ -84,8 +84,8 @@ fn known_types(probe: &Probe) -> Vec<String> {
 }
 
 /// The allowed type that a word stands for: itself, a synonym or a misspelling.
-pub fn type_meant(probe: &Probe, word: &str) -> Option<String> {
-    let (types, word) = (known_types(probe), word.to_lowercase());
+pub fn type_meant(context: &RuleContext, word: &str) -> Option<String> {
+    let (types, word) = (known_types(context), word.to_lowercase());
     let exact = types.iter().find(|kind| kind.to_lowercase() == word);
     let standard = CommitType::spelled(&word);
     let synonym = || {
@@ -105,14 +105,16 @@ pub fn type_meant(probe: &Probe, word: &str) -> Option<String> {
         .map(str::to_owned)
 }
 
-fn meant(probe: &Probe, line: &str) -> Option<Fix> {
+fn meant(context: &RuleContext, line: &str) -> Option<Fix> {
     // An emoji or a ticket in front of a good header moves behind its colon.
     if let Some((tag, rest)) = line
         .split_once(' ')
         .filter(|(tag, _)| !tag.chars().all(char::is_alphabetic))
-        && let Some(header) = Header::parse(rest)
-            .ok()
-            .filter(|header| known_types(probe).iter().any(|kind| kind == header.kind()))
+        && let Some(header) = Header::parse(rest).ok().filter(|header| {
+            known_types(context)
+                .iter()
+                .any(|kind| kind == header.kind())
+        })
     {
         return Some(Fix::Header(format!(
             "{}{tag} {}",
@@ -126,7 +128,7 @@ fn meant(probe: &Probe, line: &str) -> Option<Fix> {
                 .iter()
                 .any(|kind| kind.name().eq_ignore_ascii_case(loose.word))
         };
-        let kind = type_meant(probe, loose.word)
+        let kind = type_meant(context, loose.word)
             .or_else(|| loose.has_colon.then(|| loose.word.to_owned()));
         if let Some(kind) = kind {
             if loose.is_marked || is_among(NOT_WORDS) {

@@ -5,7 +5,7 @@ use crate::lint::Fix;
 use crate::lint::RuleId;
 use crate::lint::case;
 use crate::lint::fix::Incomplete;
-use crate::lint::rule::{Finding, Part, Probe, RULE, Rule, Takes, found};
+use crate::lint::rule::{Finding, Part, RULE, Rule, RuleContext, Takes, found};
 use crate::lint::setting::{Level, When};
 use crate::text;
 
@@ -86,26 +86,26 @@ pub const RULES: &[Rule] = &[
 ];
 
 /// The scope with its parentheses, if it has any.
-fn parenthesized(probe: &Probe) -> Option<std::ops::Range<usize>> {
-    let span = probe.message.header.as_ref().ok()?.scope_span.as_ref()?;
+fn parenthesized(context: &RuleContext) -> Option<std::ops::Range<usize>> {
+    let span = context.message.header.as_ref().ok()?.scope_span.as_ref()?;
     Some(span.start - 1..span.end + 1)
 }
 
-fn empty_parentheses(probe: &Probe) -> Vec<Finding> {
-    match parenthesized(probe) {
-        Some(span) if probe.text().trim().is_empty() => found(
+fn empty_parentheses(context: &RuleContext) -> Vec<Finding> {
+    match parenthesized(context) {
+        Some(span) if context.text().trim().is_empty() => found(
             span.clone(),
             "name a scope, or leave out the parentheses",
-            probe.replace(span, ""),
+            context.replace(span, ""),
         ),
         _ => Vec::new(),
     }
 }
 
-fn empty(probe: &Probe) -> Vec<Finding> {
-    let written = parenthesized(probe);
-    match &probe.message.header {
-        Ok(header) if probe.is_never() && header.scope().is_empty() => {
+fn empty(context: &RuleContext) -> Vec<Finding> {
+    let written = parenthesized(context);
+    match &context.message.header {
+        Ok(header) if context.is_never() && header.scope().is_empty() => {
             let fix = Some(Fix::NeedsPrefix(Incomplete {
                 kind: Some(header.kind().to_owned()),
                 breaking: header.breaking,
@@ -113,25 +113,25 @@ fn empty(probe: &Probe) -> Vec<Finding> {
                 ..Incomplete::default()
             }));
             found(
-                probe.span(),
+                context.span(),
                 "the scope is missing, as in `fix(api): retry`",
                 fix,
             )
         }
-        _ => match written.filter(|_| !probe.is_never()) {
+        _ => match written.filter(|_| !context.is_never()) {
             Some(span) => found(
                 span.clone(),
                 "no scope is allowed here",
-                probe.replace(span, ""),
+                context.replace(span, ""),
             ),
-            None => shared::empty(probe),
+            None => shared::empty(context),
         },
     }
 }
 
 /// The names in a scope such as `api/ui` or `api, ui`.
-fn segments<'a>(probe: &Probe, scope: &'a str) -> Vec<&'a str> {
-    let given: Vec<&str> = probe
+fn segments<'a>(context: &RuleContext, scope: &'a str) -> Vec<&'a str> {
+    let given: Vec<&str> = context
         .setting
         .delimiters
         .iter()
@@ -154,12 +154,12 @@ fn segments<'a>(probe: &Probe, scope: &'a str) -> Vec<&'a str> {
 
 /// The scope with each of its names changed, and its delimiters kept.
 fn with_segments(
-    probe: &Probe,
+    context: &RuleContext,
     scope: &str,
     change: impl Fn(&str) -> Option<String>,
 ) -> Option<String> {
     let (mut changed, mut rest) = (String::new(), scope);
-    for segment in segments(probe, scope) {
+    for segment in segments(context, scope) {
         let (delimiter, after) = rest.split_once(segment)?;
         changed += delimiter;
         changed += &change(segment)?;
@@ -168,54 +168,58 @@ fn with_segments(
     Some(changed + rest)
 }
 
-fn letter_case(probe: &Probe) -> Vec<Finding> {
+fn letter_case(context: &RuleContext) -> Vec<Finding> {
     shared::case_by(
-        probe,
+        context,
         |scope, name| {
-            segments(probe, scope)
+            segments(context, scope)
                 .iter()
                 .all(|segment| case::is(segment, name))
         },
         |scope, name| {
-            with_segments(probe, scope, |segment| Some(case::convert(segment, name)))
+            with_segments(context, scope, |segment| Some(case::convert(segment, name)))
                 .unwrap_or_else(|| scope.to_owned())
         },
     )
 }
 
-fn listed(probe: &Probe) -> Vec<Finding> {
+fn listed(context: &RuleContext) -> Vec<Finding> {
     let (scope, kind) = (
-        probe.text(),
-        probe
+        context.text(),
+        context
             .message
             .header
             .as_ref()
             .map_or("", |header| header.kind()),
     );
-    let own_list = probe.setting.by_type.iter().find(|(name, _)| name == kind);
-    let names = own_list.map_or(probe.setting.list(), |(_, names)| names);
+    let own_list = context
+        .setting
+        .by_type
+        .iter()
+        .find(|(name, _)| name == kind);
+    let names = own_list.map_or(context.setting.list(), |(_, names)| names);
     if scope.is_empty() || names.is_empty() {
         return Vec::new();
     }
     let is_listed = |scope: &&str| names.iter().any(|name| name == scope);
-    let parts = segments(probe, scope);
+    let parts = segments(context, scope);
     let matches = is_listed(&scope)
-        || if probe.is_never() {
+        || if context.is_never() {
             parts.iter().any(is_listed)
         } else {
             parts.iter().all(is_listed)
         };
-    if !probe.breaks(matches) {
+    if !context.breaks(matches) {
         return Vec::new();
     }
-    if probe.is_never() {
+    if context.is_never() {
         return found(
-            probe.span(),
+            context.span(),
             format!("the scope {} is not allowed here", text::quoted(scope)),
             None,
         );
     }
-    let meant = with_segments(probe, text::head(scope, 200), |segment| {
+    let meant = with_segments(context, text::head(scope, 200), |segment| {
         shared::misspelling_of(segment, names).map(str::to_owned)
     });
     let message = format!(
@@ -224,21 +228,21 @@ fn listed(probe: &Probe) -> Vec<Finding> {
         shared::listed(names)
     );
     found(
-        probe.span(),
+        context.span(),
         message,
-        meant.and_then(|meant| probe.replace(probe.span(), &meant)),
+        meant.and_then(|meant| context.replace(context.span(), &meant)),
     )
 }
 
-fn delimiter_style(probe: &Probe) -> Vec<Finding> {
-    let given: Vec<&str> = probe.setting.list().iter().map(String::as_str).collect();
+fn delimiter_style(context: &RuleContext) -> Vec<Finding> {
+    let given: Vec<&str> = context.setting.list().iter().map(String::as_str).collect();
     let allowed = if given.is_empty() { DELIMITERS } else { &given };
-    let mut used = probe
+    let mut used = context
         .text()
         .split(|c: char| c.is_alphanumeric() || "_-".contains(c))
         .filter(|run| !run.is_empty());
     let are_allowed = used.all(|run| allowed.contains(&if run.trim() == "," { "," } else { run }));
-    if probe.text().is_empty() || !probe.breaks(are_allowed) {
+    if context.text().is_empty() || !context.breaks(are_allowed) {
         return Vec::new();
     }
     let names: Vec<String> = allowed
@@ -246,8 +250,8 @@ fn delimiter_style(probe: &Probe) -> Vec<Finding> {
         .map(|delimiter| text::quoted(delimiter))
         .collect();
     found(
-        probe.span(),
-        format!("{} be divided by {}", probe.must(), names.join(" or ")),
+        context.span(),
+        format!("{} be divided by {}", context.must(), names.join(" or ")),
         None,
     )
 }

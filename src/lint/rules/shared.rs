@@ -1,72 +1,77 @@
 //! Checks that serve several parts of a message.
 
 use crate::lint::case;
-use crate::lint::rule::{Finding, Part, Probe, found};
+use crate::lint::rule::{Finding, Part, RuleContext, found};
 use crate::message::trailers;
 use crate::text;
 
 /// The part's length. Our two trailers are not the author's to shorten, so they do not count.
-fn authors_length(probe: &Probe) -> usize {
-    let ours = probe
+fn authors_length(context: &RuleContext) -> usize {
+    let ours = context
         .message
         .scan
         .ours
         .iter()
-        .filter(|_| probe.part == Part::Footer);
-    let span = probe.span();
+        .filter(|_| context.part == Part::Footer);
+    let span = context.span();
     let mut end = span.end;
     let mut exempt = 0;
     for trailer in ours
         .rev()
         .filter(|trailer| span.contains(&trailer.line.start))
     {
-        if probe.message.text[trailer.line.end.min(end)..end]
+        if context.message.text[trailer.line.end.min(end)..end]
             .trim()
             .is_empty()
         {
             end = trailer.line.start;
         } else {
-            exempt += text::length(&probe.message.text[trailer.line.clone()]);
+            exempt += text::length(&context.message.text[trailer.line.clone()]);
         }
     }
-    text::length(probe.message.text[span.start..end].trim_end_matches('\n')).saturating_sub(exempt)
+    text::length(context.message.text[span.start..end].trim_end_matches('\n'))
+        .saturating_sub(exempt)
 }
 
-pub fn max_length(probe: &Probe) -> Vec<Finding> {
-    let (length, limit, span) = (authors_length(probe), probe.setting.number(), probe.span());
+pub fn max_length(context: &RuleContext) -> Vec<Finding> {
+    let (length, limit, span) = (
+        authors_length(context),
+        context.setting.number(),
+        context.span(),
+    );
     if length <= limit {
         return Vec::new();
     }
     let message = format!(
         "the {} is {length} characters long and the limit is {limit}; cut {}",
-        probe.part.noun(),
+        context.part.noun(),
         length - limit
     );
     found(
-        span.start + text::head(probe.text(), limit).len()..span.end,
+        span.start + text::head(context.text(), limit).len()..span.end,
         message,
         None,
     )
 }
 
-pub fn min_length(probe: &Probe) -> Vec<Finding> {
-    let (length, least) = (text::length(probe.text()), probe.setting.number());
+pub fn min_length(context: &RuleContext) -> Vec<Finding> {
+    let (length, least) = (text::length(context.text()), context.setting.number());
     if length == 0 || length >= least {
         return Vec::new();
     }
     let message = format!(
         "the {} has {} and needs at least {least}",
-        probe.part.noun(),
+        context.part.noun(),
         text::count(length, "character")
     );
-    found(probe.span(), message, None)
+    found(context.span(), message, None)
 }
 
-pub fn max_line_length(probe: &Probe) -> Vec<Finding> {
-    let (limit, start) = (probe.setting.number(), probe.span().start);
+pub fn max_line_length(context: &RuleContext) -> Vec<Finding> {
+    let (limit, start) = (context.setting.number(), context.span().start);
     let is_too_long =
         |line: &str| line.len() > limit && text::length(line) > limit && !cannot_wrap(line);
-    let long_lines = trailers::lines(probe.text()).filter(|(_, line)| is_too_long(line));
+    let long_lines = trailers::lines(context.text()).filter(|(_, line)| is_too_long(line));
     let finding = |(span, line): (std::ops::Range<usize>, &str)| Finding {
         span: start + span.start + text::head(line, limit).len()..start + span.start + line.len(),
         message: format!(
@@ -97,18 +102,18 @@ fn cannot_wrap(line: &str) -> bool {
         || trailers::split(line).is_some_and(|(_, value)| ends_in_address(value))
 }
 
-pub fn empty(probe: &Probe) -> Vec<Finding> {
-    let is_empty = if probe.is_never() {
-        probe.text().is_empty()
+pub fn empty(context: &RuleContext) -> Vec<Finding> {
+    let is_empty = if context.is_never() {
+        context.text().is_empty()
     } else {
-        authors_length(probe) == 0
+        authors_length(context) == 0
     };
-    if !probe.breaks(is_empty) {
+    if !context.breaks(is_empty) {
         return Vec::new();
     }
-    let noun = probe.part.noun();
+    let noun = context.part.noun();
     found(
-        probe.span(),
+        context.span(),
         if is_empty {
             format!("the {noun} is missing")
         } else {
@@ -119,9 +124,9 @@ pub fn empty(probe: &Probe) -> Vec<Finding> {
 }
 
 /// `text` is the part, or a longer text that ends where the part does.
-pub fn full_stop(probe: &Probe, text: &str, end: usize, has_stop: bool) -> Vec<Finding> {
-    let stop = probe.setting.text();
-    if text.is_empty() || !probe.breaks(has_stop) {
+pub fn full_stop(context: &RuleContext, text: &str, end: usize, has_stop: bool) -> Vec<Finding> {
+    let stop = context.setting.text();
+    if text.is_empty() || !context.breaks(has_stop) {
         return Vec::new();
     }
     let span = if has_stop {
@@ -130,55 +135,55 @@ pub fn full_stop(probe: &Probe, text: &str, end: usize, has_stop: bool) -> Vec<F
         end..end
     };
     let fix = if has_stop {
-        probe.replace(text[..text.len() - stop.len()].trim_end().len()..end, "")
+        context.replace(text[..text.len() - stop.len()].trim_end().len()..end, "")
     } else {
-        probe.replace(end..end, stop)
+        context.replace(end..end, stop)
     };
     found(
         span,
-        format!("{} end with {}", probe.must(), text::quoted(stop)),
-        fix.filter(|_| probe.part != Part::Body),
+        format!("{} end with {}", context.must(), text::quoted(stop)),
+        fix.filter(|_| context.part != Part::Body),
     )
 }
 
-pub fn ends_with_stop(probe: &Probe, text: &str) -> bool {
-    !probe.setting.text().is_empty() && text.ends_with(probe.setting.text())
+pub fn ends_with_stop(context: &RuleContext, text: &str) -> bool {
+    !context.setting.text().is_empty() && text.ends_with(context.setting.text())
 }
 
-pub fn plain_full_stop(probe: &Probe) -> Vec<Finding> {
+pub fn plain_full_stop(context: &RuleContext) -> Vec<Finding> {
     full_stop(
-        probe,
-        probe.text(),
-        probe.span().end,
-        ends_with_stop(probe, probe.text()),
+        context,
+        context.text(),
+        context.span().end,
+        ends_with_stop(context, context.text()),
     )
 }
 
-pub fn letter_case(probe: &Probe) -> Vec<Finding> {
-    case_by(probe, case::is, case::convert)
+pub fn letter_case(context: &RuleContext) -> Vec<Finding> {
+    case_by(context, case::is, case::convert)
 }
 
 /// `is` and `convert` take the text and the name of a case.
 pub fn case_by(
-    probe: &Probe,
+    context: &RuleContext,
     is: impl Fn(&str, &str) -> bool,
     convert: impl Fn(&str, &str) -> String,
 ) -> Vec<Finding> {
-    let (text, cases) = (probe.text(), probe.setting.list());
-    let passes = |text: &str| !probe.breaks(cases.iter().any(|case| is(text, case)));
+    let (text, cases) = (context.text(), context.setting.list());
+    let passes = |text: &str| !context.breaks(cases.iter().any(|case| is(text, case)));
     if text.is_empty() || passes(text) {
         return Vec::new();
     }
     let lower_start = case::lower_first(text);
-    let is_capital = probe.is_never() && lower_start != text && passes(&lower_start);
+    let is_capital = context.is_never() && lower_start != text && passes(&lower_start);
     let is_shouted = !text.contains(char::is_lowercase);
     let message = match (is_capital, is_shouted) {
         (true, false) => format!(
             "the {} must not start with a capital letter",
-            probe.part.noun()
+            context.part.noun()
         ),
-        (true, true) => format!("the {} must not be in capitals", probe.part.noun()),
-        _ => format!("{} be {}", probe.must(), cases.join(" or ")),
+        (true, true) => format!("the {} must not be in capitals", context.part.noun()),
+        _ => format!("{} be {}", context.must(), cases.join(" or ")),
     };
     // The gentlest change comes first. Only a name is rebuilt from its words.
     let gentle = [
@@ -192,15 +197,15 @@ pub fn case_by(
     ];
     let rebuilt = cases
         .iter()
-        .filter(|case| matches!(probe.part, Part::Type | Part::Scope) || *case == "upper-case");
+        .filter(|case| matches!(context.part, Part::Type | Part::Scope) || *case == "upper-case");
     let mended = gentle
         .into_iter()
         .chain(rebuilt.map(|case| convert(text, case)))
         .find(|mended| passes(mended));
     let fix = mended
-        .filter(|_| probe.part != Part::Body)
-        .and_then(|mended| probe.replace(probe.span(), &mended));
-    let mut span = probe.span();
+        .filter(|_| context.part != Part::Body)
+        .and_then(|mended| context.replace(context.span(), &mended));
+    let mut span = context.span();
     if is_capital && !is_shouted {
         span.end = span.start + text.chars().next().map_or(0, char::len_utf8);
     }

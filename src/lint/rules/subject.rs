@@ -3,7 +3,7 @@
 use super::{kind, shared};
 use crate::lint::RuleId;
 use crate::lint::case;
-use crate::lint::rule::{Finding, Part, Probe, RULE, Rule, Takes, found};
+use crate::lint::rule::{Finding, Part, RULE, Rule, RuleContext, Takes, found};
 use crate::lint::setting::{Level, When};
 
 const SUBJECT: Rule = Rule {
@@ -71,20 +71,26 @@ pub const RULES: &[Rule] = &[
     },
 ];
 
-fn letter_case(probe: &Probe) -> Vec<Finding> {
-    let subject = probe.text().trim_start();
-    let is_in_case = |text: &str| probe.setting.list().iter().any(|name| case::is(text, name));
+fn letter_case(context: &RuleContext) -> Vec<Finding> {
+    let subject = context.text().trim_start();
+    let is_in_case = |text: &str| {
+        context
+            .setting
+            .list()
+            .iter()
+            .any(|name| case::is(text, name))
+    };
     let passes_but_for =
-        |name: &str| !probe.breaks(is_in_case(&(name.to_lowercase() + &subject[name.len()..])));
+        |name: &str| !context.breaks(is_in_case(&(name.to_lowercase() + &subject[name.len()..])));
     let has_case = subject.starts_with(|c: char| c.is_lowercase() || c.is_uppercase());
     if !has_case || case::leading_name(subject).is_some_and(passes_but_for) {
         return Vec::new();
     }
-    shared::letter_case(probe)
+    shared::letter_case(context)
 }
 
-fn full_stop(probe: &Probe) -> Vec<Finding> {
-    let line = probe.message.header_line;
+fn full_stop(context: &RuleContext) -> Vec<Finding> {
+    let line = context.message.header_line;
     if line
         .find(':')
         .is_some_and(|colon| colon > 0 && colon + 1 == line.len())
@@ -92,17 +98,17 @@ fn full_stop(probe: &Probe) -> Vec<Finding> {
         return Vec::new();
     }
     shared::full_stop(
-        probe,
+        context,
         line,
         line.len(),
-        shared::ends_with_stop(probe, line) && !line.ends_with("..."),
+        shared::ends_with_stop(context, line) && !line.ends_with("..."),
     )
 }
 
-fn exclamation_mark(probe: &Probe) -> Vec<Finding> {
-    let header = probe.message.header.as_ref().ok();
+fn exclamation_mark(context: &RuleContext) -> Vec<Finding> {
+    let header = context.message.header.as_ref().ok();
     let has_mark = header.is_some_and(|header| header.breaking);
-    if !probe.breaks(has_mark) {
+    if !context.breaks(has_mark) {
         return Vec::new();
     }
     let colon = header.map_or(0, |header| header.subject_span.start - ": ".len());

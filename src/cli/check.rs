@@ -1,0 +1,34 @@
+//! The arguments for checking messages.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Args};
+
+use crate::report;
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("input").args(["range", "all", "file", "message"])), group(ArgGroup::new("text").args(["file", "message"])))]
+pub struct CheckArgs {
+    /// A range such as main..HEAD, or one commit
+    #[arg(value_name = "RANGE | REV")]
+    pub range: Option<String>,
+    /// Check HEAD's whole history
+    #[arg(long)]
+    pub all: bool,
+    /// Check an editor's file; - is standard input
+    #[arg(long, value_name = "FILE")]
+    pub file: Option<PathBuf>,
+    /// Check text as `git commit -m` would take it
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub message: Option<OsString>,
+    /// Print the corrected message, or rewrite the file
+    #[arg(long, requires = "text")]
+    pub fix: bool,
+    /// Fail on warnings too
+    #[arg(long)]
+    pub strict: bool,
+    /// How to print the result [default: github on GitHub Actions, else human]
+    #[arg(long, value_enum)]
+    pub format: Option<report::Format>,
+}

@@ -1,0 +1,37 @@
+//! The arguments for drafting a message.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::Format;
+
+#[derive(Args)]
+pub struct SuggestArgs {
+    /// An agent's notes on the change, as JSON; - is standard input [default: $PITH_CONTEXT]
+    #[arg(long, value_name = "FILE")]
+    pub context: Option<PathBuf>,
+    /// Print what a provider would be sent, and send nothing
+    #[arg(long)]
+    pub show_prompt: bool,
+    /// Exit 2 if the provider fails, and draft nothing in its place
+    #[arg(long)]
+    pub no_fallback: bool,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+#[derive(Args)]
+pub struct CommitArgs {
+    /// Commit the draft without asking, and never push; required where there is no terminal
+    #[arg(long, short)]
+    pub yes: bool,
+    /// An agent's notes on the change, as JSON [default: $PITH_CONTEXT]
+    #[arg(long, value_name = "FILE")]
+    pub context: Option<PathBuf>,
+    /// Passed on to `git commit`, such as --signoff, --all or a path
+    #[arg(last = true, value_name = "GIT-COMMIT-ARGS")]
+    pub git_args: Vec<OsString>,
+}

@@ -1,0 +1,33 @@
+//! The arguments for installing the hooks and setting a team up.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+#[derive(Args)]
+pub struct InstallArgs {
+    /// Also start this task
+    #[arg(long, value_name = "ID")]
+    pub task: Option<String>,
+    /// Also check commits before they are pushed
+    #[arg(long)]
+    pub pre_push: bool,
+    /// Check commits that are pushed to this repository
+    #[arg(long)]
+    pub pre_receive: bool,
+    /// Install in the hooks folder that all repositories share
+    #[arg(long)]
+    pub global: bool,
+}
+
+#[derive(Args)]
+pub struct ImportArgs {
+    /// A JSON or YAML config, a package.json, or - for standard input
+    pub file: PathBuf,
+    /// Replace a .pith.toml that is already there
+    #[arg(long)]
+    pub force: bool,
+    /// Print the result, and write no file
+    #[arg(long, conflicts_with = "force")]
+    pub stdout: bool,
+}

@@ -1,0 +1,93 @@
+//! `git pith doctor`.
+
+mod hooks;
+mod policy;
+mod provider;
+
+use anyhow::{Result, anyhow, bail};
+
+use super::Outcome;
+use crate::git::repo::Repo;
+use crate::trail::footer::Footer;
+use crate::workspace::{self, Workspace, context};
+use crate::{console, env};
+use hooks::hooks;
+use policy::{commitlint_advice, policy_source, unlisted_types};
+use provider::chosen_provider;
+
+pub fn run() -> Result<Outcome> {
+    let repo = Repo::open()?;
+    let policy = workspace::policy(&repo);
+    let mut findings = vec![("versions", versions(&repo))];
+    findings.extend(hooks(&repo));
+    findings.push((
+        "policy",
+        policy
+            .as_ref()
+            .map(|_| policy_source(&repo))
+            .map_err(|fault| anyhow!("{fault:#}")),
+    ));
+    findings.push(("settings", personal(&repo)));
+    findings.push(("provider", chosen_provider(&repo)));
+    if env::PITH_CONTEXT.get().is_some() {
+        findings.push((
+            "context",
+            context::from_env().map(|_| "the file that PITH_CONTEXT names is valid".into()),
+        ));
+    }
+    for (topic, finding) in &findings {
+        let (mark, text) = finding.as_ref().map_or_else(
+            |fault| ("PROBLEM", format!("{fault:#}")),
+            |text| ("ok", text.clone()),
+        );
+        console::line(&format!("{mark:<7} {topic}: {text}"))?;
+    }
+    let mut is_sound = findings.iter().all(|(_, finding)| finding.is_ok());
+    if let (Ok(policy), Some(_)) = (&policy, &repo.work_tree) {
+        unlisted_types(&repo, policy)
+            .iter()
+            .try_for_each(|advice| console::line(&format!("note    {advice}")))?;
+        is_sound &= next_steps(&repo)?;
+    }
+    Ok(Outcome::wrong_if(!is_sound))
+}
+
+/// How to move over from commitlint, and the next commit's footer. Returns whether that commit can be made.
+pub fn next_steps(repo: &Repo) -> Result<bool> {
+    if let Some(advice) = repo.work_tree.as_deref().and_then(commitlint_advice) {
+        console::line("")?;
+        advice.iter().try_for_each(|line| console::line(line))?;
+    }
+    console::line("")?;
+    let preview = workspace::policy(repo).and_then(|policy| {
+        Workspace {
+            repo,
+            policy: &policy,
+        }
+        .preview(Footer::default(), true)
+    });
+    match &preview {
+        Ok(lines) => lines.iter().try_for_each(|line| console::line(line))?,
+        Err(fault) => console::line(&format!("The next commit would be refused: {fault:#}"))?,
+    }
+    Ok(preview.is_ok())
+}
+
+fn versions(repo: &Repo) -> Result<String> {
+    Ok(format!(
+        "git-pith {}, {}",
+        env!("CARGO_PKG_VERSION"),
+        repo.git.text(["version"])?
+    ))
+}
+
+fn personal(repo: &Repo) -> Result<String> {
+    if env::PITH_SKIP.is_on() {
+        bail!("PITH_SKIP is set, which turns the hooks off; unset it");
+    }
+    let draft = format!("{:?}", repo.config.draft_mode()?).to_lowercase();
+    Ok(format!(
+        "pith.draft={draft}, pith.autofix={}",
+        repo.config.autofix()?
+    ))
+}

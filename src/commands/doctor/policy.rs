@@ -1,0 +1,59 @@
+//! What there is to say of the team's policy.
+
+use std::path::Path;
+
+use crate::config::commitlint::{self, PRINT_CONFIG};
+use crate::config::entry::FILE;
+use crate::config::policy::Policy;
+use crate::files;
+use crate::git::history;
+use crate::git::repo::Repo;
+use crate::lint::RuleId;
+
+pub fn policy_source(repo: &Repo) -> String {
+    match &repo.work_tree {
+        Some(root) if root.join(FILE).exists() => format!("{FILE} is valid"),
+        Some(_) => format!("the defaults, as there is no {FILE}"),
+        None => "from the default branch".into(),
+    }
+}
+
+/// Types that the team uses and the check would refuse.
+pub fn unlisted_types(repo: &Repo, policy: &Policy) -> Option<String> {
+    let allowed = policy.rules.allowed(RuleId::TypeEnum);
+    let mut types = history::read(&repo.git, &repo.head()?)
+        .ok()?
+        .habitual_types();
+    types.retain(|kind| !allowed.is_empty() && !allowed.contains(kind));
+    let all = toml::Value::from([allowed, &types].concat());
+    (!types.is_empty()).then(|| format!("This history often uses {}, which the check refuses. To allow that, put under [rules] in {FILE}: type-enum = {all}", types.join(", ")))
+}
+
+pub fn commitlint_advice(root: &Path) -> Option<Vec<String>> {
+    let in_package = || {
+        let package: serde_json::Value =
+            serde_json::from_str(&files::read_text(&root.join("package.json")).ok()?).ok()?;
+        package.get("commitlint").map(|_| "package.json")
+    };
+    let config = commitlint::FILES
+        .iter()
+        .copied()
+        .find(|name| root.join(name).is_file())
+        .or_else(in_package)?;
+    if root.join(FILE).exists() {
+        return Some(vec![format!(
+            "commitlint is still set up in {config}; with {FILE} in place, you can remove it and its hook."
+        )]);
+    }
+    let command = if commitlint::is_script(config) {
+        PRINT_CONFIG.to_owned()
+    } else {
+        format!("git pith import {config}")
+    };
+    Some(vec![
+        format!(
+            "commitlint is set up in {config}. To move over, carry its rules across, then remove it from your hooks:"
+        ),
+        format!("  {command}"),
+    ])
+}
