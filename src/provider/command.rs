@@ -7,6 +7,7 @@ use std::process::{Child, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use super::{Failure, MAX_REPLY_BYTES, Provider, excerpt};
+use crate::git::program::Git;
 use crate::prompt::Prompt;
 use crate::{interrupt, shell};
 
@@ -56,6 +57,11 @@ impl Shell {
         let mut command = shell::command(&self.script);
         // An agent that commits by itself must not be asked again from that commit's hook.
         command.env("PITH_PROVIDER", "offline");
+        // With a hook's `GIT_INDEX_FILE`, any git that the command runs would write to our index.
+        let variables = Git::default().text(["rev-parse", "--local-env-vars"]);
+        for name in variables.map_err(io::Error::other)?.lines() {
+            command.env_remove(name);
+        }
         if let Some(root) = &self.root {
             command.current_dir(root);
         }

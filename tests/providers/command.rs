@@ -70,3 +70,19 @@ fn a_hanging_command_is_ended_with_all_that_it_started() {
     repo.falls_back("it timed out");
     assert_ends(&repo, ".git/pid");
 }
+
+#[test]
+fn git_in_a_command_does_not_touch_the_index_of_the_commit() {
+    let repo = staged().with_command(&format!(
+        "env >.git/env; git clone -q ../other ../copy; echo '{SUBJECT}'"
+    ));
+    repo.sh("git init -q ../other && cd ../other && echo a >a && git add a && git commit -qm a");
+    repo.git(&["-c", "a.b=c", "commit", "--quiet", "--all", "--no-edit"])
+        .quiet();
+    assert_eq!(repo.subject(), SUBJECT);
+    assert_eq!(repo.git(&["status", "--porcelain"]).quiet().stdout, "");
+    let inherited = repo.read(".git/env");
+    for name in repo.git(&["rev-parse", "--local-env-vars"]).stdout.lines() {
+        assert!(!inherited.contains(&format!("{name}=")), "{name}");
+    }
+}
