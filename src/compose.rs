@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use crate::draft::Guess;
+use crate::draft::intent::Origin;
 use crate::lint::RuleId;
 use crate::lint::setting::Settings;
 use crate::lint::{Linter, Stage, fix};
@@ -15,6 +16,7 @@ use crate::{secrets, text};
 const MIN_DESCRIPTION: usize = 8;
 /// The lead in probability under which the type is a close call.
 const CLEAR_LEAD: f32 = 0.25;
+const MAX_ALTERNATIVES: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum DraftSource {
@@ -42,6 +44,25 @@ pub struct Draft {
     pub source: DraftSource,
     pub alternatives: Vec<String>,
     pub is_close_call: bool,
+    /// The description only says where the change is, or is a doubtful guess.
+    pub is_weak: bool,
+    /// Where an offline draft's words came from.
+    pub words_from: Origin,
+    /// Every allowed type, likeliest first.
+    pub types: Vec<String>,
+    /// Scopes to pick from, likeliest first. The empty one stands for no scope.
+    pub scopes: Vec<String>,
+    /// Public names that the change removes or renames.
+    pub removed_names: Vec<String>,
+}
+
+/// The parts of a subject that are settled, and so are not guessed.
+#[derive(Clone, Debug, Default)]
+pub struct Fixed {
+    pub kind: Option<String>,
+    /// Empty for no scope.
+    pub scope: Option<String>,
+    pub breaking: bool,
 }
 
 impl Draft {
@@ -52,13 +73,40 @@ impl Draft {
             source: DraftSource::Offline,
             alternatives: Vec::new(),
             is_close_call: false,
+            is_weak: false,
+            words_from: Origin::Change,
+            types: Vec::new(),
+            scopes: Vec::new(),
+            removed_names: Vec::new(),
+        }
+    }
+
+    /// The same draft with a better subject, to which the present one becomes an alternative.
+    pub fn led_by(mut self, subject: String) -> Self {
+        if !self.is_weak {
+            self.alternatives.insert(0, self.subject);
+        }
+        self.alternatives.retain(|other| *other != subject);
+        self.alternatives.truncate(MAX_ALTERNATIVES);
+        Self {
+            subject,
+            is_close_call: false,
+            is_weak: false,
+            ..self
         }
     }
 
     /// Where it came from, to follow "drafted".
     pub fn origin(&self) -> String {
         match &self.source {
-            DraftSource::Offline => "from the staged change".to_owned(),
+            DraftSource::Offline => match self.words_from {
+                Origin::Change => "from the staged change",
+                Origin::Hint => "from your hint",
+                Origin::Squash => "from the squashed commits",
+                Origin::TaskTitle => "from the task's title",
+                Origin::Branch => "from the branch's name",
+            }
+            .to_owned(),
             DraftSource::Context => "from the agent's context".to_owned(),
             DraftSource::Provider(provider) => format!("by the {provider} provider"),
         }
@@ -75,17 +123,20 @@ pub enum Judgement {
     Unsound(String),
 }
 
+#[derive(Clone)]
 pub struct Composer<'a> {
-    linter: Linter<'a>,
+    settings: &'a Settings,
     /// For the whole line.
     pub max_chars: usize,
+    pub fixed: Fixed,
 }
 
 impl<'a> Composer<'a> {
     pub fn new(settings: &'a Settings, max_chars: usize) -> Self {
         Self {
-            linter: Linter::new(settings, Stage::HeaderOnly),
+            settings,
             max_chars: max_chars.min(settings.limit(RuleId::HeaderMaxLength)),
+            fixed: Fixed::default(),
         }
     }
 
@@ -118,6 +169,7 @@ impl<'a> Composer<'a> {
                 false,
                 &one_line(guess.descriptions.first().map_or(place, String::as_str)),
             );
+            let line = self.with_fixed_parts(&line);
             return Draft::certain(text::ellipsize(&line, self.max_chars).into_owned());
         };
         let reworded = (1..guess.descriptions.len())
@@ -128,7 +180,10 @@ impl<'a> Composer<'a> {
             .map(|(_, _, other)| other.clone())
             .chain(reworded)
         {
-            if other != *subject && !alternatives.contains(&other) && alternatives.len() < 4 {
+            if other != *subject
+                && !alternatives.contains(&other)
+                && alternatives.len() < MAX_ALTERNATIVES
+            {
                 alternatives.push(other);
             }
         }
@@ -137,9 +192,11 @@ impl<'a> Composer<'a> {
             .is_some_and(|(_, next, _)| odds - next < CLEAR_LEAD);
         Draft {
             subject: subject.clone(),
-            source: DraftSource::Offline,
             alternatives,
-            is_close_call,
+            is_close_call: is_close_call && self.fixed.kind.is_none(),
+            types: guess.types.iter().map(|(kind, _)| kind.clone()).collect(),
+            scopes: guess.scopes.clone(),
+            ..Draft::certain(String::new())
         }
     }
 
@@ -206,7 +263,7 @@ impl<'a> Composer<'a> {
             .or_else(|| self.fit(line).map(Judgement::TooLong))
             .unwrap_or_else(|| {
                 let problem = self
-                    .linter
+                    .linter()
                     .check(&Message::parse(line), 0)
                     .into_iter()
                     .next();
@@ -216,8 +273,12 @@ impl<'a> Composer<'a> {
             })
     }
 
+    fn linter(&self) -> Linter<'a> {
+        Linter::new(self.settings, Stage::HeaderOnly)
+    }
+
     fn allows(&self, kind: &str) -> bool {
-        let types = self.linter.settings.allowed(RuleId::TypeEnum);
+        let types = self.settings.allowed(RuleId::TypeEnum);
         types.is_empty() || types.iter().any(|allowed| allowed == kind)
     }
 
@@ -238,7 +299,7 @@ impl<'a> Composer<'a> {
         let has_colon = marks.starts_with(['(', ':', '：', '!']) && rest.contains([':', '：']);
         if has_colon || marks.starts_with("- ") || line.starts_with('[') {
             return fix::mend_header(
-                &self.linter,
+                &self.linter(),
                 text::head(line, 400),
                 is_trusted.then_some(prefix),
             );
@@ -252,7 +313,7 @@ impl<'a> Composer<'a> {
             false,
             line,
         );
-        fix::mend_header(&self.linter, text::head(&line, 400), None)
+        fix::mend_header(&self.linter(), text::head(&line, 400), None)
     }
 
     /// With the first scope that can be used, the first description that fits whole, or else one cut to fit.
@@ -279,13 +340,14 @@ impl<'a> Composer<'a> {
 
     /// A conventional line after the check's own fixes, cut to the limits, if it then has no problem.
     pub fn fit(&self, line: &str) -> Option<String> {
-        let line = fix::mend_header(&self.linter, text::head(line, 400), None);
+        let line = self.with_fixed_parts(text::head(line, 400));
+        let line = fix::mend_header(&self.linter(), &line, None);
         let header = Header::parse(&line).ok()?;
         let prefix = &line[..header.subject_span.start];
         let room = self
             .max_chars
             .saturating_sub(text::length(prefix))
-            .min(self.linter.settings.limit(RuleId::SubjectMaxLength));
+            .min(self.settings.limit(RuleId::SubjectMaxLength));
         // One character less leaves room for a full stop that a rule demands.
         let cuts = [room, room.saturating_sub(1)]
             .into_iter()
@@ -294,10 +356,28 @@ impl<'a> Composer<'a> {
             .find_map(|line| self.accept(&line))
     }
 
+    /// What the check has against a subject, if anything.
+    pub fn problem(&self, subject: &str) -> Option<String> {
+        let problems = self.linter().check(&Message::parse(subject), 0);
+        problems.into_iter().next().map(|problem| problem.message)
+    }
+
+    fn with_fixed_parts(&self, line: &str) -> String {
+        let Ok(header) = Header::parse(line) else {
+            return line.to_owned();
+        };
+        header::join(
+            self.fixed.kind.as_deref().unwrap_or(header.kind()),
+            self.fixed.scope.as_deref().unwrap_or(header.scope()),
+            self.fixed.breaking || header.breaking,
+            header.subject(),
+        )
+    }
+
     fn accept(&self, line: &str) -> Option<String> {
-        let mended = fix::mend_header(&self.linter, line, None);
+        let mended = fix::mend_header(&self.linter(), &self.with_fixed_parts(line), None);
         let is_clean = text::length(&mended) <= self.max_chars
-            && self.linter.check(&Message::parse(&mended), 0).is_empty();
+            && self.linter().check(&Message::parse(&mended), 0).is_empty();
         is_clean.then_some(mended)
     }
 }

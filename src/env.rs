@@ -6,6 +6,7 @@ pub struct Variable(pub &'static str);
 
 // Ours.
 pub const PITH_CONTEXT: Variable = Variable("PITH_CONTEXT");
+pub const PITH_HINT: Variable = Variable("PITH_HINT");
 pub const PITH_SKIP: Variable = Variable("PITH_SKIP");
 pub const PITH_STATE: Variable = Variable("PITH_STATE");
 pub const PITH_TASK_ID: Variable = Variable("PITH_TASK_ID");

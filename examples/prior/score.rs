@@ -57,7 +57,7 @@ pub fn repository(repository: &Repository, options: Options) -> Result<Scores> {
                 history::read(&repository.git, &case.parent)?
             },
             author: &record.author,
-            branch: None,
+            intent: &Default::default(),
             words: options.words.then_some(case.description.as_str()),
             types: if options.own_types { &[] } else { &standard },
             scopes: &[],

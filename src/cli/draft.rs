@@ -7,8 +7,29 @@ use clap::Args;
 
 use super::Format;
 
+/// What the author can settle about a draft.
+#[derive(Args)]
+pub struct DraftArgs {
+    /// What the change is for, in your own words [default: $PITH_HINT]
+    #[arg(long, value_name = "TEXT")]
+    pub hint: Option<String>,
+    /// Use this type
+    #[arg(long = "type", value_name = "T")]
+    pub kind: Option<String>,
+    /// Use this scope; '' for none
+    #[arg(long, value_name = "S")]
+    pub scope: Option<String>,
+    /// Mark the change as breaking, with `!`
+    #[arg(long)]
+    pub breaking: bool,
+}
+
 #[derive(Args)]
 pub struct SuggestArgs {
+    /// Give one subject for these commits, such as main..HEAD, and not for the staged change
+    pub range: Option<String>,
+    #[command(flatten)]
+    pub draft: DraftArgs,
     /// An agent's notes on the change, as JSON; - is standard input [default: $PITH_CONTEXT]
     #[arg(long, value_name = "FILE")]
     pub context: Option<PathBuf>,

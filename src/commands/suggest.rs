@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use serde_json::json;
 
 use super::Outcome;
-use crate::cli::{Format, SuggestArgs};
+use crate::cli::{DraftArgs, Format, SuggestArgs};
 use crate::compose::Draft;
 use crate::console;
 use crate::git::repo::Repo;
@@ -17,16 +17,25 @@ pub fn run(args: &SuggestArgs) -> Result<Outcome> {
     let repo = Repo::open()?;
     let policy = workspace::policy(&repo)?;
     let context = args.context.as_deref().map(context::read).transpose()?;
-    let staged = Workspace {
+    let workspace = Workspace {
         repo: &repo,
         policy: &policy,
-    }
-    .staged(&repo.git)?;
-    let staged = staged.context("nothing is staged; stage a change with `git add` first")?;
+    };
+    let (staged, squashed) = match &args.range {
+        Some(range) => workspace.squash_of(range)?,
+        None => {
+            let staged = workspace.staged(&repo.git)?;
+            (
+                staged.context("nothing is staged; stage a change with `git add` first")?,
+                Vec::new(),
+            )
+        }
+    };
     let options = DraftOptions {
         context: context.as_ref(),
         forbids_fallback: args.no_fallback,
-        ..DraftOptions::default()
+        squashed: &squashed,
+        ..options(&args.draft)
     };
     if args.show_prompt {
         let prompt = staged.prompt(options)?;
@@ -46,6 +55,17 @@ pub fn run(args: &SuggestArgs) -> Result<Outcome> {
     Ok(Outcome::Fine)
 }
 
+/// What `--hint`, `--type`, `--scope` and `--breaking` ask of a draft.
+pub fn options(args: &DraftArgs) -> DraftOptions<'_> {
+    DraftOptions {
+        hint: args.hint.as_deref(),
+        kind: args.kind.as_deref(),
+        scope: args.scope.as_deref(),
+        breaking: args.breaking,
+        ..DraftOptions::default()
+    }
+}
+
 fn document(draft: &Draft) -> serde_json::Value {
     let header = Header::parse(&draft.subject).ok();
     json!({
@@ -55,5 +75,6 @@ fn document(draft: &Draft) -> serde_json::Value {
         "description": header.as_ref().map_or(draft.subject.as_str(), Header::subject),
         "source": draft.source.name(),
         "alternatives": draft.alternatives,
+        "weak": draft.is_weak,
     })
 }

@@ -4,6 +4,7 @@ mod describe;
 pub mod facts;
 pub mod features;
 mod history;
+pub mod intent;
 pub mod kind;
 pub mod model;
 pub mod prior;
@@ -17,6 +18,7 @@ pub use history::{History, Record};
 use crate::change::Change;
 use crate::secrets::holds_secret;
 use facts::Facts;
+use intent::Intent;
 
 const SIMILAR: usize = 5;
 
@@ -26,7 +28,7 @@ pub struct Evidence<'a> {
     pub history: &'a History,
     /// The author's name.
     pub author: &'a str,
-    pub branch: Option<&'a str>,
+    pub intent: &'a Intent,
     /// The author's own subject, without a prefix.
     pub words: Option<&'a str>,
     /// The allowed types; empty for any.
@@ -47,6 +49,7 @@ pub struct Guess {
     pub descriptions: Vec<String>,
     /// Earlier subjects of similar changes, as examples of the team's style.
     pub similar: Vec<String>,
+    pub intent: Intent,
 }
 
 pub fn guess(evidence: &Evidence) -> Guess {
@@ -79,5 +82,6 @@ pub fn guess(evidence: &Evidence) -> Guess {
         scopes,
         descriptions,
         similar,
+        intent: evidence.intent.clone(),
     }
 }

@@ -269,7 +269,9 @@ fn names(file: &File) -> Vec<Key> {
 fn by_rule(evidence: &Evidence, facts: &Facts) -> Vec<String> {
     let dependencies = facts.dependencies.are_all.then(|| "deps".to_owned());
     let feature = evidence
+        .intent
         .branch
+        .as_ref()
         .and_then(|branch| branch.split_once('/'))
         .filter(|(kind, _)| meaning(kind) == Some("feat"));
     let settings =

@@ -36,7 +36,7 @@ const PATCH: &[&str] = &[
 pub fn read(git: &Git, head: Option<&str>) -> Result<Change> {
     let base = match head {
         Some(head) => head.to_owned(),
-        None => git.text(["hash-object", "-t", "tree", "--stdin"])?,
+        None => empty_tree(git)?,
     };
     let diff = Diff {
         git,
@@ -48,7 +48,12 @@ pub fn read(git: &Git, head: Option<&str>) -> Result<Change> {
     })
 }
 
-/// What was staged when a commit was made.
+/// The id of the tree with no files, which depends on the repository's hash function.
+pub fn empty_tree(git: &Git) -> Result<String> {
+    git.text(["hash-object", "-t", "tree", "--stdin"])
+}
+
+/// What changed from one commit or tree to another.
 pub fn of_commit(git: &Git, parent: &str, commit: &str) -> Result<Change> {
     Ok(Change {
         files: Diff {

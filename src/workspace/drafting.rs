@@ -9,6 +9,7 @@ use super::{Workspace, context};
 use crate::change::Change;
 use crate::compose::{Composer, Draft, DraftSource};
 use crate::config::provider::Sources;
+use crate::draft::intent::Intent;
 use crate::draft::{self, Evidence, Guess, History};
 use crate::git::program::Git;
 use crate::git::repo::Repo;
@@ -21,9 +22,9 @@ use crate::trail::footer;
 use crate::{console, env, provider, text};
 
 pub struct Staged<'a> {
-    workspace: Workspace<'a>,
+    pub(super) workspace: Workspace<'a>,
     pub change: Change,
-    history: History,
+    pub(super) history: History,
 }
 
 /// What a command asks of a draft, beyond what a hook does.
@@ -35,6 +36,15 @@ pub struct DraftOptions<'a> {
     pub declined: &'a [String],
     pub stays_offline: bool,
     pub forbids_fallback: bool,
+    /// The author's own words, in the place of `PITH_HINT`.
+    pub hint: Option<&'a str>,
+    /// The type to use.
+    pub kind: Option<&'a str>,
+    /// The scope to use; empty for none.
+    pub scope: Option<&'a str>,
+    pub breaking: bool,
+    /// The whole messages of the commits being squashed, oldest first.
+    pub squashed: &'a [String],
 }
 
 impl<'a> DraftOptions<'a> {
@@ -112,20 +122,22 @@ impl<'a> Workspace<'a> {
     /// The likeliest type and scope for the staged change, which its author describes in these words.
     pub fn guess_prefix(&self, words: &str) -> Option<Prefix> {
         let staged = self.staged(&self.repo.git).ok().flatten()?;
-        self.composer()
-            .prefix(&staged.guess(Some(text::head(words, 400))))
+        self.composer().prefix(&staged.guess(
+            &self.intent(&DraftOptions::default()),
+            Some(text::head(words, 400)),
+        ))
     }
 }
 
 impl Staged<'_> {
     /// `words` are the author's own, without a prefix.
-    pub fn guess(&self, words: Option<&str>) -> Guess {
+    pub fn guess(&self, intent: &Intent, words: Option<&str>) -> Guess {
         let Workspace { repo, policy } = self.workspace;
         draft::guess(&Evidence {
             change: &self.change,
             history: &self.history,
             author: &repo.author_name(),
-            branch: repo.branch().as_deref(),
+            intent,
             words,
             types: policy.rules.allowed(RuleId::TypeEnum),
             scopes: policy.rules.allowed(RuleId::ScopeEnum),
@@ -141,40 +153,27 @@ impl Staged<'_> {
         })
     }
 
-    /// From the provider, else the context, else the change alone. What went wrong on the way makes one warning.
+    /// From the provider, else the author's or an agent's words, else the change alone. What went
+    /// wrong on the way makes one warning.
     pub fn draft_as(&self, options: DraftOptions) -> Result<Draft> {
-        if let Some(draft) = self
-            .workspace
-            .task_draft()?
-            .filter(|draft| !options.declined.contains(&draft.subject))
-        {
+        let intent = self.workspace.intent(&options);
+        if let Some(draft) = self.settled_draft(&intent, &options)? {
             return Ok(draft);
         }
         let mut faults = Vec::new();
         let context = options.context(&mut faults)?;
-        let guess = self.guess(None);
-        let offline = self.workspace.composer().draft(&guess, &self.place());
+        let guess = self.guess(&intent, intent.hint.as_deref());
+        let composer = self.composer(&guess, &options)?;
+        let offline = self.offline_draft(&composer, &guess, &context, options.declined);
         let answer = self
-            .ask(&guess, &context, options)
+            .ask(&composer, &guess, &context, options)
             .or_else(|fault| options.tolerate(fault, &mut faults))?;
-        let own = answer.or_else(|| {
-            Some((
-                self.adopt(&context, options.declined)?,
-                DraftSource::Context,
-            ))
-        });
-        let draft = match own {
-            Some((subject, source)) => {
-                let others = [offline.subject].into_iter().chain(offline.alternatives);
-                let alternatives = others.filter(|other| *other != subject).take(3).collect();
-                Draft {
-                    subject,
-                    source,
-                    alternatives,
-                    is_close_call: false,
-                }
-            }
-            None => self.not_declined(offline, &guess, options.declined),
+        let draft = match answer {
+            Some((subject, source)) => Draft {
+                source,
+                ..offline.led_by(subject)
+            },
+            None => offline,
         };
         if !faults.is_empty() {
             console::warn(&format!(
@@ -189,10 +188,13 @@ impl Staged<'_> {
     /// What a provider would be sent first.
     pub fn prompt(&self, options: DraftOptions) -> Result<Prompt> {
         let mut faults = Vec::new();
-        let (context, guess) = (options.context(&mut faults)?, self.guess(None));
+        let context = options.context(&mut faults)?;
+        let intent = self.workspace.intent(&options);
+        let guess = self.guess(&intent, intent.hint.as_deref());
+        let composer = self.composer(&guess, &options)?;
         faults.iter().for_each(|fault| console::warn(fault));
         Ok(asking::outgoing(
-            &self.brief(&guess, &context, options.declined),
+            &self.brief(&composer, &guess, &context, options.declined),
             prompt::ROOM,
             None,
         ))
@@ -201,6 +203,7 @@ impl Staged<'_> {
     /// The provider's subject and name; `None` where there is none to ask.
     fn ask(
         &self,
+        composer: &Composer,
         guess: &Guess,
         context: &Context,
         options: DraftOptions,
@@ -212,11 +215,11 @@ impl Staged<'_> {
             return Ok(None);
         };
         let mut provider = provider::open(&settings.backend, repo.work_tree.as_deref())?;
-        let brief = self.brief(guess, context, options.declined);
+        let brief = self.brief(composer, guess, context, options.declined);
         let subject = Inquiry {
             settings: &settings,
             brief,
-            composer: self.workspace.composer(),
+            composer: composer.clone(),
         }
         .run(&mut *provider)?;
         Ok(Some((subject, DraftSource::Provider(settings.name))))
@@ -224,11 +227,12 @@ impl Staged<'_> {
 
     fn brief<'b>(
         &'b self,
+        composer: &Composer,
         guess: &'b Guess,
         context: &'b Context,
         declined: &'b [String],
     ) -> Brief<'b> {
-        let (policy, composer) = (self.workspace.policy, self.workspace.composer());
+        let policy = self.workspace.policy;
         Brief {
             change: &self.change,
             guess,
@@ -238,45 +242,6 @@ impl Staged<'_> {
             instructions: &policy.instructions,
             context,
             declined,
-        }
-    }
-
-    fn adopt(&self, context: &Context, declined: &[String]) -> Option<String> {
-        let adopt = |words: &String| {
-            self.workspace
-                .composer()
-                .adopt(words, &self.guess(Some(text::head(words, 400))))
-        };
-        context
-            .subjects
-            .iter()
-            .filter_map(adopt)
-            .find(|subject| !declined.contains(subject))
-    }
-
-    /// Once every subject has been declined, the one that was declined longest ago.
-    fn not_declined(&self, best: Draft, guess: &Guess, declined: &[String]) -> Draft {
-        if !declined.contains(&best.subject) {
-            return best;
-        }
-        let composer = self.workspace.composer();
-        let all = || {
-            best.alternatives
-                .iter()
-                .cloned()
-                .chain(composer.variants(guess, &self.place()))
-        };
-        let unseen = all().find(|subject| !declined.contains(subject));
-        let subject = unseen.or_else(|| {
-            all().min_by_key(|subject| declined.iter().rposition(|old| old == subject))
-        });
-        subject.map_or(best.clone(), Draft::certain)
-    }
-
-    fn place(&self) -> String {
-        match &self.change.files[..] {
-            [file] => file.path.clone(),
-            files => text::count(files.len(), "file"),
         }
     }
 }

@@ -45,7 +45,7 @@ fn guess(
         change: &change,
         history,
         author: "Tess",
-        branch: None,
+        intent: &Default::default(),
         words,
         types,
         scopes,

@@ -70,7 +70,7 @@ proptest! {
             change: &Change { files, is_first: false },
             history: &history,
             author: "Tess",
-            branch: Some(&format!("feature/{scope}")),
+            intent: &Default::default(),
             words: Some(words.as_str()).filter(|_| commits % 2 == 0),
             types: &[],
             scopes: &[],

@@ -19,7 +19,7 @@ libfuzzer_sys::fuzz_target!(|output: &[u8]| {
             change: &change,
             history: &history,
             author: "",
-            branch: None,
+            intent: &Default::default(),
             words: None,
             types: &[],
             scopes: &[],

@@ -2,6 +2,11 @@
 
 use crate::compose::Draft;
 
+const WEAK: &str = "This is a weak guess. For a better one, use `git pith commit --hint TEXT` or `git pith connect`.";
+/// More names than this would not fit on the line.
+const MAX_NAMES: usize = 3;
+
+/// The comment lines under a draft. `is_filled` says that the draft is the message's first line.
 pub fn draft_comments(draft: Draft, is_filled: bool) -> Vec<String> {
     let origin = draft.origin();
     let doubt = if draft.is_close_call {
@@ -9,19 +14,40 @@ pub fn draft_comments(draft: Draft, is_filled: bool) -> Vec<String> {
     } else {
         ""
     };
-    let mut lines = match is_filled {
-        true => vec![format!("This subject was drafted {origin}{doubt}.")],
-        false => vec![
-            format!("A subject, drafted {origin}{doubt}:"),
-            format!("  {}", draft.subject),
-        ],
-    };
-    lines.extend((!draft.alternatives.is_empty()).then(|| "Alternatives:".to_owned()));
-    lines.extend(
-        draft
-            .alternatives
-            .iter()
-            .map(|subject| format!("  {subject}")),
-    );
+    let mut lines = Vec::new();
+    if is_filled {
+        lines.push(format!("This subject was drafted {origin}{doubt}."));
+    } else {
+        lines.push(format!("A subject, drafted {origin}{doubt}:"));
+        lines.push(format!("  {}", draft.subject));
+    }
+    lines.extend(cautions(&draft));
+    if !draft.alternatives.is_empty() {
+        lines.push("Alternatives:".to_owned());
+        lines.extend(
+            draft
+                .alternatives
+                .iter()
+                .map(|subject| format!("  {subject}")),
+        );
+    }
+    lines
+}
+
+/// What the author should know before they keep a draft, one line each.
+pub fn cautions(draft: &Draft) -> Vec<String> {
+    let mut lines = Vec::new();
+    if draft.is_weak {
+        lines.push(WEAK.to_owned());
+    }
+    if !draft.removed_names.is_empty() {
+        let mut names = draft.removed_names[..draft.removed_names.len().min(MAX_NAMES)].join(", ");
+        if draft.removed_names.len() > MAX_NAMES {
+            names += &format!(" and {} more", draft.removed_names.len() - MAX_NAMES);
+        }
+        lines.push(format!(
+            "This may be breaking: it removes or renames the public {names}. If so, put `!` before the colon."
+        ));
+    }
     lines
 }

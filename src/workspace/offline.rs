@@ -1,0 +1,194 @@
+//! Drafts without a provider: from the author's words where there are any, and else from the change.
+
+use anyhow::{Result, bail};
+
+use super::Workspace;
+use super::drafting::{DraftOptions, Staged};
+use crate::compose::{Composer, Draft, DraftSource, Fixed, one_line};
+use crate::draft::Guess;
+use crate::draft::intent::{Intent, Origin, squash};
+use crate::git::range::Range;
+use crate::git::{commits, history, staged};
+use crate::prompt::context::Context;
+use crate::text;
+
+impl<'a> Workspace<'a> {
+    /// The change that a range makes as a whole, and its commits' messages, oldest first.
+    pub fn squash_of(&self, spec: &str) -> Result<(Staged<'a>, Vec<String>)> {
+        let git = &self.repo.git;
+        let mut range = Range::parse(self.repo, spec)?;
+        // As in a pull request, `main...topic` means the commits of `topic` alone.
+        range.tips.truncate(1);
+        range.ensure_whole(self.repo)?;
+        let mut messages = Vec::new();
+        commits::each(
+            self.repo,
+            &range,
+            &["--no-merges", "--topo-order"],
+            |commit| {
+                messages.push(commit.message.to_owned());
+                Ok(true)
+            },
+        )?;
+        messages.reverse();
+        let (Some(tip), false) = (range.tips.first(), messages.is_empty()) else {
+            bail!(
+                "{} holds no commits; give a range such as `main..HEAD`",
+                text::quoted(spec)
+            );
+        };
+        let fork = range
+            .known
+            .iter()
+            .find_map(|known| git.text(["merge-base", known, tip]).ok());
+        let history = fork.as_ref().and_then(|fork| history::read(git, fork).ok());
+        let base = fork.map_or_else(|| staged::empty_tree(git), Ok)?;
+        let staged = Staged {
+            workspace: *self,
+            change: staged::of_commit(git, &base, tip)?,
+            history: history.unwrap_or_default(),
+        };
+        Ok((staged, messages))
+    }
+}
+
+impl<'a> Staged<'a> {
+    /// A subject that needs no guess: the task's, or that of the one commit in a squash.
+    pub(super) fn settled_draft(
+        &self,
+        intent: &Intent,
+        options: &DraftOptions,
+    ) -> Result<Option<Draft>> {
+        let has_wishes = intent.hint.is_some()
+            || options.kind.is_some()
+            || options.scope.is_some()
+            || options.breaking;
+        if has_wishes {
+            return Ok(None);
+        }
+        let draft = match &intent.squashed[..] {
+            [subject] if self.workspace.composer().problem(subject).is_none() => Some(Draft {
+                words_from: Origin::Squash,
+                ..Draft::certain(subject.clone())
+            }),
+            [] => self.workspace.task_draft()?,
+            _ => None,
+        };
+        Ok(draft.filter(|draft| !options.declined.contains(&draft.subject)))
+    }
+
+    /// A composer that keeps to the type, scope and `!` that the options or a squash settle.
+    pub(super) fn composer(&self, guess: &Guess, options: &DraftOptions) -> Result<Composer<'a>> {
+        let mut composer = self.workspace.composer();
+        let can_pass = |composer: &Composer| {
+            let subject = composer.draft(guess, &self.place()).subject;
+            composer.problem(&subject).map_or(Ok(()), Err)
+        };
+        let by_author = Fixed {
+            kind: options.kind.map(one_line),
+            scope: options.scope.map(one_line),
+            breaking: options.breaking,
+        };
+        if by_author.kind.is_some() || by_author.scope.is_some() || by_author.breaking {
+            composer.fixed = by_author;
+            if let Err(problem) = can_pass(&composer) {
+                bail!(
+                    "no subject with this --type, --scope or --breaking passes the check: {problem}"
+                );
+            }
+        }
+        // What a squash asks for gives way where the policy does not allow it.
+        let mut stricter = composer.clone();
+        if options
+            .squashed
+            .iter()
+            .any(|message| squash::is_breaking(message))
+        {
+            stricter.fixed.breaking = true;
+            if can_pass(&stricter).is_ok() {
+                composer = stricter.clone();
+            }
+        }
+        if let (None, Some(kind)) = (options.kind, squash::leading_type(&guess.intent.squashed)) {
+            stricter = composer.clone();
+            stricter.fixed.kind = Some(kind);
+            if can_pass(&stricter).is_ok() {
+                composer = stricter;
+            }
+        }
+        Ok(composer)
+    }
+
+    pub(super) fn offline_draft(
+        &self,
+        composer: &Composer,
+        guess: &Guess,
+        context: &Context,
+        declined: &[String],
+    ) -> Draft {
+        let intent = &guess.intent;
+        let draft = composer.draft(guess, &self.place());
+        let adopt = |words: &str| {
+            let subject =
+                composer.adopt(words, &self.guess(intent, Some(text::head(words, 400))))?;
+            (!declined.contains(&subject)).then_some(subject)
+        };
+        if let Some(subject) = intent.hint.as_deref().and_then(adopt) {
+            return Draft {
+                words_from: Origin::Hint,
+                ..draft.led_by(subject)
+            };
+        }
+        if let Some(subject) = context.subjects.iter().find_map(|words| adopt(words)) {
+            return Draft {
+                source: DraftSource::Context,
+                ..draft.led_by(subject)
+            };
+        }
+        if let Some(subject) = squash::leading_subjects(&intent.squashed)
+            .into_iter()
+            .find_map(adopt)
+        {
+            return Draft {
+                words_from: Origin::Squash,
+                ..draft.led_by(subject)
+            };
+        }
+        self.not_declined(composer, draft, guess, declined)
+    }
+
+    /// Once every subject has been declined, the one that was declined longest ago.
+    fn not_declined(
+        &self,
+        composer: &Composer,
+        best: Draft,
+        guess: &Guess,
+        declined: &[String],
+    ) -> Draft {
+        if !declined.contains(&best.subject) {
+            return best;
+        }
+        let all = || {
+            let variants = composer.variants(guess, &self.place());
+            best.alternatives.iter().cloned().chain(variants)
+        };
+        let unseen = all().find(|subject| !declined.contains(subject));
+        let last_offered = |subject: &String| declined.iter().rposition(|old| old == subject);
+        match unseen.or_else(|| all().min_by_key(last_offered)) {
+            Some(subject) => Draft {
+                subject,
+                alternatives: Vec::new(),
+                is_close_call: false,
+                ..best
+            },
+            None => best,
+        }
+    }
+
+    fn place(&self) -> String {
+        match &self.change.files[..] {
+            [file] => file.path.clone(),
+            files => text::count(files.len(), "file"),
+        }
+    }
+}
