@@ -1,7 +1,8 @@
 //! The value of `devs-state-snapshot`.
 
-use anyhow::{Context, Result, bail, ensure};
-use serde_json::{Map, Number, Value};
+mod compact;
+
+use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha256};
 
 use crate::{secrets, text};
@@ -25,36 +26,47 @@ impl Snapshot {
 
     /// No error quotes the text, which may be private.
     pub fn from_json(json: &str) -> Result<Self> {
-        let value = serde_json::from_str(json.trim_start_matches('\u{feff}'))
-            .context("it is not valid JSON")?;
-        let Value::Object(fields) = value else {
-            bail!("it is not a JSON object; write it as {{\"name\": value}}")
+        let parsed =
+            compact::parse(json.trim_start_matches('\u{feff}')).context("it is not valid JSON")?;
+        ensure!(
+            parsed.text.starts_with('{'),
+            "it is not a JSON object; write it as {{\"name\": value}}"
+        );
+        let own_hash = parsed
+            .hash
+            .and_then(|hash| serde_json::from_str::<String>(&hash).ok());
+        let snapshot = match own_hash {
+            Some(hash) if !hash.is_empty() => Self::from_own_hash(hash)?,
+            _ => Self(parsed.text),
         };
-        let snapshot = Self::from_fields(fields)?;
-        Ok(if secrets::holds_secret(&snapshot.0) {
-            Self(snapshot.hashed())
-        } else {
-            snapshot
-        })
+        if secrets::holds_secret(&snapshot.0) {
+            return Ok(Self(snapshot.hashed()));
+        }
+        Ok(snapshot)
     }
 
-    fn from_fields(mut fields: Map<String, Value>) -> Result<Self> {
-        match fields.shift_remove("hash") {
-            Some(Value::String(hash)) if !hash.is_empty() => {
-                ensure!(!hash.contains(['\n', '\r']), "its `hash` has a line break");
-                ensure!(
-                    !hash.contains(text::is_control),
-                    "its `hash` has a control character"
-                );
-                ensure!(!hash.trim().is_empty(), "its `hash` is only white space");
-                Ok(Self(hash))
-            }
-            _ => {
-                let mut object = Value::Object(fields);
-                write_numbers_as_javascript(&mut object);
-                Ok(Self(object.to_string()))
-            }
+    fn from_own_hash(hash: String) -> Result<Self> {
+        ensure!(!hash.contains(['\n', '\r']), "its `hash` has a line break");
+        ensure!(
+            !hash.contains(text::is_control),
+            "its `hash` has a control character"
+        );
+        ensure!(!hash.trim().is_empty(), "its `hash` is only white space");
+        let snapshot = Self(hash);
+        // The check would take such a hash for a damaged footer, and refuse every commit.
+        if is_broken_json(snapshot.value().trim()) {
+            return Ok(Self(snapshot.hashed()));
         }
+        Ok(snapshot)
+    }
+
+    /// This snapshot, or its hash if a message would cut it. Many states can share one cut value, so a kept
+    /// state could not be found by it.
+    pub fn uncut(self) -> Self {
+        if text::length(&self.0) > MAX_CHARS {
+            return Self(self.hashed());
+        }
+        self
     }
 
     /// The value that a message holds where there is room.
@@ -65,12 +77,14 @@ impl Snapshot {
         }
     }
 
-    /// What stands in for JSON that a message cannot hold.
+    /// The hash that stands in for JSON that a message cannot hold, where that would help.
     pub fn stand_in(&self) -> Option<String> {
-        let gains = |hash: &String| hash.len() < self.0.len() || !self.0.is_ascii();
-        (self.0.starts_with('{') && !is_cut(&self.0))
-            .then(|| self.hashed())
-            .filter(gains)
+        if !looks_like_json(&self.0) || is_cut(&self.0) {
+            return None;
+        }
+        let hash = self.hashed();
+        let helps = hash.len() < self.0.len() || !self.0.is_ascii();
+        helps.then_some(hash)
     }
 
     /// Whether a commit that holds `recorded` was made with this state; `None` where the
@@ -78,8 +92,10 @@ impl Snapshot {
     pub fn matches(&self, recorded: &str) -> Option<bool> {
         if recorded == self.0.trim() || recorded == self.hashed() {
             Some(true)
+        } else if recorded == self.value() {
+            None
         } else {
-            (recorded != self.value()).then_some(false)
+            Some(false)
         }
     }
 
@@ -115,36 +131,24 @@ pub fn fault(value: &str) -> Option<&'static str> {
         Some("has a control character")
     } else if text::length(value) > MAX_CHARS && !is_cut(value) {
         Some("is over 900 characters")
-    } else if value.starts_with('{')
-        && !is_cut(value)
-        && serde_json::from_str::<serde::de::IgnoredAny>(value).is_err()
-    {
+    } else if is_broken_json(value) {
         Some("is not valid JSON")
     } else {
         None
     }
 }
 
-/// `devs` writes `1.0` as `1` and `1e3` as `1000`. Whole numbers keep every digit.
-fn write_numbers_as_javascript(value: &mut Value) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(write_numbers_as_javascript),
-        Value::Object(fields) => fields.values_mut().for_each(write_numbers_as_javascript),
-        Value::Number(number)
-            if number.as_str().contains(['.', 'e', 'E']) || number.as_str() == "-0" =>
-        {
-            let literal = number.as_f64().map(|float| match float.abs() {
-                0.0 => "0".to_owned(),
-                1e-6..1e21 => float.to_string(),
-                1e21.. => format!("{float:e}").replace('e', "e+"),
-                _ => format!("{float:e}"),
-            });
-            *value = literal
-                .and_then(|literal| literal.parse::<Number>().ok())
-                .map_or(Value::Null, Value::Number);
-        }
-        _ => {}
-    }
+/// A hash may start with a brace too, as `{3F25-4F89}` and `{SHA}x` do. It closes the brace and quotes no key.
+fn looks_like_json(value: &str) -> bool {
+    value
+        .strip_prefix('{')
+        .is_some_and(|rest| rest.trim_start().starts_with('"') || !rest.contains('}'))
+}
+
+fn is_broken_json(value: &str) -> bool {
+    looks_like_json(value)
+        && !is_cut(value)
+        && serde_json::from_str::<serde::de::IgnoredAny>(value).is_err()
 }
 
 #[cfg(test)]
@@ -156,13 +160,27 @@ mod tests {
     }
 
     #[test]
-    fn numbers_are_written_as_javascript_writes_them() {
-        let json =
-            r#"{"n": [1.0, 1.50, 1e3, -0.0, 1e21, 1e-7, 0.000001, 12345678901234567890123]}"#;
-        assert_eq!(
-            value(json),
-            r#"{"n":[1,1.5,1000,0,1e+21,1e-7,0.000001,12345678901234567890123]}"#
-        );
+    fn a_hash_in_braces_stays_as_it_is() {
+        for hash in ["{3F25-4F89}", "{SHA}é"] {
+            let snapshot = Snapshot::from_json(&format!(r#"{{"hash": "{hash}"}}"#)).unwrap();
+            assert_eq!(snapshot.value(), hash);
+            assert_eq!((fault(hash), snapshot.stand_in()), (None, None));
+        }
+    }
+
+    #[test]
+    fn json_that_was_cut_by_hand_is_a_fault() {
+        assert_eq!(fault(r#"{"a":1"#), Some("is not valid JSON"));
+    }
+
+    #[test]
+    fn a_hash_that_reads_as_broken_json_is_recorded_as_its_sha256() {
+        assert!(is_label(&value(r#"{"hash": "{\"a"}"#)));
+    }
+
+    #[test]
+    fn a_hash_that_is_no_text_is_dropped() {
+        assert_eq!(value(r#"{"hash": 7, "a": 1}"#), r#"{"a":1}"#);
     }
 
     #[test]

@@ -103,3 +103,10 @@ fn a_policy_cannot_name_a_file_beyond_the_work_tree() {
     repo.sh("echo private >../other; ln -s ../other .pith.toml");
     assert_stops(&repo, ".pith.toml", "outside");
 }
+
+#[test]
+fn a_hash_in_braces_is_committed_as_it_is() {
+    let repo = Repo::hooked().env("PITH_STATE", r#"{"hash":"{3F25-4F89}"}"#);
+    repo.commit("fix: a").quiet();
+    assert_eq!(repo.trailers(), "devs-state-snapshot: {3F25-4F89}");
+}
