@@ -13,6 +13,13 @@ const LOCK_WAIT: Duration = Duration::from_secs(2);
 /// SQLite's own tables and automatic indexes come and go with `ANALYZE` and between versions.
 const SCHEMA: &str = r"FROM sqlite_master WHERE name NOT LIKE 'sqlite\_%' ESCAPE '\'";
 
+/// A row of the orchestrator's `tasks` table.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StateTask {
+    pub id: String,
+    pub title: Option<String>,
+}
+
 pub struct Database(Connection);
 
 impl Database {
@@ -72,18 +79,38 @@ impl Database {
         ))
     }
 
-    pub fn task_in_progress(&self) -> Result<Option<String>> {
-        let columns = self.columns("tasks").map_err(explain)?;
-        if !["id", "status"].iter().all(|name| {
-            columns
-                .iter()
-                .any(|column| column.eq_ignore_ascii_case(name))
-        }) {
-            return Ok(None);
+    /// The rows of `tasks` whose `status` is `in_progress`.
+    pub fn tasks_in_progress(&self) -> Result<Vec<StateTask>> {
+        self.tasks_where("status", "in_progress").map_err(explain)
+    }
+
+    pub fn task_title(&self, id: &str) -> Result<Option<String>> {
+        let tasks = self.tasks_where("id", id).map_err(explain)?;
+        Ok(tasks.into_iter().find_map(|task| task.title))
+    }
+
+    /// None where the table or a needed column is missing, since not every state tracks tasks.
+    fn tasks_where(&self, column: &str, value: &str) -> rusqlite::Result<Vec<StateTask>> {
+        let columns = self.columns("tasks")?;
+        let has = |name: &str| columns.iter().any(|known| known.eq_ignore_ascii_case(name));
+        if !has("id") || !has(column) {
+            return Ok(Vec::new());
         }
-        let query = "SELECT CAST(id AS TEXT) FROM tasks NOT INDEXED WHERE status = 'in_progress' AND id IS NOT NULL LIMIT 2";
-        let mut ids = self.texts(query, []).map_err(explain)?;
-        Ok(ids.pop().filter(|_| ids.is_empty()))
+        let title = if has("title") { "title" } else { "NULL" };
+        // An index may be ordered by a collation that we do not have.
+        let mut statement = self.0.prepare(&format!(
+            "SELECT CAST(id AS TEXT), CAST({title} AS TEXT) FROM tasks NOT INDEXED
+             WHERE CAST({column} AS TEXT) = ?1 AND id IS NOT NULL"
+        ))?;
+        let tasks = statement.query_map([value], |row| {
+            let title = row.get_ref(1)?.as_bytes().unwrap_or_default();
+            let title = String::from_utf8_lossy(title).trim().to_owned();
+            Ok(StateTask {
+                id: row.get(0)?,
+                title: Some(title).filter(|title| !title.is_empty()),
+            })
+        })?;
+        tasks.collect()
     }
 
     fn table(&self, name: &str) -> rusqlite::Result<RowSet> {
@@ -135,6 +162,13 @@ fn quote(name: &str) -> String {
 
 /// SQLite's own words may quote the file's content, so the common causes get ours.
 fn explain(error: rusqlite::Error) -> anyhow::Error {
+    let extended_code = error.sqlite_error().map(|error| error.extended_code.get());
+    if extended_code == Some(rusqlite::ffi::SQLITE_READONLY_ROLLBACK) {
+        return anyhow!(
+            "a writer crashed and left its `-journal` file, which git-pith never rolls back; start the \
+             program that owns the database, or run `sqlite3 FILE .tables` once, and do not delete the journal"
+        );
+    }
     match error.sqlite_error_code() {
         Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
             anyhow!("the database stayed locked for two seconds; try again")

@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 
 use crate::files;
 use crate::trail::snapshot::{self, Snapshot};
-use database::Database;
+use database::{Database, StateTask};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -88,11 +88,30 @@ impl StateFile {
 
     /// The id of the one task that a database has in progress.
     pub fn task_in_progress(&self) -> Result<Option<String>> {
+        Ok(match self.tasks_in_progress()?.as_slice() {
+            [only] => Some(only.id.clone()),
+            _ => None,
+        })
+    }
+
+    /// Every task that a database has in progress. Other kinds of state have none.
+    pub fn tasks_in_progress(&self) -> Result<Vec<StateTask>> {
+        self.query(Database::tasks_in_progress)
+    }
+
+    /// What a database's `tasks.title` says for this id.
+    #[allow(dead_code, reason = "the drafts are about to use it")]
+    pub fn task_title(&self, id: &str) -> Result<Option<String>> {
+        self.query(|database| database.task_title(id))
+    }
+
+    /// The answer is empty if the state is no database.
+    fn query<T: Default>(&self, ask: impl FnOnce(&Database) -> Result<T>) -> Result<T> {
         if self.kind != Kind::Database {
-            return Ok(None);
+            return Ok(T::default());
         }
         Database::open(&self.path)
-            .and_then(|database| database.task_in_progress())
+            .and_then(|database| ask(&database))
             .with_context(|| unreadable(&self.name))
     }
 

@@ -228,3 +228,22 @@ fn an_applications_own_collation_is_no_obstacle() {
             .starts_with("TASK-ID: 2\ndevs-state-snapshot: sha256:")
     );
 }
+
+#[test]
+fn a_crashed_writers_journal_gives_the_cause_and_the_cure() {
+    let repo = Repo::hooked();
+    // A small cache makes the open transaction spill into the file, and a copy holds no lock.
+    let writer = Connection::open(repo.dir.join("live")).unwrap();
+    writer
+        .execute_batch(
+            "PRAGMA cache_size = 1; CREATE TABLE t(a);
+             BEGIN; INSERT INTO t VALUES (zeroblob(500000)), (zeroblob(500000))",
+        )
+        .unwrap();
+    repo.sh(&format!(
+        "mkdir .devs; cp live {FILE}; cp live-journal {FILE}-journal"
+    ));
+    assert_stops(&repo, FILE, "a writer crashed");
+    drop(open(&repo, "SELECT count(*) FROM t"));
+    repo.commit("fix: a").quiet();
+}
