@@ -103,6 +103,12 @@ impl<'a> Entry<'a> {
             .ok_or_else(|| self.mistyped("text in quotes"))
     }
 
+    pub fn flag(&self) -> Result<bool> {
+        self.value
+            .as_bool()
+            .ok_or_else(|| self.mistyped("true or false, without quotes"))
+    }
+
     pub fn number(&self) -> Result<usize> {
         let number = self
             .value

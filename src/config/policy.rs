@@ -23,6 +23,9 @@ pub struct Policy {
     /// `None` for the default, which need not exist.
     pub state_file: Option<String>,
     pub summarizes_state: bool,
+    /// Tables and `table.column`s that are not part of the state.
+    pub state_ignore: Vec<String>,
+    pub keeps_state: bool,
     /// `None` for the default, which needs no regex.
     ignored_authors: Option<Vec<Regex>>,
     ignored_subjects: Vec<Regex>,
@@ -33,6 +36,7 @@ pub struct Policy {
 #[derive(Clone, Copy)]
 pub enum Shape {
     Number(usize),
+    Flag(bool),
     /// The first is the default.
     Choice(&'static [&'static str]),
     Text(Option<&'static str>),
@@ -123,6 +127,20 @@ pub const KEYS: &[Key] = &[
         },
     },
     Key {
+        table: "state",
+        name: "ignore",
+        shape: Shape::List(&[]),
+        about: "Tables, and columns as `table.column`, that are not part of a database's state.",
+        read: |policy, entry| entry.list().map(|names| policy.state_ignore = names),
+    },
+    Key {
+        table: "state",
+        name: "keep",
+        shape: Shape::Flag(false),
+        about: "Also store each recorded state in git, for `git pith state`.",
+        read: |policy, entry| entry.flag().map(|keeps| policy.keeps_state = keeps),
+    },
+    Key {
         table: "check",
         name: "ignore-authors",
         shape: Shape::List(&[r"\[bot\]"]),
@@ -168,6 +186,8 @@ impl Default for Policy {
             default_task: None,
             state_file: None,
             summarizes_state: false,
+            state_ignore: Vec::new(),
+            keeps_state: false,
             ignored_authors: None,
             ignored_subjects: Vec::new(),
             squashes: false,
@@ -188,6 +208,12 @@ impl Policy {
             }
             for entry in table.table()? {
                 policy.read(table.key, &entry)?;
+                if policy.keeps_state && policy.summarizes_state {
+                    return Err(entry.error(
+                        "`keep` cannot be used with `form = \"summary\"`, since different databases \
+                         share one summary; remove one of the two",
+                    ));
+                }
             }
         }
         Ok(policy)

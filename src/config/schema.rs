@@ -43,6 +43,7 @@ fn texts() -> Value {
 fn key_schema(key: &Key) -> Value {
     let mut schema = match key.shape {
         Shape::Number(default) => json!({"type": "integer", "minimum": 0, "default": default}),
+        Shape::Flag(default) => json!({"type": "boolean", "default": default}),
         Shape::Choice(names) => json!({"enum": names, "default": names[0]}),
         Shape::Text(None) => json!({"type": "string"}),
         Shape::Text(Some(default)) => json!({"type": "string", "default": default}),
