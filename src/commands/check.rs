@@ -13,13 +13,12 @@ use crate::console;
 use crate::git::commits;
 use crate::git::range::{self, Range};
 use crate::git::repo::Repo;
-use crate::lint::Stage;
+use crate::lint::{Stage, wrap};
 use crate::message::buffer::Buffer;
-use crate::message::sections;
 use crate::report::{Entry, Format, Report};
 use crate::trail::footer::Footer;
 use crate::workspace::message_file::{self, MessageFile};
-use crate::workspace::verdict::{Submission, Verdict};
+use crate::workspace::verdict::{self, Submission, Verdict};
 use crate::workspace::{self, Workspace};
 
 pub fn run(args: &CheckArgs) -> Result<Outcome> {
@@ -95,9 +94,14 @@ fn one_message(args: &CheckArgs, format: Format) -> Result<Outcome> {
     Ok(Outcome::wrong_if(report.finish()?.failed > 0))
 }
 
-/// With the rules' fixes applied, and the footers that a squash repeats folded into one.
+/// With the rules' fixes applied, long lines of prose wrapped, and the footers that a squash repeats folded into one.
 fn mended(buffer: Buffer, verdict: &Verdict, policy: &Policy) -> Buffer {
-    let mut buffer = verdict.corrected(&buffer).unwrap_or(buffer);
+    let corrected = verdict.corrected(&buffer).unwrap_or(buffer);
+    let mut buffer = if verdict.is_skipped {
+        corrected
+    } else {
+        wrap::wrapped(&corrected, &policy.rules)
+    };
     Footer::found(&buffer.scan()).stamp(&mut buffer, policy.max_bytes());
     buffer
 }
@@ -153,18 +157,16 @@ pub fn commits(
 ) -> Result<()> {
     range.ensure_whole(repo)?;
     let stage = if policy.squashes {
-        Stage::HeaderOnly
+        Stage::Squashed
     } else {
         Stage::Stored
     };
-    commits::each(repo, range, &[], |commit| {
-        let submission = Submission {
-            text: sections::normalize(commit.message),
-            size: commit.size,
-            author: Some(commit.author),
-            is_merge: commit.is_merge,
-        };
-        let verdict = Verdict::of(submission, policy, stage);
+    let filters: &[&str] = match policy.since {
+        Some(_) => &["--date=raw"],
+        None => &[],
+    };
+    commits::each(repo, range, filters, |commit| {
+        let verdict = verdict::of_commit(repo, policy, commit, stage);
         report.add(&Entry {
             commit: Some(commit.id),
             ..verdict.entry()

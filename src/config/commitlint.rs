@@ -28,6 +28,9 @@ const OWN_RULES: &[&str] = &[
     "message-max-bytes",
     "task-id-required",
     "task-footer-format",
+    "header-pattern",
+    "scope-pattern",
+    "body-pattern",
 ];
 
 pub struct Import {
@@ -229,6 +232,7 @@ fn setting(rule: &Rule, entry: &Json) -> Result<Setting> {
     let list = || names(value.get("scopes").or(value.get("cases")).unwrap_or(value));
     let read = match rule.takes {
         Takes::Nothing => Some(Value::None),
+        Takes::Pattern => None,
         Takes::Text(_) | Takes::Names(_)
             if entry.get(2).is_none() && rule.id != RuleId::TypeEnum =>
         {

@@ -1,13 +1,19 @@
 //! A key of `.pith.toml` with its value, which knows its line for errors.
 
-use anyhow::{Error, Result, anyhow};
+use anyhow::{Error, Result, anyhow, ensure};
 use regex_lite::Regex;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::day;
+use crate::lint::pattern::Pattern;
 use crate::text;
 
 pub const FILE: &str = ".pith.toml";
+/// Parsed TOML takes up to a hundred times the memory of its text.
+const MAX_FILE_BYTES: usize = 1 << 20;
+/// The most that the regexes in one list may compile to, which is several hundred names or addresses.
+const MAX_LIST_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Copy)]
 pub struct Entry<'a> {
@@ -18,6 +24,10 @@ pub struct Entry<'a> {
 }
 
 pub fn parse(source: &str) -> Result<Spanned<DeTable<'_>>> {
+    ensure!(
+        source.len() <= MAX_FILE_BYTES,
+        "{FILE} is over 1 MiB, the limit for a policy; make it smaller"
+    );
     DeTable::parse(source).map_err(|error| {
         let offset = error.span().map_or(0, |span| span.start);
         let line = source
@@ -83,8 +93,9 @@ impl<'a> Entry<'a> {
     ) -> Error {
         let nearest = text::nearest(given, names).unwrap_or_default();
         self.error(&format!(
-            "unknown {what} {}; did you mean `{nearest}`?",
-            text::quoted(given)
+            "unknown {what} {}; did you mean `{nearest}`? This is git-pith {}, and a newer version may know it",
+            text::quoted(given),
+            env!("CARGO_PKG_VERSION")
         ))
     }
 
@@ -142,20 +153,44 @@ impl<'a> Entry<'a> {
         })
     }
 
-    pub fn regex(&self, pattern: &str) -> Result<Regex> {
-        Regex::new(pattern).map_err(|error| {
+    /// A TOML date, or the same in quotes.
+    pub fn day(&self) -> Result<time::Date> {
+        let written = match self.value {
+            DeValue::Datetime(date) => date.to_string(),
+            other => other.as_str().unwrap_or_default().to_owned(),
+        };
+        day::parse(&written)
+            .ok_or_else(|| self.mistyped("a day as year-month-day, such as 2026-12-01"))
+    }
+
+    pub fn pattern(&self, source: &str) -> Result<Pattern> {
+        Pattern::new(source).map_err(|fault| {
             self.error(&format!(
-                "{} in `{}` is not a regex: {error}",
-                text::quoted(pattern),
+                "{} in `{}` {fault}",
+                text::quoted(source),
                 self.key
             ))
         })
     }
 
+    pub fn regex(&self, source: &str) -> Result<Regex> {
+        Ok(self.pattern(source)?.regex)
+    }
+
     pub fn regexes(&self) -> Result<Vec<Regex>> {
-        self.list()?
-            .iter()
-            .map(|pattern| self.regex(pattern))
-            .collect()
+        let mut regexes = Vec::new();
+        let mut total_size = 0;
+        for source in self.list()? {
+            let pattern = self.pattern(&source)?;
+            total_size += pattern.size;
+            if total_size > MAX_LIST_BYTES {
+                return Err(self.error(&format!(
+                    "the regexes in `{}` are over the limit of 1 MiB once compiled; use fewer or shorter ones",
+                    self.key
+                )));
+            }
+            regexes.push(pattern.regex);
+        }
+        Ok(regexes)
     }
 }

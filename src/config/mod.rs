@@ -1,7 +1,9 @@
 //! The team's policy in `.pith.toml`, and a person's own choices in git config.
 
 pub mod commitlint;
+pub mod day;
 pub mod entry;
+pub mod folders;
 pub mod personal;
 pub mod policy;
 pub mod provider;

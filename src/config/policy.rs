@@ -30,6 +30,8 @@ pub struct Policy {
     ignored_authors: Option<Vec<Regex>>,
     ignored_subjects: Vec<Regex>,
     pub squashes: bool,
+    /// Commits authored before this day pass unchecked.
+    pub since: Option<time::Date>,
 }
 
 /// What a key holds, with its default.
@@ -53,6 +55,9 @@ pub struct Key {
 
 pub const DEFAULT_STATE_FILE: &str = ".devs/state.sqlite";
 const MAX_CHARS: usize = 72;
+/// How much of a subject and of an author the `ignore-` regexes see, which bounds their time.
+const MATCHED_SUBJECT_CHARS: usize = 1024;
+const MATCHED_AUTHOR_CHARS: usize = 256;
 const STYLES: &[&str] = &["conventional", "task"];
 const FORMS: &[&str] = &["hash", "summary"];
 const MERGES: &[&str] = &["commits", "squash"];
@@ -173,6 +178,13 @@ pub const KEYS: &[Key] = &[
                 .map(|choice| policy.squashes = choice == 1)
         },
     },
+    Key {
+        table: "check",
+        name: "since",
+        shape: Shape::Text(None),
+        about: "A day, such as 2026-12-01. Commits authored before it pass unchecked.",
+        read: |policy, entry| entry.day().map(|day| policy.since = Some(day)),
+    },
 ];
 
 impl Default for Policy {
@@ -191,6 +203,7 @@ impl Default for Policy {
             ignored_authors: None,
             ignored_subjects: Vec::new(),
             squashes: false,
+            since: None,
         }
     }
 }
@@ -256,14 +269,20 @@ impl Policy {
         patterns.iter().any(|pattern| {
             [author, name, address]
                 .iter()
-                .any(|text| pattern.is_match(text))
+                .any(|text| pattern.is_match(text::head(text, MATCHED_AUTHOR_CHARS)))
         })
     }
 
     pub fn ignores_subject(&self, header: &str) -> bool {
         self.ignored_subjects
             .iter()
-            .any(|pattern| pattern.is_match(text::head(header, 4096)))
+            .any(|pattern| pattern.is_match(text::head(header, MATCHED_SUBJECT_CHARS)))
+    }
+
+    /// Whether an author's date, in git's raw form, lies before `since`.
+    pub fn ignores_date(&self, date: &str) -> bool {
+        self.since
+            .is_some_and(|since| super::day::of_git_date(date).is_some_and(|day| day < since))
     }
 }
 

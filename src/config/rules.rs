@@ -4,15 +4,21 @@ use anyhow::Result;
 use toml::Value as Toml;
 
 use super::entry::Entry;
+use super::folders;
 use crate::lint::RuleId;
 use crate::lint::rule::{Rule, Takes};
 use crate::lint::setting::{Level, Setting, Value, When};
 use crate::lint::{case, rules};
+use crate::message::header::{self, Header};
+use crate::text;
+
+/// Each costs a look at the disk on every commit.
+const MAX_FOLDER_PATTERNS: usize = 1000;
 
 /// The keys of a rule's table.
 pub fn keys(rule: &Rule) -> &'static [&'static str] {
     match rule.id {
-        RuleId::ScopeEnum => &["level", "when", "value", "delimiters", "by-type"],
+        RuleId::ScopeEnum => &["level", "when", "value", "delimiters", "by-type", "folders"],
         RuleId::ScopeCase => &["level", "when", "value", "delimiters"],
         _ if rule.takes == Takes::Nothing => &["level", "when"],
         _ => &["level", "when", "value"],
@@ -20,13 +26,10 @@ pub fn keys(rule: &Rule) -> &'static [&'static str] {
 }
 
 pub fn read(rule: &Rule, entry: &Entry) -> Result<Setting> {
+    let name = rule.name();
     if rules::is_fixed(rule) {
-        return Err(entry.error(&format!(
-            "`{}` is always an error, and cannot be set",
-            rule.name()
-        )));
+        return Err(entry.error(&format!("`{name}` is always an error, and cannot be set")));
     }
-    let levels = Level::ALL.map(Level::name);
     let mut setting = Setting::default_of(rule);
     // To name a rule is to turn it on.
     if setting.level == Level::Off {
@@ -35,56 +38,111 @@ pub fn read(rule: &Rule, entry: &Entry) -> Result<Setting> {
     let mut says_when = false;
     if entry.value.is_table() {
         for field in entry.table()? {
-            match Some(field.key).filter(|key| keys(rule).contains(key)) {
-                Some("level") => setting.level = Level::ALL[field.choice(&levels)?],
-                Some("when") => {
-                    (setting.when, says_when) =
-                        (When::ALL[field.choice(&When::ALL.map(When::name))?], true)
-                }
-                Some("value") => setting.value = value(rule, &field)?,
-                Some("delimiters") => {
-                    setting.delimiters = field
-                        .list()?
-                        .into_iter()
-                        .filter(|text| !text.is_empty())
-                        .collect()
-                }
-                Some(_) => {
-                    setting.by_type = field
-                        .table()?
-                        .iter()
-                        .map(|list| Ok((list.key.to_owned(), list.list()?)))
-                        .collect::<Result<_>>()?
-                }
-                None => {
-                    return Err(field.unknown(
-                        &format!("`{}` key", rule.name()),
-                        field.key,
-                        keys(rule).iter().copied(),
-                    ));
-                }
-            }
+            read_field(rule, &field, &mut setting)?;
+            says_when |= field.key == "when";
         }
     } else if is_level(rule, entry) {
-        setting.level = Level::ALL[entry.choice(&levels)?];
+        setting.level = level(entry)?;
     } else {
         setting.value = value(rule, entry)?;
     }
     // Nobody means to forbid lower case.
-    if !says_when
-        && rule.id == RuleId::SubjectCase
-        && setting.list().iter().any(|name| name == "lower-case")
-    {
+    let lists_lower_case = setting.list().iter().any(|name| name == "lower-case");
+    if rule.id == RuleId::SubjectCase && lists_lower_case && !says_when {
         setting.when = When::Always;
     }
-    if setting.level != Level::Off && setting.value == Value::None && rule.takes != Takes::Nothing {
-        return Err(entry.error(&format!(
-            "`{0}` needs a number, as in `{0} = {1}`",
+    match fault(rule, &setting) {
+        Some(fault) => Err(entry.error(&format!("`{name}` {fault}"))),
+        None => Ok(setting),
+    }
+}
+
+fn read_field(rule: &Rule, field: &Entry, setting: &mut Setting) -> Result<()> {
+    let known = keys(rule);
+    if !known.contains(&field.key) {
+        let what = format!("`{}` key", rule.name());
+        return Err(field.unknown(&what, field.key, known.iter().copied()));
+    }
+    match field.key {
+        "level" => setting.level = level(field)?,
+        "when" => setting.when = When::ALL[field.choice(&When::ALL.map(When::name))?],
+        "folders" => setting.folders = folder_patterns(field)?,
+        "delimiters" => {
+            setting.delimiters = field.list()?;
+            setting.delimiters.retain(|delimiter| !delimiter.is_empty());
+        }
+        "by-type" => {
+            for scopes in field.table()? {
+                setting
+                    .by_type
+                    .push((scopes.key.to_owned(), scopes.list()?));
+            }
+        }
+        _ => setting.value = value(rule, field)?,
+    }
+    Ok(())
+}
+
+fn level(entry: &Entry) -> Result<Level> {
+    Ok(Level::ALL[entry.choice(&Level::ALL.map(Level::name))?])
+}
+
+fn folder_patterns(entry: &Entry) -> Result<Vec<String>> {
+    let patterns = entry.list()?;
+    if patterns.len() > MAX_FOLDER_PATTERNS {
+        return Err(entry.mistyped(&format!("a list of at most {MAX_FOLDER_PATTERNS}")));
+    }
+    let checked = |pattern: &String| {
+        folders::normalize(pattern).map_err(|fault| {
+            entry.error(&format!("{} in `folders` {fault}", text::quoted(pattern)))
+        })
+    };
+    patterns.iter().map(checked).collect()
+}
+
+/// Why a setting cannot do what it says. The text completes a sentence that starts with the rule's name.
+pub fn fault(rule: &Rule, setting: &Setting) -> Option<String> {
+    if setting.level == Level::Off {
+        return None;
+    }
+    if setting.value == Value::None && rule.takes != Takes::Nothing {
+        let what = match rule.takes {
+            Takes::Pattern => "a regex",
+            _ => "a number",
+        };
+        return Some(format!(
+            "needs {what}, as in `{} = {}`",
             rule.name(),
             rule.example
-        )));
+        ));
     }
-    Ok(setting)
+    if rule.id == RuleId::TaskIdRequired && setting.when == When::Never {
+        return Some("cannot forbid an id; set it to \"off\"".into());
+    }
+    let needs_a_name = match rule.id {
+        RuleId::ReferencesEmpty => setting.when == When::Never,
+        RuleId::TypeEnum => setting.when == When::Always,
+        _ => matches!(rule.takes, Takes::Cases(_)) && setting.when == When::Always,
+    };
+    if needs_a_name && setting.list().is_empty() {
+        return Some(
+            "has an empty list, so no message could pass; to allow any, set it to \"off\"".into(),
+        );
+    }
+    if rule.id == RuleId::TypeEnum && setting.when == When::Always {
+        let kind = setting.list().iter().find(|kind| !can_be_type(kind))?;
+        return Some(format!(
+            "lists {}, which no header can have: a type is letters, digits and `_`. For an emoji or a ticket, \
+             see `format` under [subject]",
+            text::quoted(kind)
+        ));
+    }
+    None
+}
+
+pub fn can_be_type(name: &str) -> bool {
+    let line = header::join(name, "", false, "description");
+    Header::parse(&line).is_ok_and(|header| header.kind() == name)
 }
 
 /// Whether a bare value was meant as a level, be it misspelled.
@@ -100,6 +158,7 @@ fn is_level(rule: &Rule, entry: &Entry) -> bool {
         Takes::Text(_) | Takes::Cases(_) => is_like_level || matches!(text, "always" | "never"),
         Takes::Number(_) => text.parse::<usize>().is_err(),
         Takes::Names(_) => is_like_level,
+        Takes::Pattern => is_like_level && text.chars().all(char::is_alphabetic),
         Takes::Nothing => true,
     }
 }
@@ -110,6 +169,7 @@ fn value(rule: &Rule, entry: &Entry) -> Result<Value> {
         Takes::Number(_) => Value::Number(entry.number()?),
         Takes::Text(_) => Value::Text(entry.text()?.to_owned()),
         Takes::Names(_) => Value::List(entry.list()?),
+        Takes::Pattern => Value::Pattern(entry.pattern(entry.text()?)?),
         Takes::Cases(_) => {
             let given = entry
                 .value
@@ -131,47 +191,49 @@ pub fn value_as_toml(value: &Value) -> Option<Toml> {
         Value::Number(number) => Some(Toml::Integer(i64::try_from(*number).unwrap_or(i64::MAX))),
         Value::Text(text) => Some(text.as_str().into()),
         Value::List(list) => Some(list.clone().into()),
+        Value::Pattern(pattern) => Some(pattern.source().into()),
     }
 }
 
 /// The shortest entry that `read` takes back to this setting.
 pub fn write(rule: &Rule, setting: &Setting) -> String {
     let default = Setting::default_of(rule);
-    let level = format!("\"{}\"", setting.level.name());
-    if setting.level == Level::Off
-        || *setting
-            == (Setting {
-                level: setting.level,
-                ..default.clone()
-            })
-    {
-        return level;
+    let level = Toml::from(setting.level.name());
+    let default_at_this_level = Setting {
+        level: setting.level,
+        ..default.clone()
+    };
+    if setting.level == Level::Off || *setting == default_at_this_level {
+        return level.to_string();
     }
-    let value = value_as_toml(&setting.value);
-    let is_plain =
-        setting.level == Level::Error && rule.level != Level::Warn && setting.when == default.when;
-    let has_options = !setting.delimiters.is_empty() || !setting.by_type.is_empty();
-    if let Some(value) = value.as_ref().filter(|value| {
-        is_plain && !has_options && !value.is_str() && rule.id != RuleId::SubjectCase
-    }) {
-        return value.to_string();
+    let mut fields: Vec<(&str, Toml)> = Vec::new();
+    if setting.level != Level::Error || rule.level == Level::Warn {
+        fields.push(("level", level));
     }
-    let by_type: toml::Table = setting
-        .by_type
-        .iter()
-        .map(|(kind, scopes)| (kind.clone(), scopes.clone().into()))
-        .collect();
-    let fields = [
-        Some(format!("level = {level}")),
-        rule.when
-            .map(|_| format!("when = \"{}\"", setting.when.name())),
-        value.map(|value| format!("value = {value}")),
-        (!setting.delimiters.is_empty())
-            .then(|| format!("delimiters = {}", Toml::from(setting.delimiters.clone()))),
-        (!by_type.is_empty()).then(|| format!("by-type = {}", Toml::Table(by_type))),
-    ];
-    format!(
-        "{{ {} }}",
-        fields.into_iter().flatten().collect::<Vec<_>>().join(", ")
-    )
+    // The value of `subject-case` can change its default `when`, so that rule always says it.
+    if setting.when != default.when || rule.id == RuleId::SubjectCase {
+        fields.push(("when", setting.when.name().into()));
+    }
+    if !setting.folders.is_empty() {
+        fields.push(("folders", setting.folders.clone().into()));
+    }
+    if setting.folders.is_empty() || !setting.list().is_empty() {
+        fields.extend(value_as_toml(&setting.value).map(|value| ("value", value)));
+    }
+    if !setting.delimiters.is_empty() {
+        fields.push(("delimiters", setting.delimiters.clone().into()));
+    }
+    if !setting.by_type.is_empty() {
+        let lists = setting.by_type.iter().cloned();
+        let table = lists.map(|(kind, scopes)| (kind, scopes.into())).collect();
+        fields.push(("by-type", Toml::Table(table)));
+    }
+    match &fields[..] {
+        // Bare text could be taken for a level.
+        [("value", value)] if !value.is_str() => value.to_string(),
+        _ => {
+            let pairs = fields.iter().map(|(key, value)| format!("{key} = {value}"));
+            format!("{{ {} }}", pairs.collect::<Vec<_>>().join(", "))
+        }
+    }
 }

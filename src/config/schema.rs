@@ -60,7 +60,7 @@ fn rule_schema(rule: &Rule) -> Value {
     let value = match rule.takes {
         Takes::Nothing => None,
         Takes::Number(_) => Some(json!({"type": "integer", "minimum": 0})),
-        Takes::Text(_) => Some(json!({"type": "string"})),
+        Takes::Text(_) | Takes::Pattern => Some(json!({"type": "string"})),
         Takes::Names(_) => Some(texts()),
         Takes::Cases(_) => Some(
             json!({"anyOf": [{"enum": case::NAMES}, {"type": "array", "items": {"enum": case::NAMES}}]}),
@@ -69,7 +69,7 @@ fn rule_schema(rule: &Rule) -> Value {
     let field = |name: &str| match name {
         "level" => level.clone(),
         "when" => json!({"enum": When::ALL.map(When::name)}),
-        "delimiters" => texts(),
+        "delimiters" | "folders" => texts(),
         "by-type" => json!({"type": "object", "additionalProperties": texts()}),
         _ => value.clone().unwrap_or_default(),
     };

@@ -10,10 +10,14 @@ use crate::config::personal;
 use crate::files;
 
 const FORMAT: &str = "--format=%H %P%n%an <%ae>%n%e%n%B%x00";
+const DATED_FORMAT: &str = "--format=%H %P%n%an <%ae>%ad%n%e%n%B%x00";
 
 pub struct Commit<'a> {
     pub id: &'a str,
     pub is_merge: bool,
+    pub is_root: bool,
+    /// The author's. It is empty unless a `--date=` filter asks for it, since it costs git time.
+    pub date: &'a str,
     /// `name <address>`.
     pub author: &'a str,
     pub message: &'a str,
@@ -29,9 +33,11 @@ pub fn each(
     mut visit: impl FnMut(&Commit) -> Result<bool>,
 ) -> Result<()> {
     let edge = range::shallow_edge(repo);
+    let is_dated = filters.iter().any(|filter| filter.starts_with("--date="));
+    let format = if is_dated { DATED_FORMAT } else { FORMAT };
     let mut stream = range.list(
         repo,
-        &[&["--encoding=UTF-8", "--no-commit-header", FORMAT], filters].concat(),
+        &[&["--encoding=UTF-8", "--no-commit-header", format], filters].concat(),
     )?;
     let mut record = Vec::new();
     loop {
@@ -50,7 +56,8 @@ pub fn each(
         let mut commit = parse(&text).context("cannot read the output of `git rev-list`")?;
         commit.size += unread;
         if edge.contains(commit.id) {
-            commit.is_merge = repo.parents(commit.id)?.len() > 1;
+            let parents = repo.parents(commit.id)?.len();
+            (commit.is_merge, commit.is_root) = (parents > 1, parents == 0);
         }
         if !visit(&commit)? {
             return Ok(());
@@ -62,6 +69,7 @@ fn parse(record: &str) -> Option<Commit<'_>> {
     let mut fields = record.splitn(4, '\n');
     let (id, parents) = fields.next()?.split_once(' ')?;
     let (author, encoding, message) = (fields.next()?, fields.next()?, fields.next()?);
+    let (author, date) = author.split_at(author.rfind('>')? + 1);
     let size = if encoding.is_empty() {
         message.len()
     } else {
@@ -70,6 +78,8 @@ fn parse(record: &str) -> Option<Commit<'_>> {
     Some(Commit {
         id,
         is_merge: parents.contains(' '),
+        is_root: parents.is_empty(),
+        date,
         author,
         message,
         size,

@@ -8,4 +8,5 @@ pub mod range;
 pub mod rehearsal;
 pub mod repo;
 pub mod staged;
+mod tree;
 pub mod writes;

@@ -18,7 +18,7 @@ pub struct Repo {
     pub common_dir: PathBuf,
     pub work_tree: Option<PathBuf>,
     pub config: GitConfig,
-    library: Option<Repository>,
+    pub(super) library: Option<Repository>,
 }
 
 impl Repo {

@@ -1,11 +1,14 @@
 //! Checks a message against the rules in force.
 
+mod added;
 pub mod case;
 pub mod fix;
 mod id;
+pub mod pattern;
 pub mod rule;
 pub mod rules;
 pub mod setting;
+pub mod wrap;
 
 use std::ops::Range;
 
@@ -48,8 +51,16 @@ pub enum Stage {
     Replaying,
     /// In history.
     Stored,
-    /// A header whose body someone else writes: a draft, a pull request's title, a squash.
+    /// A header whose body someone else writes: a draft, or a pull request's title.
     HeaderOnly,
+    /// In a history of squash merges, where the forge wrote the body and may have added ` (#123)` to the header.
+    Squashed,
+}
+
+impl Stage {
+    fn judges_body(self) -> bool {
+        !matches!(self, Self::HeaderOnly | Self::Squashed)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -66,8 +77,11 @@ impl<'a> Linter<'a> {
     /// Whether git or a forge worded this header, so that it passes unchecked.
     pub fn skips(&self, header: &str) -> bool {
         match wording::of(header) {
-            Wording::Merge | Wording::Revert => true,
-            Wording::Autosquash => matches!(self.stage, Stage::Writing | Stage::Replaying),
+            Wording::Merge | Wording::Revert | Wording::Version => true,
+            Wording::Autosquash => {
+                matches!(self.stage, Stage::Writing | Stage::Replaying)
+                    || self.settings.get(RuleId::AutosquashPending).is_none()
+            }
             Wording::Authored => false,
         }
     }
@@ -75,13 +89,15 @@ impl<'a> Linter<'a> {
     /// Every problem, in the order of the text. `size` is the stored message's, in bytes.
     pub fn check(&self, message: &Message, size: usize) -> Vec<Problem> {
         let is_completion = footer::is_completion(message.header_line, &message.scan)
-            || (self.stage == Stage::HeaderOnly
-                && footer::is_completion_header(message.header_line));
+            || (!self.stage.judges_body()
+                && footer::is_completion_header(wording::without_request_number(
+                    message.header_line,
+                )));
         let mut problems = Vec::new();
         for (rule, setting) in self.settings.in_force() {
             let applies = match rule.part {
                 Part::Header | Part::Type | Part::Scope | Part::Subject => !is_completion,
-                Part::Body | Part::Footer | Part::Message => self.stage != Stage::HeaderOnly,
+                Part::Body | Part::Footer | Part::Message => self.stage.judges_body(),
                 Part::Trail => matches!(self.stage, Stage::Writing | Stage::Stored),
                 Part::Commit => true,
             };

@@ -49,12 +49,13 @@ pub enum Takes {
     Text(&'static str),
     Names(&'static [&'static str]),
     Cases(&'static [&'static str]),
+    Pattern,
 }
 
 impl Takes {
     pub fn default_value(self) -> Value {
         match self {
-            Self::Nothing | Self::Number(None) => Value::None,
+            Self::Nothing | Self::Number(None) | Self::Pattern => Value::None,
             Self::Number(Some(number)) => Value::Number(number),
             Self::Text(text) => Value::Text(text.to_owned()),
             Self::Names(names) | Self::Cases(names) => {

@@ -1,6 +1,9 @@
 //! How a repository has set each rule.
 
+use std::collections::BTreeSet;
+
 use super::RuleId;
+use super::pattern::Pattern;
 use super::rule::Rule;
 use super::rules;
 
@@ -40,6 +43,7 @@ pub enum Value {
     Number(usize),
     Text(String),
     List(Vec<String>),
+    Pattern(Pattern),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,6 +55,8 @@ pub struct Setting {
     pub delimiters: Vec<String>,
     /// Types that have a list of scopes of their own.
     pub by_type: Vec<(String, Vec<String>)>,
+    /// Such as `packages/*`. The names of the folders that match are scopes.
+    pub folders: Vec<String>,
 }
 
 impl Setting {
@@ -65,6 +71,7 @@ impl Setting {
             value,
             delimiters: Vec::new(),
             by_type: Vec::new(),
+            folders: Vec::new(),
         }
     }
 
@@ -81,6 +88,13 @@ impl Setting {
             text
         } else {
             ""
+        }
+    }
+
+    pub fn pattern(&self) -> Option<&Pattern> {
+        match &self.value {
+            Value::Pattern(pattern) => Some(pattern),
+            _ => None,
         }
     }
 
@@ -111,6 +125,26 @@ impl Settings {
         if let Some(entry) = self.0.iter_mut().find(|(rule, _)| rule.id == id) {
             entry.1 = setting;
         }
+    }
+
+    /// The patterns of the folders whose names are scopes.
+    pub fn scope_folders(&self) -> &[String] {
+        self.get(RuleId::ScopeEnum)
+            .map_or(&[], |setting| &setting.folders)
+    }
+
+    /// Adds to the names that `scope-enum` lists.
+    pub fn add_scopes(&mut self, names: BTreeSet<String>) {
+        let Some(setting) = self.get(RuleId::ScopeEnum) else {
+            return;
+        };
+        let listed = setting.list();
+        let new = names.into_iter().filter(|name| !listed.contains(name));
+        let setting = Setting {
+            value: Value::List(listed.iter().cloned().chain(new).collect()),
+            ..setting.clone()
+        };
+        self.set(RuleId::ScopeEnum, setting);
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&'static Rule, &Setting)> {

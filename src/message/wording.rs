@@ -4,8 +4,11 @@ use super::trailers;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wording {
+    /// A merge, or one of the commits that `git subtree` makes.
     Merge,
     Revert,
+    /// A bare version number, as `npm version` and `yarn version` write it.
+    Version,
     /// `fixup!`, `squash!` or `amend!`, waiting for `git rebase --autosquash`.
     Autosquash,
     Authored,
@@ -32,8 +35,10 @@ pub fn of(header: &str) -> Wording {
         Wording::Autosquash
     } else if is_revert(header.trim_end()) {
         Wording::Revert
-    } else if is_gits_merge(header) || is_forges_merge(header) {
+    } else if is_gits_merge(header) || is_forges_merge(header) || is_subtrees(header) {
         Wording::Merge
+    } else if is_version(header) {
+        Wording::Version
     } else {
         Wording::Authored
     }
@@ -77,6 +82,76 @@ fn is_gits_merge(header: &str) -> bool {
     words.chunks(2).all(|words| {
         matches!(words, ["of" | "into", _]) || matches!(words, [last] if is_reference(last))
     })
+}
+
+/// The subjects of `git subtree add`, `pull --squash` and `split --rejoin`.
+fn is_subtrees(header: &str) -> bool {
+    if !header.starts_with(['A', 'S']) {
+        return false;
+    }
+    let Some((verb, rest)) = header.split_once(" '") else {
+        return false;
+    };
+    let Some((_folder, rest)) = rest.split_once("/' ") else {
+        return false;
+    };
+    let Some((words, commits)) = rest.rsplit_once(' ') else {
+        return false;
+    };
+    let is_known = matches!(
+        (verb, words),
+        ("Add", "from commit")
+            | ("Split", "into commit")
+            | ("Squashed", "content from commit" | "changes from")
+    );
+    is_known && commits.trim_matches('\'').split("..").all(is_commit_id)
+}
+
+/// A full or abbreviated hash.
+fn is_commit_id(text: &str) -> bool {
+    text.len() >= 4 && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+// version = ["v"] number "." number "." number [("-" / "+") 1*(ALPHA / DIGIT / "." / "-" / "+")]
+fn is_version(header: &str) -> bool {
+    let version = header.strip_prefix('v').unwrap_or(header);
+    if !version.starts_with(|c: char| c.is_ascii_digit()) {
+        return false;
+    }
+    let version = without_request_number(version);
+    let (numbers, suffix) = version.split_once(['-', '+']).unwrap_or((version, "0"));
+    let is_suffix_byte = |byte: u8| byte.is_ascii_alphanumeric() || b".-+".contains(&byte);
+    numbers.split('.').count() == 3
+        && numbers.split('.').all(is_number)
+        && !suffix.is_empty()
+        && suffix.bytes().all(is_suffix_byte)
+}
+
+/// What forges and project generators call a repository's first commit. It passes only on a root commit.
+pub fn is_initial_commit(header: &str) -> bool {
+    header.eq_ignore_ascii_case("Initial commit") || header.starts_with("Initial commit from ")
+}
+
+/// The line that `git cherry-pick -x` adds.
+pub fn is_cherry_pick_note(line: &str) -> bool {
+    line.strip_prefix("(cherry picked from commit ")
+        .and_then(|rest| rest.strip_suffix(')'))
+        .is_some_and(is_commit_id)
+}
+
+/// A squash's header without the closing ` (#123)` that the forge adds to the title, or GitLab's ` (!123)`.
+pub fn without_request_number(header: &str) -> &str {
+    let Some((title, reference)) = header
+        .strip_suffix(')')
+        .and_then(|rest| rest.rsplit_once(" ("))
+    else {
+        return header;
+    };
+    if reference.strip_prefix(['#', '!']).is_some_and(is_number) {
+        title
+    } else {
+        header
+    }
 }
 
 fn is_reference(word: &str) -> bool {
@@ -130,4 +205,38 @@ pub fn names_a_person(line: &str) -> bool {
 pub fn is_trailers_alone(text: &str) -> bool {
     text.lines()
         .all(|line| line.starts_with(char::is_uppercase) && trailers::split(line).is_some())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bare_version_is_a_tools_wording() {
+        for header in ["1.2.3", "v10.0.0", "2.0.0-rc.1+build.5", "1.2.3 (#4)"] {
+            assert_eq!(of(header), Wording::Version, "{header}");
+        }
+        for header in ["1.2", "1.2.3 is out", "1.2.x", "1.2.3-", "version"] {
+            assert_eq!(of(header), Wording::Authored, "{header}");
+        }
+    }
+
+    #[test]
+    fn git_subtrees_subjects_are_merges() {
+        for header in [
+            "Add 'vendor/a b/' from commit 'abc1234'",
+            "Squashed 'lib/' content from commit abc1234",
+            "Squashed 'lib/' changes from abc1234..def5678",
+            "Split 'lib/' into commit 'abc1234'",
+        ] {
+            assert_eq!(of(header), Wording::Merge, "{header}");
+        }
+        assert_eq!(of("Add 'lib/' from commit history"), Wording::Authored);
+    }
+
+    #[test]
+    fn only_one_closing_number_is_the_forges() {
+        assert_eq!(without_request_number("fix: a (#1) (#2)"), "fix: a (#1)");
+        assert_eq!(without_request_number("fix: a (#b)"), "fix: a (#b)");
+    }
 }

@@ -8,6 +8,7 @@ mod intent;
 pub mod message_file;
 mod offline;
 pub mod saved;
+pub mod scopes;
 pub mod state;
 pub mod task;
 pub mod verdict;
@@ -33,7 +34,7 @@ pub fn policy(repo: &Repo) -> Result<Policy> {
     match crate::state::confine(root, FILE, &repo.common_dir)
         .with_context(|| format!("cannot read {FILE}"))?
     {
-        Some(path) => Policy::parse(&files::read_text(&path)?),
+        Some(path) => parse_policy(repo, &files::read_text(&path)?),
         None => Ok(Policy::default()),
     }
 }
@@ -50,5 +51,15 @@ pub fn committed_policy(repo: &Repo, revision: &str) -> Result<Policy> {
     };
     files::ensure_small(size.parse()?, FILE.as_ref())?;
     let source = files::decode(&repo.git.output(["cat-file", "blob", &object])?);
-    Policy::parse(&source.with_context(|| format!("cannot read {FILE}"))?)
+    parse_policy(
+        repo,
+        &source.with_context(|| format!("cannot read {FILE}"))?,
+    )
+}
+
+/// A policy with the scopes that it takes from this repository's folders.
+pub fn parse_policy(repo: &Repo, source: &str) -> Result<Policy> {
+    let mut policy = Policy::parse(source)?;
+    scopes::add_present(repo, &mut policy);
+    Ok(policy)
 }

@@ -2,13 +2,17 @@
 
 use std::borrow::Cow;
 
-use super::Workspace;
+use super::{Workspace, scopes};
 use crate::config::policy::Policy;
+use crate::env;
+use crate::git::commits::Commit;
+use crate::git::repo::Repo;
 use crate::lint::fix::{self, Correction};
-use crate::lint::{self, Linter, Problem, Stage};
+use crate::lint::{self, Linter, Problem, RuleId, Stage};
 use crate::message::buffer::Buffer;
 use crate::message::header::Prefix;
 use crate::message::sections::{self, Message};
+use crate::message::wording;
 use crate::report::Entry;
 use crate::trail::footer::Footer;
 
@@ -20,7 +24,8 @@ pub struct Submission<'a> {
     pub size: usize,
     /// `name <address>`, where the author is known.
     pub author: Option<&'a str>,
-    pub is_merge: bool,
+    /// Whether it passes whatever it says, as a merge or a commit from before `since` does.
+    pub is_exempt: bool,
 }
 
 impl<'a> Submission<'a> {
@@ -31,7 +36,7 @@ impl<'a> Submission<'a> {
             text: text.into(),
             size: buffer.stored_size(),
             author,
-            is_merge: false,
+            is_exempt: false,
         }
     }
 }
@@ -49,7 +54,7 @@ impl<'a> Verdict<'a> {
         let linter = Linter::new(&policy.rules, stage);
         let message = Message::parse(&submission.text);
         let header = message.header_line;
-        let is_skipped = submission.is_merge
+        let is_skipped = submission.is_exempt
             || linter.skips(header)
             || policy.ignores_subject(header)
             || submission
@@ -105,6 +110,33 @@ impl<'a> Verdict<'a> {
     }
 }
 
+/// The verdict on a commit in history.
+pub fn of_commit<'a>(
+    repo: &Repo,
+    policy: &Policy,
+    commit: &Commit<'a>,
+    stage: Stage,
+) -> Verdict<'a> {
+    let is_initial = commit.is_root
+        && wording::is_initial_commit(commit.message.lines().next().unwrap_or_default());
+    let judge = |policy: &Policy| {
+        let submission = Submission {
+            text: sections::normalize(commit.message),
+            size: commit.size,
+            author: Some(commit.author),
+            is_exempt: commit.is_merge || is_initial || policy.ignores_date(commit.date),
+        };
+        Verdict::of(submission, policy, stage)
+    };
+    let verdict = judge(policy);
+    // Reading the commit's own folders takes time, so that is done only where the present ones refuse its scope.
+    let refuses_scope = |problem: &Problem| problem.rule == RuleId::ScopeEnum;
+    if verdict.problems.iter().any(refuses_scope) && !policy.rules.scope_folders().is_empty() {
+        return judge(&scopes::policy_at(repo, policy, commit.id));
+    }
+    verdict
+}
+
 /// The last word on a message that is about to be committed.
 pub struct Admission<'a> {
     pub verdict: Verdict<'a>,
@@ -114,7 +146,8 @@ pub struct Admission<'a> {
 
 impl Workspace<'_> {
     /// As `Verdict::of`, and a correction that lacks a type or a scope gets them from the staged change.
-    pub fn judge<'a>(&self, submission: Submission<'a>, stage: Stage) -> Verdict<'a> {
+    pub fn judge<'a>(&self, mut submission: Submission<'a>, stage: Stage) -> Verdict<'a> {
+        submission.is_exempt |= self.exempts_next_commit(&submission.text);
         let mut verdict = Verdict::of(submission, self.policy, stage);
         let linter = Linter::new(&self.policy.rules, stage);
         if let Some(words) = verdict.words_needing_prefix(&linter)
@@ -123,6 +156,20 @@ impl Workspace<'_> {
             verdict.correct_with(&linter, &guess);
         }
         verdict
+    }
+
+    /// Whether the commit that is being made is dated before `since`, or is a root called `Initial commit`.
+    fn exempts_next_commit(&self, text: &str) -> bool {
+        let is_root = || match self.repo.head() {
+            None => true,
+            Some(head) => {
+                self.repo.seems_to_amend()
+                    && self.repo.parents(&head).is_ok_and(|ids| ids.is_empty())
+            }
+        };
+        let date = env::GIT_AUTHOR_DATE.get().unwrap_or_default();
+        let header = text.lines().next().unwrap_or_default();
+        self.policy.ignores_date(&date) || (wording::is_initial_commit(header) && is_root())
     }
 
     /// Judges a message by `author`. With `autofix`, it applies a correction that leaves no error.

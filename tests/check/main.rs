@@ -1,8 +1,12 @@
 //! `check`, `explain`, `import` and the push hooks.
 
+mod added;
 mod ci;
+mod fix;
+mod folders;
 mod formats;
 mod import;
+mod limits;
 mod messages;
 mod policy;
 mod pushes;

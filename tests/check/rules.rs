@@ -32,7 +32,7 @@ fn every_rule_passes_its_good_example_and_fails_its_bad_one() {
 }
 
 #[test]
-fn there_are_commitlints_39_rules_and_6_of_our_own() {
+fn there_are_commitlints_39_rules_and_9_of_our_own() {
     assert_eq!(
         Repo::folder()
             .pith(&["explain"])
@@ -40,7 +40,7 @@ fn there_are_commitlints_39_rules_and_6_of_our_own() {
             .stdout
             .lines()
             .count(),
-        39 + 6
+        39 + 9
     );
     Repo::folder()
         .pith(&["explain", "subjet-case"])
@@ -145,6 +145,8 @@ fn only_gits_and_the_forges_own_wordings_pass_unchecked() {
         "Merged in a (pull request #1)",
         "Merged PR 12: A title",
         "Revert \"Reapply \"x\"\" (#12)",
+        "1.2.3",
+        "Squashed 'lib/' changes from abc1234..def5678",
         &test_merge,
     ] {
         assert_eq!(broken_by(&repo, subject), [""; 0], "{subject}");
@@ -157,7 +159,7 @@ fn only_gits_and_the_forges_own_wordings_pass_unchecked() {
         "Merged in haste",
         "Revert \"x\" and more",
         "revert this",
-        "1.2.3",
+        "1.2.3 is out",
         "fixup!x",
     ] {
         assert_eq!(

@@ -1,6 +1,6 @@
 //! Rules for the text between the header and the first footer.
 
-use super::shared;
+use super::{length, shared};
 use crate::lint::Fix;
 use crate::lint::RuleId;
 use crate::lint::rule::{Finding, Part, RULE, Rule, RuleContext, Takes, found};
@@ -55,7 +55,7 @@ pub const RULES: &[Rule] = &[
         about: "Each line of the body has at most this many characters, unless it holds a URL.",
         example: "30",
         bad: "fix: retry the upload\n\nthe proxy drops idle links after a minute",
-        check: shared::max_line_length,
+        check: length::max_line_length,
         ..BODY
     },
     Rule {
@@ -64,7 +64,7 @@ pub const RULES: &[Rule] = &[
         about: "The body has at most this many characters.",
         example: "30",
         bad: "fix: retry the upload\n\nthe proxy drops idle links\nafter a minute",
-        check: shared::max_length,
+        check: length::max_length,
         ..BODY
     },
     Rule {
@@ -73,7 +73,18 @@ pub const RULES: &[Rule] = &[
         about: "A body, where there is one, has at least this many characters.",
         example: "20",
         bad: "fix: retry the upload\n\nproxy",
-        check: shared::min_length,
+        check: length::min_length,
+        ..BODY
+    },
+    Rule {
+        id: RuleId::BodyPattern,
+        when: Some(When::Always),
+        takes: Takes::Pattern,
+        about: "The given regex matches somewhere in the body, where there is one. With `(?m)`, `^` and `$` match at \
+                each line.",
+        example: r#"{ when = "never", value = 'TODO' }"#,
+        bad: "fix: retry the upload\n\nTODO explain why",
+        check: shared::pattern,
         ..BODY
     },
 ];

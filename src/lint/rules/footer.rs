@@ -1,6 +1,6 @@
 //! Rules for the footer: everything from the first `Key: value`, `Key #12` or `BREAKING CHANGE:` line on.
 
-use super::shared;
+use super::{length, shared};
 use crate::lint::RuleId;
 use crate::lint::rule::{Finding, Part, RULE, Rule, RuleContext, Takes, found};
 use crate::lint::setting::{Level, When};
@@ -42,7 +42,7 @@ pub const RULES: &[Rule] = &[
                 address or belongs to the task footer.",
         example: "20",
         bad: "fix: retry the upload\n\nBREAKING CHANGE: uploads may repeat",
-        check: shared::max_line_length,
+        check: length::max_line_length,
         ..FOOTER
     },
     Rule {
@@ -51,7 +51,7 @@ pub const RULES: &[Rule] = &[
         about: "The footer, without the task footer, has at most this many characters.",
         example: "15",
         bad: "fix: retry the upload\n\nCloses #12\nCloses #13",
-        check: shared::max_length,
+        check: length::max_length,
         ..FOOTER
     },
     Rule {
@@ -60,7 +60,7 @@ pub const RULES: &[Rule] = &[
         about: "A footer, where there is one, has at least this many characters.",
         example: "10",
         bad: "fix: retry the upload\n\nRefs #1",
-        check: shared::min_length,
+        check: length::min_length,
         ..FOOTER
     },
     Rule {

@@ -1,6 +1,6 @@
 //! Rules for the whole first line.
 
-use super::{reshape, shared};
+use super::{length, reshape, shared};
 use crate::lint::Fix;
 use crate::lint::RuleId;
 use crate::lint::rule::{Finding, Part, RULE, Rule, RuleContext, Takes, found};
@@ -65,7 +65,7 @@ pub const RULES: &[Rule] = &[
         about: "The header has at most this many characters.",
         example: "30",
         bad: "fix: retry the upload after a timeout",
-        check: shared::max_length,
+        check: length::max_length,
         ..HEADER
     },
     Rule {
@@ -74,7 +74,17 @@ pub const RULES: &[Rule] = &[
         about: "The header has at least this many characters.",
         example: "15",
         bad: "fix: retry",
-        check: shared::min_length,
+        check: length::min_length,
+        ..HEADER
+    },
+    Rule {
+        id: RuleId::HeaderPattern,
+        when: Some(When::Always),
+        takes: Takes::Pattern,
+        about: "The given regex matches somewhere in the header.",
+        example: r#"{ when = "never", value = '(?i)\bwip\b' }"#,
+        bad: "fix: retry the upload (WIP)",
+        check: shared::pattern,
         ..HEADER
     },
 ];

@@ -1,12 +1,13 @@
 //! Rules for the type.
 
-use super::{reshape, shared};
+use super::{length, reshape, shared};
 use crate::lint::Fix;
 use crate::lint::RuleId;
 use crate::lint::fix::Incomplete;
 use crate::lint::rule::{Finding, Part, RULE, Rule, RuleContext, Takes, found};
 use crate::lint::setting::{Level, When};
 use crate::message::commit_type::{CommitType, TASK_TYPE};
+use crate::message::header::Header;
 use crate::text;
 
 /// The default of `type-enum`, in the order in which commitlint lists them.
@@ -24,6 +25,8 @@ pub const TYPES: &[&str] = &[
     CommitType::Test.name(),
     TASK_TYPE,
 ];
+
+const USUAL_CASE: &[&str] = &["lower-case"];
 
 const TYPE: Rule = Rule {
     part: Part::Type,
@@ -44,10 +47,10 @@ pub const RULES: &[Rule] = &[
         id: RuleId::TypeCase,
         level: Level::Error,
         when: Some(When::Always),
-        takes: Takes::Cases(&["lower-case"]),
-        about: "The type is in one of the given cases.",
+        takes: Takes::Cases(USUAL_CASE),
+        about: "The type is in one of the given cases. A type that `type-enum` lists counts as `lower-case`.",
         bad: "Fix: retry the upload",
-        check: shared::letter_case,
+        check: letter_case,
         ..TYPE
     },
     Rule {
@@ -66,7 +69,7 @@ pub const RULES: &[Rule] = &[
         about: "The type has at most this many characters.",
         example: "5",
         bad: "refactor: split the upload",
-        check: shared::max_length,
+        check: length::max_length,
         ..TYPE
     },
     Rule {
@@ -75,17 +78,52 @@ pub const RULES: &[Rule] = &[
         about: "The type has at least this many characters.",
         example: "3",
         bad: "ci: cache the build",
-        check: shared::min_length,
+        check: length::min_length,
         ..TYPE
     },
 ];
 
-/// Serves the description too: a malformed header has neither.
+/// Serves the description too. A malformed header has neither part, so it breaks both rules, unless the team has
+/// relaxed the rule for the part that it really lacks.
 pub fn empty(context: &RuleContext) -> Vec<Finding> {
-    match context.message.header {
-        Err(fault) if context.is_never() => reshape::malformed(context, fault),
-        _ => shared::empty(context),
+    let Err(fault) = context.message.header else {
+        return shared::empty(context);
+    };
+    if !context.is_never() {
+        return shared::empty(context);
     }
+    let with_space = format!("{} ", context.message.header_line);
+    let lacks_only_description = Header::parse(&with_space).is_ok_and(|header| {
+        reshape::known_types(context)
+            .iter()
+            .any(|kind| kind == header.kind())
+    });
+    let (lacking_part, its_rule) = if lacks_only_description {
+        (Part::Subject, RuleId::SubjectEmpty)
+    } else {
+        (Part::Type, RuleId::TypeEmpty)
+    };
+    let its_setting = context.linter.settings.get(its_rule);
+    let is_demanded = its_setting
+        .is_some_and(|setting| setting.level == Level::Error && setting.when == When::Never);
+    if context.part == lacking_part || is_demanded {
+        reshape::malformed(context, fault)
+    } else {
+        Vec::new()
+    }
+}
+
+/// A team that lists a type such as `WIP` means it to pass, unless the team also asks for another case.
+fn letter_case(context: &RuleContext) -> Vec<Finding> {
+    let findings = shared::letter_case(context);
+    if findings.is_empty() || context.is_never() || context.setting.list() != USUAL_CASE {
+        return findings;
+    }
+    let listed = context.linter.settings.allowed(RuleId::TypeEnum);
+    if listed.iter().any(|kind| kind == context.text()) {
+        return Vec::new();
+    }
+    findings
 }
 
 fn listed(context: &RuleContext) -> Vec<Finding> {

@@ -1,11 +1,11 @@
 //! Our own rules, for the message as a whole and for the task footer.
 
+use super::length;
 use crate::lint::RuleId;
 use crate::lint::rule::{Finding, Part, RULE, Rule, RuleContext, Takes, found};
 use crate::lint::setting::Level;
 use crate::message::trailers::{Key, SNAPSHOT_KEY, TASK_KEY, Trailer};
 use crate::message::wording::{self, Wording};
-use crate::text;
 use crate::trail::{footer, id, snapshot};
 
 const STAMPED: &str = "fix: retry the upload\n\nTASK-ID: task-042\ndevs-state-snapshot: {}";
@@ -44,10 +44,11 @@ pub const RULES: &[Rule] = &[
         id: RuleId::MessageMaxBytes,
         level: Level::Error,
         takes: Takes::Number(Some(footer::MAX_MESSAGE_BYTES)),
-        about: "The message has at most this many bytes as git stores it, with its footer and its final line break.",
+        about: "The message has at most this many bytes as git stores it, with its footer and its final line break. \
+                In a range, what git or a forge added after the hook does not count.",
         example: "40",
         bad: "fix: retry the upload\n\nthe proxy drops idle links",
-        check: max_bytes,
+        check: length::max_bytes,
         ..RULE
     },
     Rule {
@@ -79,37 +80,6 @@ fn autosquash(context: &RuleContext) -> Vec<Finding> {
     found(
         0..context.text().find(' ').unwrap_or(0),
         "this commit waits to be folded in; run `git rebase -i --autosquash`",
-        None,
-    )
-}
-
-fn max_bytes(context: &RuleContext) -> Vec<Finding> {
-    let (size, limit, text) = (context.size, context.setting.number(), context.text());
-    if size <= limit {
-        return Vec::new();
-    }
-    // The caret goes under the end of the author's text, which is what can be cut.
-    let ours = context.message.scan.ours.iter().rev();
-    let own_end = ours.fold(text.len(), |end, trailer| {
-        if trailer.line.end >= end {
-            trailer.line.start
-        } else {
-            end
-        }
-    });
-    let own = text[..own_end].trim_end();
-    let with_footer = if own_end < text.len() {
-        " with its footer"
-    } else {
-        ""
-    };
-    let message = format!(
-        "the message is {size} bytes{with_footer} and the limit is {limit}; {} must go",
-        text::count(size - limit, "byte")
-    );
-    found(
-        own.floor_char_boundary(own.len().saturating_sub(size - limit))..own.len(),
-        message,
         None,
     )
 }

@@ -5,6 +5,7 @@ mod body;
 mod footer;
 mod header;
 mod kind;
+mod length;
 mod message;
 mod reshape;
 mod scope;

@@ -73,7 +73,7 @@ pub fn breaking_header(context: &RuleContext) -> Vec<Finding> {
     )
 }
 
-fn known_types(context: &RuleContext) -> Vec<String> {
+pub fn known_types(context: &RuleContext) -> Vec<String> {
     match context.linter.settings.allowed(RuleId::TypeEnum) {
         [] => rules::kind::TYPES
             .iter()

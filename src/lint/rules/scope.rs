@@ -1,6 +1,6 @@
 //! Rules for the scope.
 
-use super::shared;
+use super::{length, shared};
 use crate::lint::Fix;
 use crate::lint::RuleId;
 use crate::lint::case;
@@ -48,7 +48,8 @@ pub const RULES: &[Rule] = &[
         when: Some(When::Always),
         takes: Takes::Names(&[]),
         about: "Each scope is one of the given names. `delimiters` lists what parts one scope from the next, and \
-                `by-type` gives a type a list of its own.",
+                `by-type` gives a type a list of its own. With `folders = [\"packages/*\"]`, the names of those \
+                folders are in the list too.",
         example: r#"["api", "ui"]"#,
         bad: "fix(server): retry the upload",
         check: listed,
@@ -71,7 +72,7 @@ pub const RULES: &[Rule] = &[
         about: "The scope has at most this many characters.",
         example: "8",
         bad: "fix(upload-service): retry the upload",
-        check: shared::max_length,
+        check: length::max_length,
         ..SCOPE
     },
     Rule {
@@ -80,7 +81,17 @@ pub const RULES: &[Rule] = &[
         about: "The scope has at least this many characters.",
         example: "3",
         bad: "fix(a): retry the upload",
-        check: shared::min_length,
+        check: length::min_length,
+        ..SCOPE
+    },
+    Rule {
+        id: RuleId::ScopePattern,
+        when: Some(When::Always),
+        takes: Takes::Pattern,
+        about: "The given regex matches somewhere in the scope, where there is one.",
+        example: "'^[a-z]+$'",
+        bad: "fix(api2): retry the upload",
+        check: shared::pattern,
         ..SCOPE
     },
 ];
@@ -103,29 +114,25 @@ fn empty_parentheses(context: &RuleContext) -> Vec<Finding> {
 }
 
 fn empty(context: &RuleContext) -> Vec<Finding> {
-    let written = parenthesized(context);
+    if !context.is_never() {
+        let Some(span) = parenthesized(context) else {
+            return Vec::new();
+        };
+        let fix = context.replace(span.clone(), "");
+        return found(span, "no scope is allowed here", fix);
+    }
     match &context.message.header {
-        Ok(header) if context.is_never() && header.scope().is_empty() => {
-            let fix = Some(Fix::NeedsPrefix(Incomplete {
+        Ok(header) if header.scope().is_empty() => {
+            let fix = Fix::NeedsPrefix(Incomplete {
                 kind: Some(header.kind().to_owned()),
                 breaking: header.breaking,
                 description: header.subject().to_owned(),
                 ..Incomplete::default()
-            }));
-            found(
-                context.span(),
-                "the scope is missing, as in `fix(api): retry`",
-                fix,
-            )
+            });
+            let message = "the scope is missing, as in `fix(api): retry`";
+            found(context.span(), message, Some(fix))
         }
-        _ => match written.filter(|_| !context.is_never()) {
-            Some(span) => found(
-                span.clone(),
-                "no scope is allowed here",
-                context.replace(span, ""),
-            ),
-            None => shared::empty(context),
-        },
+        _ => shared::empty(context),
     }
 }
 
@@ -143,9 +150,11 @@ fn segments<'a>(context: &RuleContext, scope: &'a str) -> Vec<&'a str> {
             .into_iter()
             .flat_map(|segment| segment.split(delimiter).enumerate());
         let after_comma = |(index, part): (usize, &'a str)| {
-            part.strip_prefix(' ')
-                .filter(|_| index > 0 && *delimiter == ",")
-                .unwrap_or(part)
+            if index > 0 && *delimiter == "," {
+                part.strip_prefix(' ').unwrap_or(part)
+            } else {
+                part
+            }
         };
         segments = parts.map(after_comma).collect();
     }
@@ -184,53 +193,45 @@ fn letter_case(context: &RuleContext) -> Vec<Finding> {
 }
 
 fn listed(context: &RuleContext) -> Vec<Finding> {
-    let (scope, kind) = (
-        context.text(),
-        context
-            .message
-            .header
-            .as_ref()
-            .map_or("", |header| header.kind()),
-    );
-    let own_list = context
-        .setting
-        .by_type
-        .iter()
-        .find(|(name, _)| name == kind);
-    let names = own_list.map_or(context.setting.list(), |(_, names)| names);
-    if scope.is_empty() || names.is_empty() {
+    let (scope, setting) = (context.text(), context.setting);
+    let header = context.message.header.as_ref();
+    let kind = header.map_or("", |header| header.kind());
+    let own_list = setting.by_type.iter().find(|(name, _)| name == kind);
+    let names = own_list.map_or(setting.list(), |(_, names)| names);
+    // An empty list sets no limit, but folders that do not exist yet must not let every scope through.
+    let is_unlimited = names.is_empty() && (own_list.is_some() || setting.folders.is_empty());
+    if scope.is_empty() || is_unlimited {
         return Vec::new();
     }
     let is_listed = |scope: &&str| names.iter().any(|name| name == scope);
-    let parts = segments(context, scope);
-    let matches = is_listed(&scope)
-        || if context.is_never() {
-            parts.iter().any(is_listed)
-        } else {
-            parts.iter().all(is_listed)
-        };
+    let matches = if is_listed(&scope) {
+        true
+    } else if context.is_never() {
+        segments(context, scope).iter().any(is_listed)
+    } else {
+        segments(context, scope).iter().all(is_listed)
+    };
     if !context.breaks(matches) {
         return Vec::new();
     }
+    let quoted = text::quoted(scope);
     if context.is_never() {
-        return found(
-            context.span(),
-            format!("the scope {} is not allowed here", text::quoted(scope)),
-            None,
-        );
+        let message = format!("the scope {quoted} is not allowed here");
+        return found(context.span(), message, None);
     }
+    let advice = if names.is_empty() {
+        format!("no folder matches {}", shared::listed(&setting.folders))
+    } else {
+        format!("use one of {}", shared::listed(names))
+    };
     let meant = with_segments(context, text::head(scope, 200), |segment| {
         shared::misspelling_of(segment, names).map(str::to_owned)
     });
-    let message = format!(
-        "{} is not a scope; use one of {}",
-        text::quoted(scope),
-        shared::listed(names)
-    );
+    let fix = meant.and_then(|meant| context.replace(context.span(), &meant));
     found(
         context.span(),
-        message,
-        meant.and_then(|meant| context.replace(context.span(), &meant)),
+        format!("{quoted} is not a scope; {advice}"),
+        fix,
     )
 }
 

@@ -1,106 +1,10 @@
 //! Checks that serve several parts of a message.
 
+use super::length::authors_length;
 use crate::lint::case;
+use crate::lint::pattern::TooLong;
 use crate::lint::rule::{Finding, Part, RuleContext, found};
-use crate::message::trailers;
 use crate::text;
-
-/// The part's length. Our two trailers are not the author's to shorten, so they do not count.
-fn authors_length(context: &RuleContext) -> usize {
-    let ours = context
-        .message
-        .scan
-        .ours
-        .iter()
-        .filter(|_| context.part == Part::Footer);
-    let span = context.span();
-    let mut end = span.end;
-    let mut exempt = 0;
-    for trailer in ours
-        .rev()
-        .filter(|trailer| span.contains(&trailer.line.start))
-    {
-        if context.message.text[trailer.line.end.min(end)..end]
-            .trim()
-            .is_empty()
-        {
-            end = trailer.line.start;
-        } else {
-            exempt += text::length(&context.message.text[trailer.line.clone()]);
-        }
-    }
-    text::length(context.message.text[span.start..end].trim_end_matches('\n'))
-        .saturating_sub(exempt)
-}
-
-pub fn max_length(context: &RuleContext) -> Vec<Finding> {
-    let (length, limit, span) = (
-        authors_length(context),
-        context.setting.number(),
-        context.span(),
-    );
-    if length <= limit {
-        return Vec::new();
-    }
-    let message = format!(
-        "the {} is {length} characters long and the limit is {limit}; cut {}",
-        context.part.noun(),
-        length - limit
-    );
-    found(
-        span.start + text::head(context.text(), limit).len()..span.end,
-        message,
-        None,
-    )
-}
-
-pub fn min_length(context: &RuleContext) -> Vec<Finding> {
-    let (length, least) = (text::length(context.text()), context.setting.number());
-    if length == 0 || length >= least {
-        return Vec::new();
-    }
-    let message = format!(
-        "the {} has {} and needs at least {least}",
-        context.part.noun(),
-        text::count(length, "character")
-    );
-    found(context.span(), message, None)
-}
-
-pub fn max_line_length(context: &RuleContext) -> Vec<Finding> {
-    let (limit, start) = (context.setting.number(), context.span().start);
-    let is_too_long =
-        |line: &str| line.len() > limit && text::length(line) > limit && !cannot_wrap(line);
-    let long_lines = trailers::lines(context.text()).filter(|(_, line)| is_too_long(line));
-    let finding = |(span, line): (std::ops::Range<usize>, &str)| Finding {
-        span: start + span.start + text::head(line, limit).len()..start + span.start + line.len(),
-        message: format!(
-            "this line is {} characters long and the limit is {limit}; wrap it",
-            text::length(line)
-        ),
-        fix: None,
-    };
-    long_lines
-        .take(crate::lint::MAX_PER_RULE)
-        .map(finding)
-        .collect()
-}
-
-/// A line with a URL, a trailer that names a person, or a trailer of ours.
-fn cannot_wrap(line: &str) -> bool {
-    let has_url = ["http://", "https://"]
-        .iter()
-        .any(|scheme| line.contains(scheme));
-    let ends_in_address = |value: &str| {
-        let address = value
-            .strip_suffix('>')
-            .and_then(|rest| rest.rsplit_once('<'));
-        address.is_some_and(|(_, address)| address.contains('@') && !address.contains(' '))
-    };
-    has_url
-        || trailers::ours(line.trim_start()).is_some()
-        || trailers::split(line).is_some_and(|(_, value)| ends_in_address(value))
-}
 
 pub fn empty(context: &RuleContext) -> Vec<Finding> {
     let is_empty = if context.is_never() {
@@ -210,6 +114,35 @@ pub fn case_by(
         span.end = span.start + text.chars().next().map_or(0, char::len_utf8);
     }
     found(span, message, fix)
+}
+
+/// A part that is missing is left to its `-empty` rule.
+pub fn pattern(context: &RuleContext) -> Vec<Finding> {
+    let (text, span) = (context.text(), context.span());
+    let Some(pattern) = context.setting.pattern() else {
+        return Vec::new();
+    };
+    if text.is_empty() {
+        return Vec::new();
+    }
+    let quoted = text::quoted(pattern.source());
+    match pattern.find(text) {
+        Err(TooLong(longest)) => {
+            let noun = context.part.noun();
+            let message = format!("the {noun} is over {longest} bytes, too long to match {quoted}");
+            found(span, message, None)
+        }
+        Ok(place) if context.breaks(place.is_some()) => {
+            let place = place.unwrap_or(0..text.len());
+            let message = format!("{} match {quoted}", context.must());
+            found(
+                span.start + place.start..span.start + place.end,
+                message,
+                None,
+            )
+        }
+        Ok(_) => Vec::new(),
+    }
 }
 
 /// The name in `names` that `given` is a slip for.

@@ -1,6 +1,6 @@
 //! Rules for the description, which commitlint calls the subject.
 
-use super::{kind, shared};
+use super::{kind, length, shared};
 use crate::lint::RuleId;
 use crate::lint::case;
 use crate::lint::rule::{Finding, Part, RULE, Rule, RuleContext, Takes, found};
@@ -57,7 +57,7 @@ pub const RULES: &[Rule] = &[
         about: "The description has at most this many characters.",
         example: "20",
         bad: "fix: retry the upload after a timeout",
-        check: shared::max_length,
+        check: length::max_length,
         ..SUBJECT
     },
     Rule {
@@ -66,7 +66,7 @@ pub const RULES: &[Rule] = &[
         about: "The description has at least this many characters.",
         example: "10",
         bad: "fix: retry",
-        check: shared::min_length,
+        check: length::min_length,
         ..SUBJECT
     },
 ];
