@@ -41,6 +41,8 @@ impl DraftSource {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Draft {
     pub subject: String,
+    /// Wrapped, and short enough for the whole message to pass the check. Only a provider writes one.
+    pub body: Option<String>,
     pub source: DraftSource,
     pub alternatives: Vec<String>,
     pub is_close_call: bool,
@@ -70,6 +72,7 @@ impl Draft {
     pub fn certain(subject: String) -> Self {
         Self {
             subject,
+            body: None,
             source: DraftSource::Offline,
             alternatives: Vec::new(),
             is_close_call: false,
@@ -78,6 +81,14 @@ impl Draft {
             types: Vec::new(),
             scopes: Vec::new(),
             removed_names: Vec::new(),
+        }
+    }
+
+    /// The subject, and the body if there is one.
+    pub fn text(&self) -> String {
+        match &self.body {
+            Some(body) => format!("{}\n\n{body}", self.subject),
+            None => self.subject.clone(),
         }
     }
 

@@ -4,6 +4,9 @@ use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, Once, PoisonError, Weak};
 
+/// What a shell reports for a process that Ctrl-C ended.
+const EXIT_CODE: i32 = 130;
+
 type Undo = dyn Fn() + Send + Sync;
 
 static PENDING: Mutex<Vec<Weak<Undo>>> = Mutex::new(Vec::new());
@@ -22,7 +25,7 @@ where
 {
     static HANDLER: Once = Once::new();
     // Without a handler, Ctrl-C still ends the process.
-    HANDLER.call_once(|| drop(ctrlc::set_handler(leave)));
+    HANDLER.call_once(|| drop(ctrlc::set_handler(on_signal)));
     let mut pending = PENDING.lock().unwrap_or_else(PoisonError::into_inner);
     let (made, undo) = start()?;
     let undo: Arc<Undo> = Arc::new(undo);
@@ -45,14 +48,17 @@ pub fn left_to_child<T>(run: impl FnOnce() -> T) -> T {
     result
 }
 
-fn leave() {
+fn on_signal() {
     if !IS_CHILDS_TURN.load(Ordering::SeqCst) {
-        let pending = PENDING.lock().unwrap_or_else(PoisonError::into_inner);
-        pending
-            .iter()
-            .rev()
-            .filter_map(Weak::upgrade)
-            .for_each(|undo| undo());
-        std::process::exit(130);
+        leave();
     }
+}
+
+/// Undoes what is pending, the latest first, and ends the process.
+pub fn leave() -> ! {
+    let pending = PENDING.lock().unwrap_or_else(PoisonError::into_inner);
+    for undo in pending.iter().rev().filter_map(Weak::upgrade) {
+        undo();
+    }
+    std::process::exit(EXIT_CODE)
 }

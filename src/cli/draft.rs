@@ -22,6 +22,9 @@ pub struct DraftArgs {
     /// Mark the change as breaking, with `!`
     #[arg(long)]
     pub breaking: bool,
+    /// Ask the provider for a short body too [default: git config pith.body]
+    #[arg(long)]
+    pub body: bool,
 }
 
 #[derive(Args)]

@@ -1,6 +1,7 @@
 //! The command line. Its names and flags are a promise: add to them, but change none.
 
 mod check;
+mod connect;
 mod draft;
 mod setup;
 mod trail;
@@ -10,6 +11,7 @@ use std::ffi::OsString;
 use clap::{Parser, Subcommand, ValueEnum};
 
 pub use check::*;
+pub use connect::*;
 pub use draft::*;
 pub use setup::*;
 pub use trail::*;
@@ -40,6 +42,8 @@ pub enum Command {
     },
     /// Diagnose the set-up, and show the footer that the next commit would get
     Doctor,
+    /// Choose a model to write the drafts; with no name, list the providers that this machine has
+    Connect(ConnectArgs),
     /// Print a subject for the staged change
     Suggest(SuggestArgs),
     /// Draft a subject, ask, and commit; with nothing staged, take all changes

@@ -2,6 +2,7 @@
 
 mod check;
 mod commit;
+mod connect;
 mod doctor;
 mod explain;
 mod gate;
@@ -10,6 +11,7 @@ mod import;
 mod install;
 mod log;
 mod manual;
+mod questions;
 mod suggest;
 mod task;
 mod verify;
@@ -79,6 +81,7 @@ fn dispatch(command: Command) -> Result<Outcome> {
         Command::Install(args) => install::install(&args),
         Command::Uninstall { global } => install::uninstall(global),
         Command::Doctor => doctor::run(),
+        Command::Connect(args) => connect::run(&args),
         Command::Suggest(args) => suggest::run(&args),
         Command::Commit(args) => commit::run(&args),
         Command::Check(args) => check::run(&args),

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::Outcome;
 use crate::cli::{DraftArgs, Format, SuggestArgs};
-use crate::compose::Draft;
+use crate::compose::{Draft, DraftSource};
 use crate::console;
 use crate::git::repo::Repo;
 use crate::message::header::Header;
@@ -48,8 +48,9 @@ pub fn run(args: &SuggestArgs) -> Result<Outcome> {
         return Ok(Outcome::Fine);
     }
     let draft = staged.draft_as(options)?;
+    explain_missing_body(&args.draft, &draft);
     match args.format {
-        Format::Human => console::line(&draft.subject)?,
+        Format::Human => draft.text().lines().try_for_each(console::line)?,
         Format::Json => console::result(&json::inert(&document(&draft))?)?,
     }
     Ok(Outcome::Fine)
@@ -62,7 +63,21 @@ pub fn options(args: &DraftArgs) -> DraftOptions<'_> {
         kind: args.kind.as_deref(),
         scope: args.scope.as_deref(),
         breaking: args.breaking,
+        body: args.body,
         ..DraftOptions::default()
+    }
+}
+
+/// Says why `--body` gave none.
+pub fn explain_missing_body(args: &DraftArgs, draft: &Draft) {
+    if !args.body || draft.body.is_some() {
+        return;
+    }
+    match draft.source {
+        DraftSource::Provider(_) => {
+            console::note("git-pith: the provider wrote no body that fits the rules.")
+        }
+        _ => console::note("git-pith: only a provider writes a body; see `git pith connect`."),
     }
 }
 
@@ -73,6 +88,7 @@ fn document(draft: &Draft) -> serde_json::Value {
         "type": header.as_ref().map_or("", Header::kind),
         "scope": header.as_ref().map(Header::scope).filter(|scope| !scope.is_empty()),
         "description": header.as_ref().map_or(draft.subject.as_str(), Header::subject),
+        "body": draft.body,
         "source": draft.source.name(),
         "alternatives": draft.alternatives,
         "weak": draft.is_weak,

@@ -18,6 +18,8 @@ pub struct Policy {
     pub max_chars: usize,
     pub drafts_task_subjects: bool,
     pub instructions: String,
+    /// Patterns for the files whose content no provider is sent.
+    pub prompt_exclude: Vec<String>,
     pub branch_pattern: Option<Regex>,
     pub default_task: Option<String>,
     /// `None` for the default, which need not exist.
@@ -95,6 +97,17 @@ pub const KEYS: &[Key] = &[
             entry
                 .text()
                 .map(|text| policy.instructions = text.replace("\r\n", "\n"))
+        },
+    },
+    Key {
+        table: "prompt",
+        name: "exclude",
+        shape: Shape::List(&[]),
+        about: "Patterns as in `.gitignore`. A provider is told these files' names, and not their content.",
+        read: |policy, entry| {
+            entry
+                .list()
+                .map(|patterns| policy.prompt_exclude = patterns)
         },
     },
     Key {
@@ -194,6 +207,7 @@ impl Default for Policy {
             max_chars: MAX_CHARS,
             drafts_task_subjects: false,
             instructions: String::new(),
+            prompt_exclude: Vec::new(),
             branch_pattern: None,
             default_task: None,
             state_file: None,

@@ -1,5 +1,6 @@
 //! The only user of git2 and of the git program.
 
+pub mod attributes;
 pub mod commits;
 pub mod history;
 pub mod patch;

@@ -296,7 +296,8 @@ fn overrides_matter() -> bool {
     })
 }
 
-fn program_config(git: &Git) -> Result<GitConfig> {
+/// The config as git lists it, which works outside a repository too.
+pub fn program_config(git: &Git) -> Result<GitConfig> {
     let listing = git.text(["config", "--null", "--list"])?;
     let entries = listing
         .split_terminator('\0')

@@ -26,7 +26,12 @@ pub fn clip(text: &str, room: usize) -> String {
 
 /// Someone else's text as one short line.
 pub fn phrase(text: &str, room: usize) -> String {
-    clip(&compose::one_line(text::head(text, room + 400)), room)
+    // More is read than fits, so that a token is masked before the cut can halve it.
+    const LONGEST_TOKEN: usize = 400;
+    clip(
+        &compose::one_line(text::head(text, room + LONGEST_TOKEN)),
+        room,
+    )
 }
 
 /// As many of the lines as fit, each with its line break, and a count of the rest.

@@ -8,6 +8,14 @@ use crate::message::wording;
 use crate::{compose, text};
 
 const MAX_TEXT: usize = 1200;
+/// How much of a text is read. There is room to spare, so that a token is masked before a cut can halve it.
+const MAX_READ: usize = 4 * MAX_TEXT;
+/// The lengths to which every text is cut in turn, until all of them fit.
+const TEXT_LIMITS: [usize; 6] = [MAX_TEXT, 900, 600, 400, 250, 150];
+/// The same, once lists have to lose items too.
+const TIGHT_TEXT_LIMITS: [usize; 2] = [150, 60];
+/// What the section's title and the fields' names take.
+const LABEL_BYTES: usize = 400;
 /// More of a list than this could never be shown.
 const MAX_ITEMS: usize = 1000;
 
@@ -60,7 +68,7 @@ impl Context {
             }
         }
         let lines = |value: &Value| {
-            text::head(value.as_str().unwrap_or_default().trim(), 4 * MAX_TEXT).to_owned()
+            text::head(value.as_str().unwrap_or_default().trim(), MAX_READ).to_owned()
         };
         let (message, summary) = (
             lines(&root["coding"]["commit_message"]),
@@ -80,12 +88,12 @@ impl Context {
         if self.notes.is_empty() {
             return String::new();
         }
-        let fitting = [MAX_TEXT, 900, 600, 400, 250, 150]
+        let fitting = TEXT_LIMITS
             .into_iter()
             .map(|limit| self.render(limit, usize::MAX));
-        let shortened = [150, 60]
+        let shortened = TIGHT_TEXT_LIMITS
             .into_iter()
-            .map(|limit| self.render(limit, room.saturating_sub(400) / self.notes.len()));
+            .map(|limit| self.render(limit, room.saturating_sub(LABEL_BYTES) / self.notes.len()));
         fitting
             .chain(shortened)
             .find(|section| cost(section) <= room)
@@ -112,8 +120,7 @@ impl Context {
 fn words(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
-        // With room to spare, so that a token is masked before the cut can halve it.
-        Value::String(text) => compose::one_line(text::head(text.trim(), 4 * MAX_TEXT)),
+        Value::String(text) => compose::one_line(text::head(text.trim(), MAX_READ)),
         Value::Object(_) => {
             let parts = ["step_id", "status", "summary"].map(|name| words(&value[name]));
             parts

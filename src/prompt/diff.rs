@@ -1,45 +1,79 @@
 //! The changed lines: all of them if they fit, and otherwise a fair share of each file's most telling ones.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::budget::{self, clip, cost, phrase};
 use super::listing::reason_to_withhold;
-use crate::change::{File, Hunk, Status, path};
+use crate::change::{Class, File, Hunk, Status, path};
 use crate::{secrets, text};
 
 const MAX_BYTES: usize = 10 * 1024;
 /// With less than this, an excerpt of a file says nothing.
 const MIN_SHARE: usize = 320;
 const MAX_EXCERPT_LINE: usize = 160;
+const MAX_PATH_BYTES: usize = 200;
+const MAX_HEADING_BYTES: usize = 80;
+const MAX_WITHHELD_NAMES: usize = 20;
+const MAX_WITHHELD_BYTES: usize = 300;
+/// Beside source files, tests get at most one part in this many of the room.
+const TEST_PARTS: usize = 4;
+/// Files with more changed lines than this count as equally large.
+const LARGE_CHURN: usize = 40;
 
 const WHOLE: &str = "The diff, with most unchanged lines left out:\n";
 const PARTIAL: &str =
     "The diff is too long to show whole, so it is truncated to its most telling parts:\n";
 
-pub fn section(files: &[File], room: usize) -> String {
-    let (shown, withheld): (Vec<&File>, Vec<&File>) = files
-        .iter()
-        .partition(|file| reason_to_withhold(file).is_none());
-    let names: Vec<&str> = withheld
-        .iter()
-        .take(20)
-        .map(|file| file.path.as_str())
-        .collect();
-    let ending = match withheld.len() {
-        0 => "\n".into(),
-        count => format!(
-            "Content withheld for {}: {}\n\n",
-            text::count(count, "file"),
-            phrase(&names.join(", "), 300)
-        ),
+/// `excluded` holds the paths whose content the team withholds.
+pub fn section(files: &[File], excluded: &HashSet<String>, room: usize) -> String {
+    let is_shown = |file: &&File| {
+        let mut paths = file.old_path.iter().chain([&file.path]);
+        reason_to_withhold(file).is_none() && !paths.any(|path| excluded.contains(path))
     };
+    let (mut shown, withheld): (Vec<&File>, Vec<&File>) = files.iter().partition(is_shown);
+    // A model takes what it reads first for the point of the change.
+    shown.sort_by_key(|file| Reverse(file.rank()));
+    let ending = withheld_notice(&withheld);
     let room = room.saturating_sub(cost(PARTIAL) + cost(&ending));
-    match whole(&shown).filter(|diff| cost(diff) <= room) {
+    match whole(&shown) {
         Some(diff) if diff.is_empty() => ending.trim_start().to_owned(),
-        Some(diff) => format!("{WHOLE}{diff}{ending}"),
-        None => format!("{PARTIAL}{}{ending}", excerpts(shown, room.min(MAX_BYTES))),
+        Some(diff) if cost(&diff) <= room => format!("{WHOLE}{diff}{ending}"),
+        _ => format!(
+            "{PARTIAL}{}{ending}",
+            source_then_tests(shown, room.min(MAX_BYTES))
+        ),
     }
+}
+
+fn withheld_notice(files: &[&File]) -> String {
+    if files.is_empty() {
+        return "\n".into();
+    }
+    let names = files
+        .iter()
+        .take(MAX_WITHHELD_NAMES)
+        .map(|file| file.path.as_str());
+    let names = phrase(&names.collect::<Vec<_>>().join(", "), MAX_WITHHELD_BYTES);
+    format!(
+        "Content withheld for {}: {names}\n\n",
+        text::count(files.len(), "file")
+    )
+}
+
+/// Tests are often longer than the change that they test, so they get only what the source leaves.
+fn source_then_tests(mut files: Vec<&File>, room: usize) -> String {
+    files.retain(|file| !file.hunks.is_empty());
+    if !files.iter().any(|file| file.class == Class::Src) {
+        return excerpts(files, room);
+    }
+    let (tests, others): (Vec<&File>, Vec<&File>) = files
+        .into_iter()
+        .partition(|file| file.class == Class::Test);
+    let least_for_tests = if tests.is_empty() { 0 } else { MIN_SHARE };
+    let source = excerpts(others, room.saturating_sub(least_for_tests));
+    let left = room.saturating_sub(cost(&source)).min(room / TEST_PARTS);
+    source + &excerpts(tests, left)
 }
 
 fn whole(files: &[&File]) -> Option<String> {
@@ -64,10 +98,14 @@ fn whole(files: &[&File]) -> Option<String> {
 }
 
 fn excerpts(mut files: Vec<&File>, room: usize) -> String {
-    files.retain(|file| !file.hunks.is_empty());
     // Files of one sort take turns with the other sorts, so that hundreds alike cannot hide the one that differs.
     let mut turns = HashMap::new();
-    files.sort_by_cached_key(|file| (Reverse(weight(file)), Reverse(file.churn().min(40))));
+    files.sort_by_cached_key(|file| {
+        (
+            Reverse(weight(file)),
+            Reverse(file.churn().min(LARGE_CHURN)),
+        )
+    });
     let mut queue: Vec<(usize, &File)> = Vec::new();
     for file in files {
         let sort = (
@@ -82,7 +120,6 @@ fn excerpts(mut files: Vec<&File>, room: usize) -> String {
     }
     queue.sort_by_key(|(turn, _)| *turn);
     queue.truncate((room / MIN_SHARE).max(1));
-    let need = |file: &File| cost(&title(file)) + size(file) * 5 / 4 + file.hunks.len() * 90;
     let floor = |file: &File| need(file).min(MIN_SHARE).min(room);
     let claims: Vec<_> = queue
         .iter()
@@ -95,6 +132,12 @@ fn excerpts(mut files: Vec<&File>, room: usize) -> String {
         .zip(shares)
         .map(|((_, file), share)| excerpt(file, floor(file) + share))
         .collect()
+}
+
+/// About what all of a file's lines would take, with a quarter more for escapes.
+fn need(file: &File) -> usize {
+    let headings = file.hunks.len() * (MAX_HEADING_BYTES + "@@ \\n".len());
+    cost(&title(file)) + headings + size(file) + size(file) / 4
 }
 
 fn weight(file: &File) -> usize {
@@ -113,7 +156,7 @@ fn excerpt(file: &File, room: usize) -> String {
             .enumerate()
             .filter(|(_, (_, line))| !line.trim().is_empty())
             .collect();
-        own.sort_by_cached_key(|(_, (_, line))| dullness(line));
+        own.sort_by_cached_key(|(_, (_, line))| sort_key(line));
         let mut turns = [0, 0];
         queue.extend(own.into_iter().map(|(index, (sign, line))| {
             let turn = &mut turns[usize::from(sign == '+')];
@@ -160,8 +203,8 @@ fn excerpt(file: &File, room: usize) -> String {
     }
 }
 
-/// Outer lines declare what the inner ones do.
-fn dullness(line: &str) -> (bool, usize) {
+/// Imports come last, and outer lines first, since they declare what the inner ones do.
+fn sort_key(line: &str) -> (bool, usize) {
     (is_routine(line), line.len() - line.trim_start().len())
 }
 
@@ -196,13 +239,17 @@ fn size(file: &File) -> usize {
 }
 
 fn title(file: &File) -> String {
-    format!("=== {}\n", phrase(&file.path, 200))
+    format!("=== {}\n", phrase(&file.path, MAX_PATH_BYTES))
 }
 
 fn heading(hunk: &Hunk) -> String {
     format!(
         "{}\n",
-        format!("@@ {}", phrase(&secrets::mask_line(&hunk.context), 80)).trim_end()
+        format!(
+            "@@ {}",
+            phrase(&secrets::mask_line(&hunk.context), MAX_HEADING_BYTES)
+        )
+        .trim_end()
     )
 }
 

@@ -9,6 +9,7 @@ use crate::{secrets, text};
 
 const MAX_BY_FILE: usize = 10;
 const MAX_BY_FOLDER: usize = 30;
+const MAX_LINE_BYTES: usize = 600;
 
 pub fn section(files: &[File], room: usize) -> String {
     let (title, lines) = match files.len() {
@@ -17,7 +18,9 @@ pub fn section(files: &[File], room: usize) -> String {
         _ => (", by kind and directory", by_kind(files)),
     };
     let lines = lines_within(
-        lines.iter().map(|line| format!("- {}", phrase(line, 600))),
+        lines
+            .iter()
+            .map(|line| format!("- {}", phrase(line, MAX_LINE_BYTES))),
         room,
     );
     format!(

@@ -7,10 +7,7 @@ use crate::config::provider::Endpoint;
 use crate::prompt::Prompt;
 
 pub const WIRE: Wire = Wire {
-    vendor_url: "https://api.anthropic.com",
     path: "/v1/messages",
-    default_model: "claude-haiku-5-5",
-    key_variable: "ANTHROPIC_API_KEY",
     key_header: ("x-api-key", ""),
     headers: &[("anthropic-version", "2026-10-21")],
     request,
@@ -24,8 +21,8 @@ fn request(prompt: &Prompt, endpoint: &Endpoint) -> Value {
         "system": prompt.system,
         "messages": [{"role": "user", "content": prompt.user}],
         // Anthropic's own API has no such field, but servers that imitate it do.
-        "temperature": endpoint.temperature.filter(|_| endpoint.base_url.is_some()),
-        "thinking": endpoint.model.is_none().then(|| json!({"type": "disabled"})),
+        "temperature": if endpoint.is_vendor() { None } else { endpoint.temperature },
+        "thinking": endpoint.switches_reasoning_off().then(|| json!({"type": "disabled"})),
     })
 }
 
@@ -38,7 +35,7 @@ fn reply(body: &Value) -> Option<Reply> {
                 .unwrap_or_default()
                 .into(),
         ),
-        Some("max_tokens" | "model_context_window_exceeded") => Reply::CutOff(text),
+        Some("max_tokens" | "model_context_window_exceeded") => Reply::CutOff,
         _ => Reply::Whole(text),
     })
 }

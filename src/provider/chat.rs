@@ -23,14 +23,19 @@ pub const WIRE: Wire = Wire {
 fn request(prompt: &Prompt, endpoint: &Endpoint) -> Value {
     json!({
         "messages": [{"role": "system", "content": prompt.system}, {"role": "user", "content": prompt.user}],
-        "max_completion_tokens": endpoint.max_output_tokens,
+        endpoint.service.token_limit_field: endpoint.max_output_tokens,
         "temperature": endpoint.temperature,
-        "reasoning_effort": endpoint.model.is_none().then_some("none"),
+        "reasoning_effort": endpoint.switches_reasoning_off().then_some("none"),
     })
 }
 
 fn reply(body: &Value) -> Option<Reply> {
     let choice = &body.get("choices")?[0];
+    // OpenRouter reports a model that broke off under status 200, beside the half that it wrote.
+    if choice["error"].is_object() {
+        let reason = choice["error"]["message"].as_str().unwrap_or_default();
+        return Some(Reply::Failed(reason.into()));
+    }
     let message = &choice["message"];
     if let Some(reason) = message["refusal"]
         .as_str()
@@ -43,7 +48,8 @@ fn reply(body: &Value) -> Option<Reply> {
         .map_or_else(|| text_of(&message["content"], "text"), str::to_owned);
     Some(match choice["finish_reason"].as_str() {
         Some("content_filter") => Reply::Refused("a content filter stopped it".into()),
-        Some("length") => Reply::CutOff(text),
+        Some("length" | "model_length") => Reply::CutOff,
+        Some("error" | "abort") => Reply::Failed(String::new()),
         _ => Reply::Whole(text),
     })
 }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, mpsc};
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use serde_json::{Map, Value};
 use ureq::Agent;
 use ureq::http::{HeaderValue, Response, Uri};
@@ -11,7 +11,7 @@ use ureq::tls::{RootCerts, TlsConfig};
 
 use super::rejection::Rejection;
 use super::wire::Wire;
-use super::{Failure, Key, MAX_REPLY_BYTES, Provider, excerpt, route};
+use super::{Failure, Key, MAX_REPLY_BYTES, Provider, Retry, excerpt, route};
 use crate::config::provider::Endpoint;
 use crate::env;
 use crate::prompt::Prompt;
@@ -23,24 +23,22 @@ pub struct Client {
     key: Option<HeaderValue>,
     agent: Agent,
     /// The optional fields that this server has refused.
-    refused: Vec<String>,
+    refused: Vec<&'static str>,
 }
 
 impl Client {
     pub fn new(endpoint: &Endpoint) -> Result<Self> {
         let wire = Wire::of(endpoint.api);
-        let url = route::url(
-            endpoint.base_url.as_deref().unwrap_or(wire.vendor_url),
-            wire.path,
-        )?;
-        let key = Key::from_env(wire.key_variable)
-            .map(|key| key.header(wire.key_header.1))
-            .transpose()?;
-        ensure!(
-            key.is_some() || endpoint.base_url.is_some(),
-            "{} is not set; set it, or point git config `pith.baseUrl` at a server that needs no key",
-            wire.key_variable
-        );
+        let url = route::url(endpoint.base(), wire.path)?;
+        let key_variable = endpoint.service.key_variable;
+        let key = key_variable.and_then(Key::from_env);
+        if let (Some(variable), None, true) = (key_variable, &key, endpoint.is_vendor()) {
+            bail!(
+                "{} is not set; set it, or point git config `pith.baseUrl` at a server that needs no key",
+                variable.name()
+            );
+        }
+        let key = key.map(|key| key.header(wire.key_header.1)).transpose()?;
         #[allow(
             deprecated,
             reason = "ring lacks post-quantum key exchange, but needs only a C compiler to build"
@@ -68,28 +66,54 @@ impl Client {
         })
     }
 
-    fn model(&self) -> &str {
-        self.endpoint
-            .model
-            .as_deref()
-            .unwrap_or(self.wire.default_model)
-    }
-
     fn fields(&self, prompt: &Prompt) -> Map<String, Value> {
-        let mut fields = Map::from_iter([("model".into(), self.model().into())]);
+        let mut fields = Map::new();
+        fields.insert("model".into(), self.endpoint.model_name().into());
         if let Value::Object(rest) = (self.wire.request)(prompt, &self.endpoint) {
-            fields.extend(rest.into_iter().filter(|(_, value)| !value.is_null()));
+            fields.extend(rest);
         }
-        for (name, successor) in self
-            .wire
-            .optional
-            .iter()
-            .filter(|(name, _)| self.refused.iter().any(|r| r == name))
-        {
-            let value = fields.shift_remove(*name);
-            fields.extend(successor.map(str::to_owned).zip(value));
+        fields.retain(|_, value| !value.is_null());
+        for (name, older_name) in self.wire.optional {
+            if self.refused.contains(name)
+                && let Some(value) = fields.shift_remove(*name)
+                && let Some(older_name) = older_name
+            {
+                fields.insert((*older_name).to_owned(), value);
+            }
         }
         fields
+    }
+
+    /// The optional field among those sent that a rejection names.
+    fn refused_field(
+        &self,
+        rejection: &Rejection,
+        sent: &Map<String, Value>,
+    ) -> Option<&'static str> {
+        // The vendor keeps a request that lacks `store`, so only an imitator may refuse it.
+        let is_needed = |name: &str| name == "store" && self.endpoint.is_vendor();
+        let optional = self.wire.optional.iter().map(|(name, _)| *name);
+        rejection.culprit(optional.filter(|name| sent.contains_key(*name) && !is_needed(name)))
+    }
+
+    /// The server's words, without any secret that it may have repeated.
+    fn quote(&self, words: &str) -> String {
+        excerpt(&route::hide_secrets(self.endpoint.base(), words))
+    }
+
+    fn read_reply(&self, json: &Value) -> Result<String, Failure> {
+        if let Some(reply) = (self.wire.reply)(json) {
+            return reply.into_text(|words| self.quote(words));
+        }
+        let misfit = if json.is_null() {
+            "is not JSON"
+        } else {
+            "is not in this API's form"
+        };
+        let server = route::shown(&self.url);
+        Err(Failure::transient(format!(
+            "the reply from {server} {misfit}"
+        )))
     }
 
     fn post(&self, body: String, deadline: Instant) -> Result<Response<Vec<u8>>, Failure> {
@@ -128,39 +152,77 @@ impl Client {
     }
 
     fn explain(&self, error: &ureq::Error) -> Failure {
-        let (account, is_tls) = match error {
+        let reason = match error {
             ureq::Error::Timeout(_) => return Failure::timed_out(),
             ureq::Error::BodyExceedsLimit(_) => return Failure::oversized(),
-            ureq::Error::Io(error) => (
-                error.to_string(),
-                error.get_ref().is_some_and(|e| e.is::<rustls::Error>()),
-            ),
-            other => (
-                other.to_string(),
-                matches!(other, ureq::Error::Rustls(_) | ureq::Error::Tls(_)),
-            ),
+            ureq::Error::Io(error) => error.to_string(),
+            other => other.to_string(),
         };
-        let way = if self.agent.config().proxy().is_some() {
-            " through the proxy"
-        } else {
-            ""
+        let server = route::shown(&self.url);
+        let way = match self.agent.config().proxy() {
+            Some(_) => " through the proxy",
+            None => "",
+        };
+        let retry = retry_after(error);
+        let advice = match (retry, &self.endpoint.service.local) {
+            (Retry::IfConfigured, Some(server)) => {
+                format!("; start it with `{}`", server.start_command)
+            }
+            (Retry::IfConfigured, None) if self.endpoint.is_vendor() => {
+                "; check the network".into()
+            }
+            (Retry::IfConfigured, None) => {
+                "; start the server, or check git config `pith.baseUrl`".into()
+            }
+            _ => String::new(),
         };
         let cause = format!(
-            "no answer from {}{way}: {}",
-            route::shown(&self.url),
-            excerpt(&account)
+            "no answer from {server}{way}: {}{advice}",
+            self.quote(&reason)
         );
-        if is_tls {
-            Failure::lasting(cause)
-        } else {
-            Failure::passing(cause)
-        }
+        Failure { cause, retry }
+    }
+}
+
+fn retry_after(error: &ureq::Error) -> Retry {
+    use std::io::ErrorKind::{
+        BrokenPipe, ConnectionAborted, ConnectionReset, Interrupted, TimedOut, UnexpectedEof,
+    };
+    let is_tls = |error: &std::io::Error| {
+        error
+            .get_ref()
+            .is_some_and(|inner| inner.is::<rustls::Error>())
+    };
+    match error {
+        ureq::Error::Rustls(_) | ureq::Error::Tls(_) => Retry::Never,
+        ureq::Error::HostNotFound | ureq::Error::ConnectionFailed => Retry::IfConfigured,
+        ureq::Error::Io(error) if is_tls(error) => Retry::Never,
+        ureq::Error::Io(error) => match error.kind() {
+            BrokenPipe | ConnectionAborted | ConnectionReset | Interrupted | TimedOut
+            | UnexpectedEof => Retry::Later,
+            // No connection was made. An unknown host has no kind of its own to match.
+            _ => Retry::IfConfigured,
+        },
+        _ => Retry::Later,
     }
 }
 
 impl Provider for Client {
     fn describe(&self) -> String {
-        format!("{} at {}", self.model(), route::shown(&self.url))
+        let model = self
+            .endpoint
+            .model_name()
+            .unwrap_or("the server's own choice of model");
+        format!("{model} at {}", route::shown(&self.url))
+    }
+
+    fn destination(&self) -> String {
+        let server = route::shown(&self.url);
+        if route::is_local(&self.url) {
+            format!("the server at {server}, on this machine")
+        } else {
+            server
+        }
     }
 
     fn ask(&mut self, prompt: &Prompt, deadline: Instant) -> Result<String, Failure> {
@@ -170,36 +232,38 @@ impl Provider for Client {
             let response = self.post(Value::from(fields.clone()).to_string(), deadline)?;
             let body = encoding_rs::UTF_8.decode(response.body()).0;
             let json: Value = serde_json::from_str(&body).unwrap_or_default();
-            let Some(rejection) =
-                Rejection::of(response.status(), response.headers(), &json, &body)
-            else {
-                let misfit = if json.is_null() {
-                    "is not JSON"
-                } else {
-                    "is not in this API's form"
-                };
-                let cause = || {
-                    Failure::passing(format!(
-                        "the reply from {} {misfit}",
-                        route::shown(&self.url)
-                    ))
-                };
-                return (self.wire.reply)(&json).ok_or_else(cause)?.into_text();
+            let rejection = Rejection::of(response.status(), response.headers(), &json, &body);
+            let Some(rejection) = rejection else {
+                return self.read_reply(&json);
             };
-            // The vendor keeps a request that lacks `store`, so only an imitator may refuse it.
-            let may_go = |name: &&str| {
-                fields.contains_key(*name) && (*name != "store" || self.endpoint.base_url.is_some())
+            let Some(field) = self.refused_field(&rejection, &fields) else {
+                return Err(
+                    rejection.into_failure(self.endpoint.service, |words| self.quote(words))
+                );
             };
-            match rejection.culprit(
-                self.wire
-                    .optional
-                    .iter()
-                    .map(|(name, _)| *name)
-                    .filter(may_go),
-            ) {
-                Some(name) => self.refused.push(name.to_owned()),
-                None => return Err(rejection.into_failure(self.wire.key_variable)),
-            }
+            self.refused.push(field);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::{Error, ErrorKind};
+
+    use super::*;
+
+    #[test]
+    fn only_a_connection_that_broke_is_tried_again_by_default() {
+        let retry = |error: Error| retry_after(&ureq::Error::Io(error));
+        assert_eq!(retry(ErrorKind::ConnectionReset.into()), Retry::Later);
+        assert_eq!(
+            retry(ErrorKind::ConnectionRefused.into()),
+            Retry::IfConfigured
+        );
+        assert_eq!(
+            retry(Error::other("failed to lookup address")),
+            Retry::IfConfigured
+        );
+        assert_eq!(retry_after(&ureq::Error::HostNotFound), Retry::IfConfigured);
     }
 }

@@ -1,39 +1,44 @@
 //! An API key. It has neither `Debug` nor `Display`, so no message can hold one by mistake.
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
 use ureq::http::HeaderValue;
 
-use super::wire::WIRES;
-use crate::{env, secrets};
+use crate::config::provider::catalog::SERVICES;
+use crate::env::Variable;
+use crate::secrets;
+
+/// A shorter value cannot be hidden without garbling the text around it.
+pub const MIN_HIDDEN_CHARS: usize = 4;
+/// A shorter key, such as the `ollama` that local servers are given, may well be a word of the diff.
+const MIN_REAL_KEY_CHARS: usize = 8;
 
 pub struct Key {
-    variable: &'static str,
+    variable: Variable,
     value: String,
 }
 
 impl Key {
-    pub(super) fn from_env(variable: &'static str) -> Option<Self> {
-        let value = env::var(variable)?.trim().to_owned();
+    pub(super) fn from_env(variable: Variable) -> Option<Self> {
+        let value = variable.get()?.trim().to_owned();
         (!value.is_empty()).then_some(Self { variable, value })
     }
 
     /// Every vendor's key that is set, whichever provider is in use.
     pub(super) fn all() -> impl Iterator<Item = Self> {
-        WIRES
+        SERVICES
             .iter()
-            .filter_map(|wire| Self::from_env(wire.key_variable))
+            .filter_map(|service| Self::from_env(service.key_variable?))
     }
 
-    /// Text without the user's own keys, whatever their shape. A short one, such as the `ollama` that local
-    /// servers are given, is a word that a diff or a subject may well use.
+    /// Text without the user's own keys, whatever their shape.
     pub fn conceal(text: &str) -> String {
         Self::all()
-            .filter(|key| key.value.len() >= 8)
+            .filter(|key| key.value.len() >= MIN_REAL_KEY_CHARS)
             .fold(text.to_owned(), |text, key| key.hide(&text))
     }
 
     pub(super) fn hide(&self, text: &str) -> String {
-        if self.value.len() < 4 {
+        if self.value.len() < MIN_HIDDEN_CHARS {
             text.to_owned()
         } else {
             text.replace(&self.value, secrets::MASK)
@@ -41,12 +46,12 @@ impl Key {
     }
 
     pub(super) fn header(&self, scheme: &str) -> Result<HeaderValue> {
-        let header = HeaderValue::try_from(format!("{scheme}{}", self.value))
-            .ok()
-            .filter(|_| self.value.is_ascii());
-        let mut header = header
-            .with_context(|| format!("{} holds a character that no key has", self.variable))?;
-        header.set_sensitive(true);
-        Ok(header)
+        match HeaderValue::try_from(format!("{scheme}{}", self.value)) {
+            Ok(mut header) if self.value.is_ascii() => {
+                header.set_sensitive(true);
+                Ok(header)
+            }
+            _ => bail!("{} holds a character that no key has", self.variable.name()),
+        }
     }
 }

@@ -1,10 +1,12 @@
-//! Asks a model, over HTTP or through a command. The only user of the network.
+//! Asks a model, over HTTP or through a program. The only user of the network.
 
 mod anthropic;
 mod chat;
 mod command;
 mod http;
 mod key;
+mod process;
+mod program;
 mod rejection;
 mod responses;
 mod route;
@@ -18,12 +20,19 @@ use anyhow::Result;
 use crate::config::provider::Backend;
 use crate::prompt::Prompt;
 pub use key::Key;
+pub use program::is_installed;
 
 const MAX_REPLY_BYTES: u64 = 4 << 20;
+/// How much of a program's or a server's complaint is read, and how much of that is shown.
+const MAX_COMPLAINT_CHARS: usize = 2000;
+const MAX_EXCERPT_CHARS: usize = 200;
 
 pub trait Provider {
     /// What is asked and where, without any secret.
     fn describe(&self) -> String;
+
+    /// Where a prompt ends up, to follow "go to".
+    fn destination(&self) -> String;
 
     /// One attempt, which ends by the deadline. The text is as the model wrote it.
     fn ask(&mut self, prompt: &Prompt, deadline: Instant) -> Result<String, Failure>;
@@ -33,6 +42,9 @@ pub trait Provider {
 pub fn open(backend: &Backend, root: Option<&Path>) -> Result<Box<dyn Provider>> {
     Ok(match backend {
         Backend::Http(endpoint) => Box::new(http::Client::new(endpoint)?),
+        Backend::Program { program, .. } => {
+            Box::new(program::Installed::find(program, backend.model())?)
+        }
         Backend::Command(script) => Box::new(command::Shell {
             script: script.clone(),
             root: root.map(Into::into),
@@ -51,6 +63,8 @@ pub enum Retry {
     Never,
     /// After the usual back-off.
     Later,
+    /// After the back-off, if the user asked for retries. A stopped server seldom starts within seconds.
+    IfConfigured,
     /// After the wait that the server named.
     After(Duration),
     /// With a prompt that fits a smaller model.
@@ -65,7 +79,15 @@ impl Failure {
         }
     }
 
-    pub fn passing(cause: impl Into<String>) -> Self {
+    /// The provider works, so there is nothing to wait for before the next attempt.
+    pub fn unusable(cause: impl Into<String>) -> Self {
+        Self {
+            cause: cause.into(),
+            retry: Retry::After(Duration::ZERO),
+        }
+    }
+
+    pub fn transient(cause: impl Into<String>) -> Self {
         Self {
             cause: cause.into(),
             retry: Retry::Later,
@@ -81,14 +103,14 @@ impl Failure {
     }
 
     fn empty() -> Self {
-        Self::passing("the reply is empty")
+        Self::transient("the reply is empty")
     }
 }
 
 /// Someone else's account of a fault, short enough for our one line.
-fn excerpt(account: &str) -> String {
+pub fn excerpt(account: &str) -> String {
     // Hidden before it is cut, or half a key would no longer be recognised.
     let hidden = Key::all().fold(account.to_owned(), |text, key| key.hide(&text));
-    let line = crate::compose::one_line(crate::text::head(hidden.trim(), 2000));
-    crate::text::ellipsize(&line, 200).into_owned()
+    let line = crate::compose::one_line(crate::text::head(hidden.trim(), MAX_COMPLAINT_CHARS));
+    crate::text::ellipsize(&line, MAX_EXCERPT_CHARS).into_owned()
 }

@@ -5,8 +5,11 @@ use std::time::{Duration, SystemTime};
 use serde_json::Value;
 use ureq::http::{HeaderMap, StatusCode};
 
-use super::{Failure, Retry, excerpt};
+use super::{Failure, Retry};
+use crate::config::provider::Service;
 use crate::text;
+
+const MAX_MESSAGE_CHARS: usize = 8000;
 
 /// How servers say that a prompt does not fit the model.
 const OVERFLOWS: &[&str] = &[
@@ -51,12 +54,15 @@ impl<'a> Rejection<'a> {
             status,
             headers,
             error,
-            message: text::head(&message, 8000).to_owned(),
+            message: text::head(&message, MAX_MESSAGE_CHARS).to_owned(),
         })
     }
 
     /// Which of the fields that we sent the server objects to: the one that it names first.
     pub fn culprit<'f>(&self, fields: impl Iterator<Item = &'f str> + Clone) -> Option<&'f str> {
+        if !matches!(self.status.as_u16(), 400 | 422) || self.is_overflow() {
+            return None;
+        }
         let account = format!(
             "{} {}",
             self.error["param"].as_str().unwrap_or_default(),
@@ -64,34 +70,54 @@ impl<'a> Rejection<'a> {
         )
         .to_lowercase();
         let mut words = account.split(|c: char| !c.is_alphanumeric() && c != '_');
-        let named = words.find_map(|word| fields.clone().find(|field| *field == word));
-        named.filter(|_| matches!(self.status.as_u16(), 400 | 422) && !self.is_overflow())
+        words.find_map(|word| fields.clone().find(|field| *field == word))
     }
 
-    pub fn into_failure(self, key_variable: &str) -> Failure {
-        let advice = match self.status.as_u16() {
-            300..=399 => "; a redirect is never followed, so set git config `pith.baseUrl` to the final address".into(),
-            401 | 403 => format!("; check {key_variable}"),
-            404 | 405 => "; check git config `pith.baseUrl`, `pith.api` and `pith.model`".into(),
-            _ => String::new(),
-        };
-        let said = excerpt(&self.message);
-        let said = if said.is_empty() {
-            self.status.canonical_reason().unwrap_or("no reason given")
-        } else {
-            &said
-        };
-        Failure {
-            cause: format!("HTTP {} ({said}){advice}", self.status.as_u16()),
-            retry: self.retry(),
+    /// `quote` makes the server's words fit to show.
+    pub fn into_failure(self, service: &Service, quote: impl Fn(&str) -> String) -> Failure {
+        let mut reason = quote(&self.message);
+        if reason.is_empty() {
+            reason = self
+                .status
+                .canonical_reason()
+                .unwrap_or("no reason given")
+                .into();
         }
+        let mut cause = format!("HTTP {} ({reason})", self.status.as_u16());
+        if let Some(advice) = self.advice(service) {
+            cause = format!("{cause}; {advice}");
+        }
+        // LM Studio answers a wrong path with an error under status 200, which no retry mends.
+        let is_wrong_path = self.status.is_success() && service.local.is_some();
+        let retry = if is_wrong_path {
+            Retry::Never
+        } else {
+            self.retry()
+        };
+        Failure { cause, retry }
+    }
+
+    fn advice(&self, service: &Service) -> Option<String> {
+        let is_about_model = self.message.to_lowercase().contains("model") && !self.is_overflow();
+        let connect = format!("`git pith connect {} --model NAME`", service.name);
+        Some(match (self.status.as_u16(), &service.local) {
+            (300..=399, _) => "a redirect is never followed, so set git config `pith.baseUrl` to the final address".into(),
+            (401 | 403, _) => format!("check {}", service.key_variable?.name()),
+            (400 | 404, Some(server)) if is_about_model => {
+                format!("{connect} chooses a model, and `{}` lists them", server.list_models_command)
+            }
+            (200..=299 | 404 | 405, Some(_)) => "check that git config `pith.baseUrl` ends in /v1".into(),
+            (400, None) if is_about_model => format!("{connect} chooses another model"),
+            (404 | 405, None) => "check git config `pith.baseUrl`, `pith.api` and `pith.model`".into(),
+            _ => return None,
+        })
     }
 
     fn retry(&self) -> Retry {
         let is_out_of_credit = ["type", "code"]
             .iter()
             .any(|field| self.error[field] == "insufficient_quota");
-        let may_pass = match self.header("x-should-retry") {
+        let is_transient = match self.header("x-should-retry") {
             Some("true") => true,
             Some("false") if !self.is_overflow() => false,
             _ if self.is_overflow() => return Retry::Shorter,
@@ -100,7 +126,7 @@ impl<'a> Rejection<'a> {
                     && !is_out_of_credit
             }
         };
-        if may_pass {
+        if is_transient {
             self.wait().map_or(Retry::Later, Retry::After)
         } else {
             Retry::Never

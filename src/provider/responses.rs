@@ -7,10 +7,7 @@ use crate::config::provider::Endpoint;
 use crate::prompt::Prompt;
 
 pub const WIRE: Wire = Wire {
-    vendor_url: "https://api.openai.com/v1",
     path: "/responses",
-    default_model: "gpt-6-luna",
-    key_variable: "OPENAI_API_KEY",
     key_header: ("authorization", "Bearer "),
     headers: &[],
     request,
@@ -31,7 +28,7 @@ fn request(prompt: &Prompt, endpoint: &Endpoint) -> Value {
         // Left out, it would have the vendor keep the diff.
         "store": false,
         "temperature": endpoint.temperature,
-        "reasoning": endpoint.model.is_none().then(|| json!({"effort": "none"})),
+        "reasoning": endpoint.switches_reasoning_off().then(|| json!({"effort": "none"})),
     })
 }
 
@@ -58,7 +55,10 @@ fn reply(body: &Value) -> Option<Reply> {
             body["incomplete_details"]["reason"].as_str(),
         ) {
             (_, Some("content_filter")) => Reply::Refused("a content filter stopped it".into()),
-            (Some("incomplete"), _) => Reply::CutOff(text),
+            (Some("incomplete"), _) => Reply::CutOff,
+            (Some(status @ ("failed" | "cancelled" | "in_progress" | "queued")), _) => {
+                Reply::Failed(format!("its status is {status}"))
+            }
             _ => Reply::Whole(text),
         },
     )

@@ -1,10 +1,19 @@
 //! Where a request goes, and through which proxy.
 
+use std::cmp::Reverse;
 use std::net::IpAddr;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
+use percent_encoding::percent_decode_str;
 use ureq::http::Uri;
+use ureq::http::uri::Authority;
 use ureq::{Proxy, ProxyProtocol};
+
+use super::key::MIN_HIDDEN_CHARS;
+use crate::secrets::MASK;
+
+/// A part of a path this long may be a gateway's token. Words such as `v1` and `openai` are shorter.
+const MIN_TOKEN_CHARS: usize = 8;
 
 /// `path` under `base`, which may already end in all or part of it. A query, as gateways use, is kept.
 pub fn url(base: &str, path: &str) -> Result<Uri> {
@@ -14,50 +23,75 @@ pub fn url(base: &str, path: &str) -> Result<Uri> {
         .match_indices('/')
         .map(|(at, _)| at)
         .chain([path.len()]);
+    // After `//`, what looks like the start of the path is the host.
     let shared = part_ends.rfind(|end| {
         base.ends_with(&path[..*end]) && !base.ends_with(&format!("/{}", &path[..*end]))
     });
-    let url = format!("{base}{}{query}", &path[shared.unwrap_or(0)..])
-        .parse::<Uri>()
-        .ok();
-    // The text is not shown, as it may hold a password.
-    url.filter(|url| {
-        matches!(url.scheme_str(), Some("http" | "https"))
-            && url.host().is_some_and(|host| !host.is_empty())
-    })
-    .context(
-        "the base URL is not an http:// or https:// address; set git config `pith.baseUrl` to one",
-    )
+    let rest = &path[shared.unwrap_or(0)..];
+    match format!("{base}{rest}{query}").parse::<Uri>() {
+        Ok(url) if is_web_address(&url) => Ok(url),
+        // The text is not shown, as it may hold a password.
+        _ => bail!(
+            "the base URL is not an http:// or https:// address; set git config `pith.baseUrl` to one"
+        ),
+    }
 }
 
-/// Without a password or a query.
+fn is_web_address(url: &Uri) -> bool {
+    let authority = url.authority().map_or("", Authority::as_str);
+    let host = url.host().unwrap_or_default();
+    // In `http://me:pass/word@host`, the user's name would be taken for the host.
+    let has_sound_port =
+        url.port_u16().is_some() || authority.trim_end_matches(':').ends_with(host);
+    matches!(url.scheme_str(), Some("http" | "https")) && !host.is_empty() && has_sound_port
+}
+
+/// The scheme, host and port. Any other part may hold a secret.
 pub fn shown(url: &Uri) -> String {
-    let port = url
-        .port_u16()
-        .map(|port| format!(":{port}"))
-        .unwrap_or_default();
-    format!(
-        "{}://{}{port}{}",
-        url.scheme_str().unwrap_or_default(),
-        url.host().unwrap_or_default(),
-        url.path()
-    )
+    let scheme = url.scheme_str().unwrap_or_default();
+    let host = url.host().unwrap_or_default();
+    match url.port_u16() {
+        Some(port) => format!("{scheme}://{host}:{port}"),
+        None => format!("{scheme}://{host}"),
+    }
+}
+
+/// A server's words without the parts of `base` that may be secrets, which it may have repeated.
+pub fn hide_secrets(base: &str, text: &str) -> String {
+    let Ok(base) = base.parse::<Uri>() else {
+        return text.to_owned();
+    };
+    let authority = base.authority().map_or("", Authority::as_str);
+    let login = authority.rsplit_once('@').map_or("", |(login, _)| login);
+    let tokens = base
+        .path()
+        .split('/')
+        .filter(|part| part.len() >= MIN_TOKEN_CHARS);
+    let pairs = base.query().unwrap_or_default().split('&');
+    let values = pairs.map(|pair| pair.split_once('=').map_or(pair, |(_, value)| value));
+    let mut parts: Vec<&str> = login.splitn(2, ':').chain(tokens).chain(values).collect();
+    parts.retain(|part| part.len() >= MIN_HIDDEN_CHARS);
+    // Hiding a short part first could leave half of a longer one that holds it.
+    parts.sort_by_key(|part| Reverse(part.len()));
+    parts.into_iter().fold(text.to_owned(), |text, part| {
+        let decoded = percent_decode_str(part).decode_utf8_lossy();
+        text.replace(part, MASK).replace(&*decoded, MASK)
+    })
 }
 
 /// As curl chooses it. ureq's own choice ignores the URL's scheme, and would send this machine's traffic away.
 pub fn proxy(url: &Uri, variable: impl Fn(&str) -> Option<String>) -> Result<Option<Proxy>> {
     let either_case = |name: &str| variable(name).or_else(|| variable(&name.to_ascii_uppercase()));
     let name = format!("{}_proxy", url.scheme_str().unwrap_or_default());
-    let Some(address) = either_case(&name)
-        .or_else(|| either_case("all_proxy"))
-        .filter(|_| !is_local(url))
-    else {
+    let Some(address) = either_case(&name).or_else(|| either_case("all_proxy")) else {
         return Ok(None);
     };
     let exceptions = either_case("no_proxy").unwrap_or_default();
-    if exceptions
-        .split([',', ' '])
-        .any(|entry| covers(entry, url.host().unwrap_or_default()))
+    let host = url.host().unwrap_or_default();
+    if is_local(url)
+        || exceptions
+            .split([',', ' '])
+            .any(|entry| covers(entry, host))
     {
         return Ok(None);
     }
@@ -79,7 +113,7 @@ fn covers(entry: &str, host: &str) -> bool {
         || (!domain.is_empty() && (host == domain || host.ends_with(&format!(".{domain}"))))
 }
 
-fn is_local(url: &Uri) -> bool {
+pub fn is_local(url: &Uri) -> bool {
     let host = url.host().unwrap_or_default().trim_matches(['[', ']', '.']);
     let is_here =
         |address: IpAddr| address.to_canonical().is_loopback() || address.is_unspecified();
@@ -88,17 +122,21 @@ fn is_local(url: &Uri) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::super::wire::WIRES;
+    use super::super::wire::Wire;
     use super::*;
+    use crate::config::provider::catalog::{SERVICES, Service};
 
     #[test]
-    fn the_vendors_urls() {
+    fn each_services_usual_address() {
+        let address = |service: &Service| url(service.url, Wire::of(service.api).path).unwrap();
         assert_eq!(
-            WIRES.map(|wire| url(wire.vendor_url, wire.path).unwrap().to_string()),
+            SERVICES.iter().map(address).collect::<Vec<_>>(),
             [
                 "https://api.anthropic.com/v1/messages",
                 "https://api.openai.com/v1/responses",
-                "https://api.openai.com/v1/chat/completions"
+                "https://openrouter.ai/api/v1/chat/completions",
+                "http://localhost:11434/v1/chat/completions",
+                "http://localhost:1234/v1/chat/completions",
             ]
         );
     }
@@ -119,15 +157,25 @@ mod tests {
         }
         let gateway = url("https://me:word@localhost:1/a/?key=1", "/responses").unwrap();
         assert_eq!(gateway.path_and_query().unwrap(), "/a/responses?key=1");
-        assert_eq!(shown(&gateway), "https://localhost:1/a/responses");
+        assert_eq!(shown(&gateway), "https://localhost:1");
         for base in [
             "localhost:11434",
             "ftp://localhost",
             "http://a b",
             "http://:1",
+            "http://me:pass/word@localhost",
         ] {
             assert!(url(base, "/responses").is_err(), "{base}");
         }
+    }
+
+    #[test]
+    fn a_server_that_repeats_the_address_shows_no_secret() {
+        let base = "https://tess:open%20sesame@localhost/gateway-token/v1?key=hush";
+        assert_eq!(
+            hide_secrets(base, "open sesame may not POST /gateway-token/v1?key=hush"),
+            "[masked] may not POST /[masked]/v1?key=[masked]"
+        );
     }
 
     #[test]

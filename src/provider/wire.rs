@@ -2,18 +2,12 @@
 
 use serde_json::Value;
 
-use super::{Failure, anthropic, chat, excerpt, responses};
+use super::{Failure, anthropic, chat, responses};
 use crate::config::provider::{Api, Endpoint};
 use crate::prompt::Prompt;
 
-/// In the order of [`Api`].
-pub const WIRES: [&Wire; 3] = [&anthropic::WIRE, &responses::WIRE, &chat::WIRE];
-
 pub struct Wire {
-    pub vendor_url: &'static str,
     pub path: &'static str,
-    pub default_model: &'static str,
-    pub key_variable: &'static str,
     /// The header's name, and what comes before the key in it.
     pub key_header: (&'static str, &'static str),
     pub headers: &'static [(&'static str, &'static str)],
@@ -27,36 +21,45 @@ pub struct Wire {
 
 impl Wire {
     pub fn of(api: Api) -> &'static Self {
-        WIRES[api as usize]
+        match api {
+            Api::Anthropic => &anthropic::WIRE,
+            Api::Responses => &responses::WIRE,
+            Api::Chat => &chat::WIRE,
+        }
     }
 }
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Reply {
     Whole(String),
-    CutOff(String),
+    /// It reached the token limit.
+    CutOff,
+    /// The server broke off, for this reason if it gave one.
+    Failed(String),
+    /// The model declined, for this reason if it gave one.
     Refused(String),
 }
 
 impl Reply {
-    pub fn into_text(self) -> Result<String, Failure> {
+    /// `quote` makes the server's words fit to show.
+    pub fn into_text(self, quote: impl Fn(&str) -> String) -> Result<String, Failure> {
+        let with_reason = |what: &str, reason: &str| match reason.trim() {
+            "" => what.to_owned(),
+            reason => format!("{what}: {}", quote(reason)),
+        };
         match self {
             Self::Whole(text) if text.trim().is_empty() => Err(Failure::empty()),
             Self::Whole(text) => Ok(text),
-            // The last line stops in mid-sentence.
-            Self::CutOff(text) => match text.rsplit_once('\n') {
-                Some((finished, _)) if !finished.trim().is_empty() => Ok(finished.to_owned()),
-                _ => Err(Failure::passing(
-                    "the reply is empty or cut off at its token limit; raise git config `pith.maxOutputTokens`",
-                )),
-            },
-            Self::Refused(reason) if reason.trim().is_empty() => {
-                Err(Failure::lasting("the model refused"))
-            }
-            Self::Refused(reason) => Err(Failure::lasting(format!(
-                "the model refused: {}",
-                excerpt(&reason)
+            Self::CutOff => Err(Failure::unusable(
+                "the reply is cut off at its token limit; raise git config `pith.maxOutputTokens`",
+            )),
+            Self::Failed(reason) => Err(Failure::transient(with_reason(
+                "the server marks its reply as failed",
+                &reason,
             ))),
+            Self::Refused(reason) => {
+                Err(Failure::lasting(with_reason("the model refused", &reason)))
+            }
         }
     }
 }

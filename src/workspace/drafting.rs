@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use anyhow::Result;
 
-use super::asking::{self, Inquiry};
+use super::asking::Question;
 use super::{Workspace, context};
 use crate::change::Change;
-use crate::compose::{Composer, Draft, DraftSource};
+use crate::compose::{Composer, Draft};
 use crate::config::provider::Sources;
 use crate::draft::intent::Intent;
 use crate::draft::{self, Evidence, Guess, History};
@@ -16,10 +16,10 @@ use crate::git::repo::Repo;
 use crate::git::{history, staged};
 use crate::lint::RuleId;
 use crate::message::header::Prefix;
+use crate::prompt::Prompt;
 use crate::prompt::context::Context;
-use crate::prompt::{self, Brief, Prompt};
 use crate::trail::footer;
-use crate::{console, env, provider, text};
+use crate::{console, env, text};
 
 pub struct Staged<'a> {
     pub(super) workspace: Workspace<'a>,
@@ -45,6 +45,10 @@ pub struct DraftOptions<'a> {
     pub breaking: bool,
     /// The whole messages of the commits being squashed, oldest first.
     pub squashed: &'a [String],
+    /// Ask a provider for a body too, whatever `pith.body` says.
+    pub body: bool,
+    /// What the message holds besides the draft and our footer, such as a sign-off. A body leaves room for it.
+    pub reserved_bytes: usize,
 }
 
 impl<'a> DraftOptions<'a> {
@@ -165,14 +169,18 @@ impl Staged<'_> {
         let guess = self.guess(&intent, intent.hint.as_deref());
         let composer = self.composer(&guess, &options)?;
         let offline = self.offline_draft(&composer, &guess, &context, options.declined);
-        let answer = self
-            .ask(&composer, &guess, &context, options)
+        let question = Question {
+            staged: self,
+            composer: &composer,
+            guess: &guess,
+            context: &context,
+            options,
+        };
+        let answer = question
+            .ask()
             .or_else(|fault| options.tolerate(fault, &mut faults))?;
         let draft = match answer {
-            Some((subject, source)) => Draft {
-                source,
-                ..offline.led_by(subject)
-            },
+            Some(answer) => answer.into_draft(offline),
             None => offline,
         };
         if !faults.is_empty() {
@@ -193,55 +201,13 @@ impl Staged<'_> {
         let guess = self.guess(&intent, intent.hint.as_deref());
         let composer = self.composer(&guess, &options)?;
         faults.iter().for_each(|fault| console::warn(fault));
-        Ok(asking::outgoing(
-            &self.brief(&composer, &guess, &context, options.declined),
-            prompt::ROOM,
-            None,
-        ))
-    }
-
-    /// The provider's subject and name; `None` where there is none to ask.
-    fn ask(
-        &self,
-        composer: &Composer,
-        guess: &Guess,
-        context: &Context,
-        options: DraftOptions,
-    ) -> Result<Option<(String, DraftSource)>> {
-        let repo = self.workspace.repo;
-        // Reported here, as the composer can only pass over a bad value.
-        sources(repo).max_chars()?;
-        let Some(settings) = sources(repo).provider()?.filter(|_| !options.stays_offline) else {
-            return Ok(None);
+        let question = Question {
+            staged: self,
+            composer: &composer,
+            guess: &guess,
+            context: &context,
+            options,
         };
-        let mut provider = provider::open(&settings.backend, repo.work_tree.as_deref())?;
-        let brief = self.brief(composer, guess, context, options.declined);
-        let subject = Inquiry {
-            settings: &settings,
-            brief,
-            composer: composer.clone(),
-        }
-        .run(&mut *provider)?;
-        Ok(Some((subject, DraftSource::Provider(settings.name))))
-    }
-
-    fn brief<'b>(
-        &'b self,
-        composer: &Composer,
-        guess: &'b Guess,
-        context: &'b Context,
-        declined: &'b [String],
-    ) -> Brief<'b> {
-        let policy = self.workspace.policy;
-        Brief {
-            change: &self.change,
-            guess,
-            hint: composer.prefix(guess).unwrap_or_default(),
-            rules: &policy.rules,
-            max_chars: composer.max_chars,
-            instructions: &policy.instructions,
-            context,
-            declined,
-        }
+        question.prompt()
     }
 }

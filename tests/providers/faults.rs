@@ -287,7 +287,7 @@ fn bad_settings_stop_no_commit() {
         (
             "PITH_PROVIDER",
             "gpt",
-            "use offline, anthropic, openai or command",
+            "ollama, lmstudio, command or offline",
         ),
         ("PITH_PROVIDER", "command", "`pith.command`"),
         (

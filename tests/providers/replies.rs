@@ -39,13 +39,55 @@ fn a_reply_is_cleaned_and_mended_at_the_first_attempt() {
 }
 
 #[test]
-fn finished_lines_of_a_cut_reply_and_a_list_of_parts_are_read() {
-    let content = json!([{"type": "text", "text": format!("{SUBJECT}\n\nBecause the")}]);
-    let mock = Mock::new([Answer::new(
-        200,
-        json!({"choices": [{"message": {"content": content}, "finish_reason": "length"}]}),
-    )]);
+fn a_reply_in_parts_is_read() {
+    let content = json!([{"type": "text", "text": SUBJECT}]);
+    let body = json!({"choices": [{"message": {"content": content}, "finish_reason": "stop"}]});
+    let mock = Mock::new([Answer::new(200, body)]);
     assert_eq!(mock.serving(Api::Chat, &staged()).suggestion(), SUBJECT);
+}
+
+#[test]
+fn a_whole_line_of_a_reply_that_broke_off_is_not_used() {
+    let message = json!({"content": format!("{SUBJECT}\n\nBecause the")});
+    for (choice, cause) in [
+        (
+            json!({"message": message, "finish_reason": "length"}),
+            "cut off",
+        ),
+        (
+            json!({"message": message, "finish_reason": "error"}),
+            "marks its reply as failed",
+        ),
+        (
+            json!({"message": message, "error": {"message": "upstream died"}}),
+            "upstream died",
+        ),
+    ] {
+        let mock = Mock::new([Answer::new(200, json!({"choices": [choice]}))]);
+        mock.serving(Api::Chat, &staged()).falls_back(cause);
+    }
+}
+
+#[test]
+fn a_copy_of_an_example_is_refused_and_the_examples_are_then_left_out() {
+    let repo = staged();
+    repo.git(&["commit", "-m", "feat(net): call twice (#12)"])
+        .ok();
+    repo.stage("src/retry.py", "def retry(call):\n    return call()\n");
+    let (asked, mock) = replying(&repo, &["fix: Call twice.", SUBJECT]);
+    assert_eq!(asked.suggestion(), SUBJECT);
+    let requests = mock.requests();
+    let has_example = requests
+        .iter()
+        .map(|sent| sent.body.to_string().contains("call twice"));
+    assert_eq!(has_example.collect::<Vec<_>>(), [true, false]);
+
+    let (stubborn, _) = replying(&repo, &["feat(net): call twice"]);
+    assert_eq!(
+        stubborn.env("PITH_HINT", "call twice").suggestion(),
+        "feat(net): call twice"
+    );
+    stubborn.falls_back("it repeats the subject of an earlier commit");
 }
 
 #[test]

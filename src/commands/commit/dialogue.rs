@@ -1,12 +1,11 @@
 //! Questions on the terminal, answered a line at a time as with `git add --patch`.
 
-use std::io::{self, BufRead, Write};
-
 use anyhow::Result;
 
 use crate::change::File;
+use crate::commands::questions;
+use crate::console;
 use crate::prompt::file_line;
-use crate::{console, text};
 
 const MAX_LISTED: usize = 20;
 
@@ -51,20 +50,8 @@ pub fn choose() -> Result<Choice> {
     }
 }
 
-pub fn confirm(question: &str) -> Result<bool> {
-    Ok(matches!(
-        ask(&format!("{question} [y/N]"))?.as_deref(),
-        Some("y" | "yes")
-    ))
-}
+pub use questions::confirm;
 
-/// `None` at the end of the input.
 fn ask(question: &str) -> Result<Option<String>> {
-    write!(io::stderr(), "{} ", text::printable(question))?;
-    let mut answer = Vec::new();
-    if io::stdin().lock().read_until(b'\n', &mut answer)? == 0 {
-        console::note("");
-        return Ok(None);
-    }
-    Ok(Some(String::from_utf8_lossy(&answer).trim().to_lowercase()))
+    Ok(questions::read_line(question)?.map(|answer| answer.to_lowercase()))
 }

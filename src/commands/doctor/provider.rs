@@ -1,34 +1,32 @@
 //! Whether the chosen provider answers.
 
-use std::time::Instant;
-
 use anyhow::{Result, bail};
 
-use crate::config::provider::{Backend, Endpoint};
+use crate::config::provider::Backend;
 use crate::git::repo::Repo;
-use crate::prompt::Prompt;
 use crate::provider;
-use crate::workspace::{asking, drafting};
+use crate::workspace::asking::{self, ProbeAnswer};
+use crate::workspace::drafting;
 
-/// Puts one fixed question to a command or to a server of the user's own. A vendor would bill for it.
+/// Puts one fixed question to a program or to a server of the user's own. A vendor would bill for it.
 pub fn chosen_provider(repo: &Repo) -> Result<String> {
     let sources = drafting::sources(repo);
     sources.max_chars()?;
+    sources.wants_body()?;
     let Some(settings) = sources.provider()? else {
-        return Ok("offline, so nothing leaves this machine".into());
+        return Ok("offline, so nothing leaves this machine; `git pith connect` lets a model write the drafts".into());
     };
     let mut provider = provider::open(&settings.backend, repo.work_tree.as_deref())?;
     let chosen = format!("{}, {}", settings.name, provider.describe());
-    if matches!(
-        settings.backend,
-        Backend::Http(Endpoint { base_url: None, .. })
-    ) {
+    if matches!(&settings.backend, Backend::Http(endpoint) if endpoint.is_vendor()) {
         return Ok(format!(
             "{chosen}, has its key; `git pith suggest --no-fallback` tries it"
         ));
     }
-    let _spinner = asking::spinner(&settings.name);
-    match provider.ask(&Prompt::probe(), Instant::now() + settings.timeout) {
+    let is_program = matches!(settings.backend, Backend::Program { .. });
+    match asking::probe(&mut *provider, &settings) {
+        // What an agent's program prints in the place of a subject is its own complaint.
+        Ok(ProbeAnswer::Other(words)) if is_program => bail!("{chosen}, gives no subject: {words}"),
         Ok(_) => Ok(format!("{chosen}, answers")),
         Err(failure) => bail!("{chosen}, is not usable: {}", failure.cause),
     }
