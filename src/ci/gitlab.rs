@@ -1,47 +1,69 @@
 //! GitLab CI describes its pipeline in variables.
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 
-use super::{Event, Push, real_id};
-use crate::env::var;
+use super::NAME_THE_RANGE;
+use super::event::{Event, Push, Request, real_id};
+use crate::env::Variable;
+
+pub const GITLAB_CI: Variable = Variable("GITLAB_CI");
+// Woodpecker has these four too.
+pub const COMMIT_AUTHOR: Variable = Variable("CI_COMMIT_AUTHOR");
+pub const COMMIT_BRANCH: Variable = Variable("CI_COMMIT_BRANCH");
+pub const COMMIT_SHA: Variable = Variable("CI_COMMIT_SHA");
+pub const COMMIT_TAG: Variable = Variable("CI_COMMIT_TAG");
+const COMMIT_BEFORE_SHA: Variable = Variable("CI_COMMIT_BEFORE_SHA");
+const COMMIT_REF_NAME: Variable = Variable("CI_COMMIT_REF_NAME");
+const DEFAULT_BRANCH: Variable = Variable("CI_DEFAULT_BRANCH");
+const PIPELINE_SOURCE: Variable = Variable("CI_PIPELINE_SOURCE");
+const REQUEST_BASE_SHA: Variable = Variable("CI_MERGE_REQUEST_DIFF_BASE_SHA");
+const REQUEST_SOURCE_BRANCH: Variable = Variable("CI_MERGE_REQUEST_SOURCE_BRANCH_NAME");
+const REQUEST_SOURCE_SHA: Variable = Variable("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA");
+const REQUEST_TARGET_BRANCH: Variable = Variable("CI_MERGE_REQUEST_TARGET_BRANCH_NAME");
+const REQUEST_TITLE: Variable = Variable("CI_MERGE_REQUEST_TITLE");
 
 pub fn event() -> Result<Event> {
-    let commit = var("CI_COMMIT_SHA").unwrap_or_else(|| "HEAD".into());
-    let base = var("CI_MERGE_REQUEST_DIFF_BASE_SHA");
-    if base.is_some()
-        || var("CI_PIPELINE_SOURCE").is_some_and(|source| source == "merge_request_event")
-    {
-        return Ok(Event::Request {
-            base: base.context("CI_MERGE_REQUEST_DIFF_BASE_SHA is not set; name the range yourself, as in `git pith check origin/main..HEAD`")?,
+    let base = REQUEST_BASE_SHA.get();
+    if base.is_some() || PIPELINE_SOURCE.get().as_deref() == Some("merge_request_event") {
+        ensure!(
+            base.is_some(),
+            "{} is not set; {NAME_THE_RANGE}",
+            REQUEST_BASE_SHA.name()
+        );
+        return Ok(Event::Request(Request {
+            base,
+            base_branch: REQUEST_TARGET_BRANCH.get(),
             // A merged-results pipeline runs on a trial merge, and names the branch's own tip apart.
-            head: var("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA").unwrap_or(commit),
-            base_branch: var("CI_MERGE_REQUEST_TARGET_BRANCH_NAME"),
-            title: var("CI_MERGE_REQUEST_TITLE").map(|title| without_draft_mark(&title).to_owned()),
-            author: var("CI_COMMIT_AUTHOR").unwrap_or_default(),
-        });
+            head: REQUEST_SOURCE_SHA.get().or_else(|| COMMIT_SHA.get()),
+            head_branch: REQUEST_SOURCE_BRANCH.get(),
+            title: REQUEST_TITLE
+                .get()
+                .map(|title| without_draft_mark(&title).to_owned()),
+            author: COMMIT_AUTHOR.get().unwrap_or_default(),
+            ..Request::default()
+        }));
     }
-    let is_tag = var("CI_COMMIT_TAG").is_some();
-    Ok(Event::Push(Push {
-        before: real_id(var("CI_COMMIT_BEFORE_SHA")).filter(|_| !is_tag),
-        after: commit,
-        branch: var("CI_COMMIT_BRANCH")
-            .or_else(|| var("CI_COMMIT_REF_NAME"))
-            .filter(|_| !is_tag),
-        default_branch: var("CI_DEFAULT_BRANCH"),
-        is_forced: false,
-        listed: Vec::new(),
-    }))
+    let mut push = Push {
+        after: COMMIT_SHA.get(),
+        default_branch: DEFAULT_BRANCH.get(),
+        may_be_empty: true,
+        ..Push::default()
+    };
+    if COMMIT_TAG.get().is_none() {
+        push.before = real_id(COMMIT_BEFORE_SHA.get());
+        push.branch = COMMIT_BRANCH.get().or_else(|| COMMIT_REF_NAME.get());
+    }
+    Ok(Event::Push(push))
 }
 
 /// The mark has to go before GitLab will merge, so it never reaches the subject.
 fn without_draft_mark(title: &str) -> &str {
-    let starts = |mark: &&&str| {
-        title
-            .get(..mark.len())
-            .is_some_and(|start| start.eq_ignore_ascii_case(mark))
-    };
-    ["Draft:", "[Draft]", "(Draft)"]
-        .iter()
-        .find(starts)
-        .map_or(title, |mark| title[mark.len()..].trim_start())
+    for mark in ["Draft:", "[Draft]", "(Draft)"] {
+        if let Some((start, rest)) = title.split_at_checked(mark.len())
+            && start.eq_ignore_ascii_case(mark)
+        {
+            return rest.trim_start();
+        }
+    }
+    title
 }

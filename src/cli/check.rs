@@ -22,6 +22,14 @@ pub struct CheckArgs {
     /// Check text as `git commit -m` would take it
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub message: Option<OsString>,
+    /// The pull request's title, for a team that squashes, where the CI service does not give it
+    #[arg(
+        long,
+        value_name = "TEXT",
+        allow_hyphen_values = true,
+        conflicts_with = "input"
+    )]
+    pub title: Option<String>,
     /// Print the corrected message, or rewrite the file
     #[arg(long, requires = "text")]
     pub fix: bool,

@@ -9,7 +9,7 @@ use super::program::Stream;
 use super::repo::Repo;
 use crate::text;
 
-const UNSHALLOW: &str = "run `git fetch --unshallow`, or clone with the whole history \
+pub const UNSHALLOW: &str = "run `git fetch --unshallow`, or clone with the whole history \
                          (`fetch-depth: 0` for actions/checkout, `GIT_DEPTH: 0` on GitLab)";
 
 /// The commits that `tips` reach and `known` and `known_refs` do not.

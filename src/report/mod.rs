@@ -123,13 +123,17 @@ impl<W: Write> Report<W> {
     pub fn add(&mut self, entry: &Entry) -> io::Result<()> {
         let fails =
             lint::has_errors(entry.problems) || (self.is_strict && !entry.problems.is_empty());
-        *(if entry.is_skipped {
-            &mut self.totals.skipped
+        if entry.is_skipped {
+            self.totals.skipped += 1;
         } else {
-            &mut self.totals.checked
-        }) += 1;
+            self.totals.checked += 1;
+        }
         self.totals.failed += usize::from(fails);
         self.render.entry(&mut self.out, entry, fails)
+    }
+
+    pub fn totals(&self) -> Totals {
+        self.totals
     }
 
     pub fn finish(mut self) -> io::Result<Totals> {

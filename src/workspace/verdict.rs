@@ -110,13 +110,16 @@ impl<'a> Verdict<'a> {
     }
 }
 
+/// Asks `commits::each` for the date in the form that `since` is compared with.
+pub const DATE_FILTER: &str = "--date=raw";
+
 /// The verdict on a commit in history.
-pub fn of_commit<'a>(
-    repo: &Repo,
-    policy: &Policy,
-    commit: &Commit<'a>,
-    stage: Stage,
-) -> Verdict<'a> {
+pub fn of_commit<'a>(repo: &Repo, policy: &Policy, commit: &Commit<'a>) -> Verdict<'a> {
+    let stage = if policy.squashes {
+        Stage::Squashed
+    } else {
+        Stage::Stored
+    };
     let is_initial = commit.is_root
         && wording::is_initial_commit(commit.message.lines().next().unwrap_or_default());
     let judge = |policy: &Policy| {

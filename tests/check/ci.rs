@@ -138,10 +138,7 @@ fn github_pull_requests_merge_queues_and_manual_runs() {
         outcome(github(&repo, "workflow_dispatch", json!({}))),
         (1, 2)
     );
-    repo.write(
-        ".pith.toml",
-        "[check]\nmerge = 'squash'\n[rules]\ntask-id-required = 'error'\n",
-    );
+    repo.write(".pith.toml", "[check]\nmerge = 'squash'\n");
     assert_eq!(
         [
             request("fix: good", "a"),

@@ -12,6 +12,8 @@ mod policy;
 mod pushes;
 mod ranges;
 mod rules;
+mod services;
+mod squash;
 #[path = "../support/mod.rs"]
 mod support;
 

@@ -4,6 +4,7 @@ use std::io;
 
 use anyhow::{Context, Result};
 
+use crate::ci::{self, branches};
 use crate::commands::{Outcome, check};
 use crate::config::policy::Policy;
 use crate::git::range::{self, Range};
@@ -11,10 +12,21 @@ use crate::git::repo::Repo;
 use crate::report::{Format, Report};
 use crate::{console, workspace};
 
+/// The refs whose commits have been through the hook already, on the sending and on the receiving side.
+const SENT: &[&str] = &["--remotes"];
+const RECEIVED: &[&str] = &["--branches", "--tags"];
+
+#[derive(Clone)]
 struct Update {
     reference: String,
     old: String,
     new: String,
+}
+
+impl Update {
+    fn branch(&self) -> Option<&str> {
+        self.reference.strip_prefix("refs/heads/")
+    }
 }
 
 pub fn before_sending() -> Result<Outcome> {
@@ -24,13 +36,17 @@ pub fn before_sending() -> Result<Outcome> {
     })?;
     let repo = Repo::open()?;
     let advice = "Reword them with `git rebase -i`, or push with `--no-verify`.";
-    judge(
-        &repo,
-        &workspace::policy(&repo)?,
-        &updates,
-        &["--remotes"],
-        advice,
-    )
+    let policy = workspace::policy(&repo)?;
+    let ranges = if policy.squashes {
+        let pushed = updates.iter().filter_map(Update::branch);
+        let default_branch = pushed
+            .filter_map(|name| branches::default(&repo, Some(name)))
+            .next();
+        squash_ranges(&repo, &updates, default_branch, SENT)
+    } else {
+        vec![new_commits(&repo, &updates, SENT)]
+    };
+    judge(&repo, &policy, &ranges, advice)
 }
 
 pub fn before_receiving() -> Result<Outcome> {
@@ -52,13 +68,13 @@ pub fn before_receiving() -> Result<Outcome> {
             Err(fault.context("mend the default branch's policy first"))
         }
     })?;
-    judge(
-        &repo,
-        &policy,
-        &updates,
-        &["--branches", "--tags"],
-        "Reword them with `git rebase -i`, and push again.",
-    )
+    let ranges = if policy.squashes {
+        squash_ranges(&repo, &updates, repo.branch(), RECEIVED)
+    } else {
+        vec![new_commits(&repo, &updates, RECEIVED)]
+    };
+    let advice = "Reword them with `git rebase -i`, and push again.";
+    judge(&repo, &policy, &ranges, advice)
 }
 
 /// The lines on standard input, but for deletions and for notes, whose messages git writes.
@@ -87,34 +103,55 @@ fn updates(
     Ok(updates)
 }
 
-fn judge(
-    repo: &Repo,
-    policy: &Policy,
-    updates: &[Update],
-    known_refs: &'static [&'static str],
-    advice: &str,
-) -> Result<Outcome> {
-    let commit = |id: &String| {
-        (!range::is_zero(id))
-            .then(|| range::commit_id(repo, id))
-            .flatten()
+/// The commits that the updates bring, and that none of `known_refs` has.
+fn new_commits(repo: &Repo, updates: &[Update], known_refs: &'static [&'static str]) -> Range {
+    let commits = |ids: Vec<&String>| {
+        let real = ids.into_iter().filter(|id| !range::is_zero(id));
+        real.filter_map(|id| range::commit_id(repo, id)).collect()
     };
-    let range = Range {
-        tips: updates
-            .iter()
-            .filter_map(|update| commit(&update.new))
-            .collect(),
-        known: updates
-            .iter()
-            .filter_map(|update| commit(&update.old))
-            .collect(),
+    Range {
+        tips: commits(updates.iter().map(|update| &update.new).collect()),
+        known: commits(updates.iter().map(|update| &update.old).collect()),
         known_refs,
         ignores_replacements: true,
         ..Range::default()
+    }
+}
+
+/// Where the team squashes, other branches than the default are not judged. A commit that one of them has is therefore
+/// still new to the default branch.
+fn squash_ranges(
+    repo: &Repo,
+    updates: &[Update],
+    default_branch: Option<String>,
+    known_refs: &'static [&'static str],
+) -> Vec<Range> {
+    let Some(default_branch) = default_branch else {
+        return vec![new_commits(repo, updates, known_refs)];
     };
+    let (mut to_default, mut tags) = (Vec::new(), Vec::new());
+    for update in updates {
+        match update.branch() {
+            Some(branch) if branch == default_branch => to_default.push(update.clone()),
+            Some(branch) => console::note(&format!("git-pith: {}.", ci::push::not_judged(branch))),
+            None => tags.push(update.clone()),
+        }
+    }
+    let mut on_default = new_commits(repo, &to_default, known_refs);
+    if !on_default.known.is_empty() {
+        on_default.known_refs = &[];
+    }
+    let mut tagged = new_commits(repo, &tags, known_refs);
+    tagged.known.extend(on_default.tips.clone());
+    vec![on_default, tagged]
+}
+
+fn judge(repo: &Repo, policy: &Policy, ranges: &[Range], advice: &str) -> Result<Outcome> {
     // Without the counts, so that a clean push prints nothing.
     let mut report = Report::new(anstream::stderr(), Format::Human, false, false);
-    check::commits(repo, policy, &range, &mut report)?;
+    for range in ranges {
+        check::history::judge(repo, policy, range, &mut report)?;
+    }
     let totals = report.finish()?;
     if totals.failed > 0 {
         console::note(&format!(

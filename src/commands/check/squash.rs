@@ -1,0 +1,117 @@
+//! `check` on a pull request that will be squashed: what counts is the one subject that it will leave.
+
+use std::io::Write;
+
+use anyhow::Result;
+
+use super::history;
+use crate::ci::event::Request;
+use crate::ci::request;
+use crate::config::policy::Policy;
+use crate::console;
+use crate::git::commits;
+use crate::git::range::{Range, short};
+use crate::git::repo::Repo;
+use crate::lint::{Problem, RuleId, Stage};
+use crate::message::buffer::Buffer;
+use crate::message::trailers::Scan;
+use crate::report::{Entry, Report};
+use crate::trail::id;
+use crate::workspace::verdict::{Submission, Verdict};
+
+pub fn judge(
+    repo: &Repo,
+    policy: &Policy,
+    request: &Request,
+    report: &mut Report<impl Write>,
+) -> Result<()> {
+    let Some(title) = &request.title else {
+        return judge_without_title(repo, policy, request, report);
+    };
+    let submission = Submission::of(&Buffer::plain(title), Some(&request.author));
+    let mut verdict = Verdict::of(submission, policy, Stage::HeaderOnly);
+    if !verdict.is_skipped {
+        verdict
+            .problems
+            .extend(missing_task(repo, policy, request)?);
+    }
+    let Some(commit) = request::subject_giver(repo, request)? else {
+        console::note("Checking the title, which a squash will make the subject.");
+        return Ok(report.add(&verdict.entry())?);
+    };
+    console::note(&format!(
+        "Checking the title and {}, since GitHub squashes a pull request of one commit under that commit's subject.",
+        short(&commit)
+    ));
+    report.add(&verdict.entry())?;
+    history::judge(repo, policy, &Range::lone(vec![commit]), report)
+}
+
+/// To pass a request that we know nothing about would be to pass it blind, so its commits stand in for the title.
+fn judge_without_title(
+    repo: &Repo,
+    policy: &Policy,
+    request: &Request,
+    report: &mut Report<impl Write>,
+) -> Result<()> {
+    let choice = request::choose(repo, request)?;
+    console::note(&format!(
+        "Checking {}. This service does not give the pull request's title; to check that instead, pass --title.",
+        choice.description
+    ));
+    history::judge(repo, policy, &choice.range, report)?;
+    let is_by_people = report.totals().checked > 0;
+    if is_by_people && let Some(problem) = missing_task(repo, policy, request)? {
+        report.add(&Entry {
+            commit: None,
+            text: request.head_branch.as_deref().unwrap_or_default(),
+            is_skipped: false,
+            problems: &[problem],
+            correction: None,
+        })?;
+    }
+    Ok(())
+}
+
+fn missing_task(repo: &Repo, policy: &Policy, request: &Request) -> Result<Option<Problem>> {
+    let Some(setting) = policy.rules.get(RuleId::TaskIdRequired) else {
+        return Ok(None);
+    };
+    let branch = request.head_branch.as_deref().unwrap_or_default();
+    let title = request.title.as_deref().unwrap_or_default();
+    if branch_names_task(policy, branch)
+        || title_names_task(policy, title)
+        || commits_name_task(repo, request)?
+    {
+        return Ok(None);
+    }
+    Ok(Some(Problem {
+        rule: RuleId::TaskIdRequired,
+        level: setting.level,
+        span: 0..0,
+        line: 1,
+        column: 1,
+        message:
+            "the pull request needs a task id in its title, its branch's name or one of its commits"
+                .into(),
+        fix: None,
+    }))
+}
+
+fn branch_names_task(policy: &Policy, branch: &str) -> bool {
+    id::from_branch(branch, policy.branch_pattern.as_ref()).is_some()
+}
+
+fn title_names_task(policy: &Policy, title: &str) -> bool {
+    let mut words = title.split(|c: char| c.is_whitespace() || "()[]:,".contains(c));
+    words.any(|word| branch_names_task(policy, word))
+}
+
+fn commits_name_task(repo: &Repo, request: &Request) -> Result<bool> {
+    let mut is_named = false;
+    commits::each(repo, &request::whole_range(repo, request)?, &[], |commit| {
+        is_named = !Scan::of_text(commit.message).ids().is_empty();
+        Ok(!is_named)
+    })?;
+    Ok(is_named)
+}
