@@ -1,16 +1,23 @@
 //! Questions on the terminal. Each returns `None` where the user backs out.
 
-use std::fmt::Display;
+use std::cell::RefCell;
 use std::io::{self, BufRead, IsTerminal, Write};
 
 use anyhow::Result;
-use inquire::{InquireError, Select, Text};
+use inquire::list_option::ListOption;
+use inquire::{InquireError, Select};
+use rustyline::error::ReadlineError;
+use rustyline::{Behavior, Config, DefaultEditor};
 
 use crate::env::Variable;
 use crate::{console, interrupt, text};
 
 const TERM: Variable = Variable("TERM");
 const ROWS_SHOWN: usize = 12;
+const DEFAULT_WIDTH: usize = 80;
+/// The columns that a list needs beside a row.
+const POINTER_WIDTH: usize = 3;
+const NEW_NAME: &str = "(new)  use what you type";
 
 /// A whole line, as `git add --patch` reads its answers. `None` at the end of the input.
 pub fn read_line(question: &str) -> Result<Option<String>> {
@@ -28,32 +35,76 @@ pub fn confirm(question: &str) -> Result<bool> {
     Ok(matches!(answer.to_lowercase().as_str(), "y" | "yes"))
 }
 
-/// A line that starts as `initial`, to be edited in place.
-pub fn edit_line(question: &str, initial: &str) -> Result<Option<String>> {
-    if !can_move_cursor() {
-        return read_line(question);
+/// Prints a sentence, wrapped to the terminal's width.
+pub fn explain(sentence: &str) {
+    for line in textwrap::wrap(sentence, terminal_width()) {
+        console::note(&line);
     }
-    let answer = Text::new(question).with_initial_value(initial).prompt();
-    Ok(settle(answer)?.map(|line| line.trim().to_owned()))
 }
 
-/// The index of the row that the user picks. Typing narrows the list by each row's first word.
-pub fn pick(question: &str, rows: &[impl Display]) -> Result<Option<usize>> {
-    let rows: Vec<String> = rows
-        .iter()
-        .map(|row| text::printable(&row.to_string()))
-        .collect();
+/// A line that starts as `initial`, to be edited in place with the keys of a shell.
+pub fn edit_line(question: &str, initial: &str) -> Result<Option<String>> {
+    let question = text::printable(question);
+    if !can_move_cursor() {
+        // An empty line cannot clear a text that was never shown.
+        return Ok(read_line(&question)?.map(|line| {
+            if line.is_empty() {
+                initial.into()
+            } else {
+                line
+            }
+        }));
+    }
+    let config = Config::builder().behavior(Behavior::PreferTerm).build();
+    let mut editor = DefaultEditor::with_config(config)?;
+    match editor.readline_with_initial(&format!("{question} "), (initial, "")) {
+        // Pasted text may hold line breaks.
+        Ok(line) => Ok(Some(line.trim().replace(['\r', '\n'], " "))),
+        Err(ReadlineError::Eof) => Ok(None),
+        Err(ReadlineError::Interrupted) => interrupted(),
+        Err(error) => Err(error.into()),
+    }
+}
+
+/// The name of the row that the user picks. Typing narrows the list, and with `takes_new_name` what is
+/// typed can be the answer itself.
+pub fn pick(question: &str, mut rows: Vec<String>, takes_new_name: bool) -> Result<Option<String>> {
     if !can_move_cursor() {
         return pick_by_number(question, &rows);
     }
-    let scorer = |typed: &str, _: &String, row: &str, index: usize| score(typed, row, index);
-    let answer = Select::new(question, rows)
+    if takes_new_name {
+        rows.push(NEW_NAME.into());
+    }
+    // A row that wraps would push the list out of a small window.
+    let width = terminal_width().saturating_sub(POINTER_WIDTH);
+    let shown = rows
+        .iter()
+        .map(|row| text::ellipsize(&text::printable(row), width).into_owned());
+    let typed = RefCell::new(String::new());
+    let scorer = |input: &str, _: &String, _: &str, index: usize| {
+        typed.replace(input.trim().to_owned());
+        score(input, &rows[index], index)
+    };
+    let echo = |choice: ListOption<&String>| match rows[choice.index].as_str() {
+        NEW_NAME => typed.borrow().clone(),
+        row => text::printable(name_of(row)),
+    };
+    let answer = Select::new(question, shown.collect())
         .with_scorer(&scorer)
-        .with_formatter(&|choice| name_of(choice.value).to_owned())
+        .with_formatter(&echo)
         .with_page_size(ROWS_SHOWN)
-        .with_help_message("arrows or letters choose, Enter takes, Esc goes back")
+        .with_help_message("arrows or letters choose; Esc goes back")
         .raw_prompt();
-    Ok(settle(answer)?.map(|choice| choice.index))
+    match answer.map(|choice| rows[choice.index].as_str()) {
+        Ok(NEW_NAME) if typed.borrow().is_empty() => {
+            Ok(edit_line(question, "")?.filter(|name| !name.is_empty()))
+        }
+        Ok(NEW_NAME) => Ok(Some(typed.take())),
+        Ok(row) => Ok(Some(name_of(row).to_owned())),
+        Err(InquireError::OperationCanceled) => Ok(None),
+        Err(InquireError::OperationInterrupted) => interrupted(),
+        Err(error) => Err(error.into()),
+    }
 }
 
 /// An editor's shell, such as that of Emacs, can only print lines.
@@ -61,14 +112,23 @@ fn can_move_cursor() -> bool {
     io::stderr().is_terminal() && TERM.get().as_deref() != Some("dumb")
 }
 
-fn pick_by_number(question: &str, rows: &[String]) -> Result<Option<usize>> {
+fn terminal_width() -> usize {
+    terminal_size::terminal_size().map_or(DEFAULT_WIDTH, |(width, _)| width.0.into())
+}
+
+/// An answer that is no row's number is taken for a name.
+fn pick_by_number(question: &str, rows: &[String]) -> Result<Option<String>> {
     for (index, row) in rows.iter().enumerate() {
         console::note(&format!("{:>3}  {row}", index + 1));
     }
-    let answer = read_line(question)?.unwrap_or_default();
-    let is_meant =
-        |index: &usize| answer == (index + 1).to_string() || answer == name_of(&rows[*index]);
-    Ok((0..rows.len()).find(is_meant))
+    let Some(answer) = read_line(question)?.filter(|answer| !answer.is_empty()) else {
+        return Ok(None);
+    };
+    let row = answer
+        .parse::<usize>()
+        .ok()
+        .and_then(|number| rows.get(number.checked_sub(1)?));
+    Ok(Some(row.map_or(answer, |row| name_of(row).to_owned())))
 }
 
 /// A row is a name, and after two spaces perhaps a remark.
@@ -79,6 +139,9 @@ fn name_of(row: &str) -> &str {
 /// Higher comes first: the name that was typed, then names that start so, then names that hold it.
 /// Among equals, the rows keep their order.
 fn score(typed: &str, row: &str, index: usize) -> Option<i64> {
+    if row == NEW_NAME {
+        return Some(i64::MIN);
+    }
     let (typed, name) = (typed.trim().to_lowercase(), name_of(row).to_lowercase());
     let tests = [
         name.contains(&typed),
@@ -89,17 +152,10 @@ fn score(typed: &str, row: &str, index: usize) -> Option<i64> {
     Some(closeness as i64 * i64::from(u32::MAX) - index as i64)
 }
 
-/// While the library reads keys, Ctrl-C arrives as one of them and not as a signal.
-fn settle<T>(answer: Result<T, InquireError>) -> Result<Option<T>> {
-    match answer {
-        Ok(answer) => Ok(Some(answer)),
-        Err(InquireError::OperationCanceled) => Ok(None),
-        Err(InquireError::OperationInterrupted) => {
-            console::note("");
-            interrupt::leave()
-        }
-        Err(error) => Err(error.into()),
-    }
+/// While a library reads single keys, Ctrl-C arrives as one of them and not as a signal.
+fn interrupted() -> ! {
+    console::note("");
+    interrupt::leave()
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use super::Outcome;
 use crate::cli::{Format, TaskCommand};
 use crate::config::policy::Policy;
 use crate::git::repo::Repo;
-use crate::git::writes::{self, Everything};
+use crate::git::writes::{self, StagedAllIndex};
 use crate::report::json;
 use crate::trail::footer::{self, Footer};
 use crate::trail::snapshot::Snapshot;
@@ -115,7 +115,7 @@ fn complete(repo: &Repo, id: Option<String>, flag: Option<&str>) -> Result<Outco
         }
     };
     let message = completion(Some(repo), &policy, &id, flag)?;
-    let everything = Everything::stage(repo, workspace.state_file_name())?;
+    let everything = StagedAllIndex::stage(repo, workspace.state_file_name(), &[])?;
     if everything.is_empty()? {
         console::line(&format!(
             "Nothing to commit for {id}: the work tree is clean."

@@ -10,13 +10,13 @@ use super::program::Git;
 use super::repo::Repo;
 use super::writes::IndexCopy;
 
-pub struct Rehearsal {
+pub struct DryRunCommit {
     /// Holds each of `paths` as it would be committed.
     pub index: IndexCopy,
     pub paths: HashSet<String>,
 }
 
-impl Rehearsal {
+impl DryRunCommit {
     pub fn of(repo: &Repo, git: &Git, args: &[OsString]) -> Result<Self> {
         let index = IndexCopy::of(repo, git)?;
         let dry_run = [

@@ -79,15 +79,15 @@ impl IndexCopy {
 }
 
 /// Every change in the work tree, staged in a copy of the index. The real one is as it was until `commit` succeeds.
-pub struct Everything {
+pub struct StagedAllIndex {
     /// Sees the copy as its index.
     pub git: Git,
     copy: IndexCopy,
 }
 
-impl Everything {
-    /// `database` is the state file, whose journals are never staged.
-    pub fn stage(repo: &Repo, database: &str) -> Result<Self> {
+impl StagedAllIndex {
+    /// `database` is the state file, whose journals are never staged. Nor are the paths in `left_out`.
+    pub fn stage(repo: &Repo, database: &str, left_out: &[String]) -> Result<Self> {
         let work_tree = repo
             .work_tree
             .as_ref()
@@ -116,6 +116,11 @@ impl Everything {
             .porcelain()
             .args(["add", "--all", "--", "."])
             .args(journals)
+            .args(
+                left_out
+                    .iter()
+                    .map(|path| format!(":(top,exclude,literal){path}")),
+            )
             .status()
             .context("cannot run `git`")?;
         ensure!(added.success(), "`git add` failed, so nothing was staged");

@@ -118,3 +118,28 @@ fn a_message_that_exists_is_never_drafted_over() {
         .says("finish it with `git commit`");
     assert!(!repo.exists(".git/prompt"));
 }
+
+#[test]
+fn taking_everything_leaves_out_new_keys_and_env_files() {
+    let repo = Repo::new();
+    repo.stage("tracked.env", "A=1\n");
+    repo.git(&["commit", "-m", "chore: start"]).ok();
+    let key = format!("-----BEGIN {}-----\nabc\n", ["PRIVATE", "KEY"].join(" "));
+    repo.write("deploy [1]", key);
+    for path in [
+        "tracked.env",
+        "api/.env",
+        "api/.env.example",
+        "id_rsa",
+        "id_rsa.pub",
+    ] {
+        repo.write(path, "A=2\n");
+    }
+    let run = repo.at("api").pith(&["commit", "--yes"]).ok();
+    run.says("left out api/.env,").says("left out id_rsa,");
+    assert_eq!(status(&repo), "?? api/.env\n?? \"deploy [1]\"\n?? id_rsa\n");
+    repo.pith(&["commit", "--yes"])
+        .exits(1)
+        .says("left out")
+        .says("nothing to commit");
+}

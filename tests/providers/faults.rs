@@ -1,11 +1,10 @@
 //! Whatever a server does, the commit goes through with a valid subject and at most one warning.
 
-use std::net::TcpListener;
 use std::time::{Duration, Instant, SystemTime};
 
 use serde_json::json;
 
-use crate::mock::{Answer, Api, KEY, Mock};
+use crate::mock::{Answer, Api, KEY, Mock, closed_port};
 use crate::{SUBJECT, staged};
 
 #[track_caller]
@@ -25,10 +24,7 @@ fn fails(api: Api, answer: Answer, requests: usize, cause: &str) {
 
 #[test]
 fn a_refused_connection() {
-    let closed = TcpListener::bind("127.0.0.1:0")
-        .unwrap()
-        .local_addr()
-        .unwrap();
+    let closed = closed_port();
     let run = Api::Chat
         .at(&format!("http://tess:sesame@{closed}"), &staged())
         .falls_back("after 3 attempts: no answer");

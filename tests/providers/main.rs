@@ -4,14 +4,18 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod bodies;
 mod command;
 mod commit;
+mod connect;
 mod context;
 mod faults;
 mod mock;
+mod programs;
 mod prompt;
 mod real_server;
 mod replies;
+mod services;
 mod terminal;
 mod wire;
 

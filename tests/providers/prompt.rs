@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::mock::{Api, KEY, Mock};
+use crate::mock::{Api, KEY, Mock, closed_port};
 use crate::support::Repo;
 use crate::{SUBJECT, staged};
 
@@ -160,4 +160,77 @@ fn a_request_stays_under_20_kb() {
             &["job.goal", "job.notes", "+row_0"],
         );
     }
+}
+
+#[test]
+fn it_holds_what_the_author_has_said() {
+    let repo = staged();
+    repo.git(&["switch", "-c", "fix/dropped-uploads"]).ok();
+    let args = [
+        "suggest",
+        "--show-prompt",
+        "--hint",
+        "survive a bad network",
+        "--type",
+        "fix",
+    ];
+    let shown = repo.pith(&args).quiet().stdout;
+    assert_holds(
+        &shown,
+        &[
+            ": survive a bad network\n",
+            "name: fix/dropped-uploads\n",
+            "Use the type fix.",
+        ],
+    );
+}
+
+#[test]
+fn excluded_and_generated_files_are_only_named() {
+    let repo = staged();
+    repo.stage("legal/old.md", "private\n".repeat(9));
+    repo.git(&["commit", "-m", "docs: add terms"]).ok();
+    repo.git(&["mv", "legal/old.md", "moved.md"]).ok();
+    repo.stage("moved.md", "private\n".repeat(10));
+    repo.write(
+        ".pith.toml",
+        "[prompt]\nexclude = [\"*.ipynb\", \"legal/**\"]\n",
+    );
+    repo.write(
+        ".gitattributes",
+        "src/api.py linguist-generated\nsrc/own.py linguist-generated=false\n",
+    );
+    let withheld = ["src/study.ipynb", "legal/2026/terms.md", "src/api.py"];
+    for path in withheld {
+        repo.stage(path, "private\n");
+    }
+    repo.stage("src/own.py", "public = 1\n");
+    let shown = prompt(&repo.at("src"));
+    assert_holds(&shown, &withheld);
+    assert!(
+        shown.contains("+public") && !shown.contains("private"),
+        "{shown}"
+    );
+}
+
+#[test]
+fn source_comes_before_tests_and_gets_the_room() {
+    let repo = staged();
+    repo.stage("a_test.py", rows(900).replace("row_", "case_"));
+    repo.stage("src/table.py", rows(200));
+    let shown = prompt(&repo);
+    let (source, tests) = shown.split_once("=== a_test.py").unwrap();
+    assert_holds(source, &["+def retry", "+row_199 "]);
+    assert!(tests.contains("+case_0 ") && tests.len() < source.len() / 2);
+}
+
+#[test]
+fn a_local_model_sees_the_teams_prefixes_and_no_description() {
+    let repo = staged();
+    repo.git(&["commit", "-m", "feat(net): call twice"]).ok();
+    repo.stage("src/retry.py", rows(900));
+    repo.config("pith.baseUrl", &format!("http://{}", closed_port()));
+    let shown = prompt(&repo.env("PITH_PROVIDER", "ollama"));
+    assert!(shown.contains("similar files: feat(net)") && !shown.contains("call twice"));
+    assert!(shown.len() < 9000);
 }

@@ -8,14 +8,14 @@ use crate::config::provider::catalog::{COMMAND, OFFLINE, PROGRAMS, SERVICES};
 use crate::provider::is_installed;
 
 pub struct Found {
-    pub name: &'static str,
+    name: &'static str,
     /// Why it is listed.
     sign: String,
 }
 
 impl fmt::Display for Found {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{:<11} {}", self.name, self.sign)
+        write!(f, "{:<10}  {}", self.name, self.sign)
     }
 }
 

@@ -88,19 +88,19 @@ fn list(store: &Store) -> Result<()> {
 fn pick(store: &Store, model: Option<String>) -> Result<Option<(String, Option<String>)>> {
     let mut found = found::all(&store.config);
     if found.is_empty() {
-        console::note("Found no agent's program on PATH, and no key in the environment.");
+        questions::explain("Found no agent's program on PATH, and no key in the environment.");
         found = found::local_servers();
     }
     found.push(found::offline());
     console::note(&format!("Now in use: {}.", store.provider_in_use()));
-    let Some(index) = questions::pick("Provider:", &found)? else {
+    let rows = found.iter().map(ToString::to_string).collect();
+    let Some(name) = questions::pick("Provider:", rows, false)? else {
         return Ok(None);
     };
-    let name = found[index].name;
     let service = catalog::SERVICES
         .iter()
         .find(|service| service.name == name);
-    let has_model = model.is_some() || store.model_for(name).is_some();
+    let has_model = model.is_some() || store.model_for(&name).is_some();
     match service {
         Some(service) if service.default_model.is_none() && !has_model => {
             let question = match &service.local {
@@ -108,9 +108,9 @@ fn pick(store: &Store, model: Option<String>) -> Result<Option<(String, Option<S
                 None => "Model:".into(),
             };
             let typed = questions::edit_line(&question, "")?;
-            Ok(typed.map(|model| (name.to_owned(), (!model.is_empty()).then_some(model))))
+            Ok(typed.map(|model| (name, (!model.is_empty()).then_some(model))))
         }
-        _ => Ok(Some((name.to_owned(), model))),
+        _ => Ok(Some((name, model))),
     }
 }
 

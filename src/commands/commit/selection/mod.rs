@@ -1,12 +1,15 @@
 //! The change that `git commit` will take, found without touching the index.
 
+mod left_out;
+
 use std::ffi::OsString;
 
 use anyhow::Result;
 
+use crate::console;
 use crate::git::program::Git;
-use crate::git::rehearsal::Rehearsal;
-use crate::git::writes::Everything;
+use crate::git::rehearsal::DryRunCommit;
+use crate::git::writes::StagedAllIndex;
 use crate::workspace::Workspace;
 use crate::workspace::drafting::Staged;
 
@@ -14,7 +17,7 @@ pub struct Selection<'a> {
     pub staged: Staged<'a>,
     own_index: &'a Git,
     /// Where nothing was staged, so that all changes are taken.
-    everything: Option<Everything>,
+    everything: Option<StagedAllIndex>,
 }
 
 impl<'a> Selection<'a> {
@@ -28,7 +31,14 @@ impl<'a> Selection<'a> {
                 everything: None,
             }));
         }
-        let everything = Everything::stage(workspace.repo, workspace.state_file_name())?;
+        let secret_files = left_out::find(workspace.repo)?;
+        for path in &secret_files {
+            console::note(&format!(
+                "git-pith: left out {path}, which may hold secrets; ignore it in .gitignore, or `git add` it."
+            ));
+        }
+        let everything =
+            StagedAllIndex::stage(workspace.repo, workspace.state_file_name(), &secret_files)?;
         let staged = taken(workspace, &everything.git, args)?;
         Ok(staged.map(|staged| Self {
             staged,
@@ -54,7 +64,7 @@ impl<'a> Selection<'a> {
 
     /// Brings the real index up to the commit that was made.
     pub fn keep(self) -> Result<()> {
-        self.everything.map_or(Ok(()), Everything::adopt)
+        self.everything.map_or(Ok(()), StagedAllIndex::adopt)
     }
 }
 
@@ -63,13 +73,13 @@ fn taken<'a>(workspace: Workspace<'a>, git: &Git, args: &[OsString]) -> Result<O
     if args.is_empty() {
         return workspace.staged(git);
     }
-    let rehearsal = Rehearsal::of(workspace.repo, git, args)?;
-    let mut staged = workspace.staged(&rehearsal.index.git)?;
+    let dry_run = DryRunCommit::of(workspace.repo, git, args)?;
+    let mut staged = workspace.staged(&dry_run.index.git)?;
     staged.iter_mut().for_each(|staged| {
         staged
             .change
             .files
-            .retain(|file| rehearsal.paths.contains(&file.path))
+            .retain(|file| dry_run.paths.contains(&file.path))
     });
     Ok(staged.filter(|staged| !staged.change.is_empty()))
 }

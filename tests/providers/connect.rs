@@ -1,0 +1,122 @@
+//! `git pith connect` with no terminal.
+
+use crate::mock::{Answer, Api, KEY, Mock};
+use crate::support::Repo;
+use crate::{SUBJECT, staged};
+
+fn with_claude() -> Repo {
+    staged().with_program("claude", &format!("echo '{SUBJECT}'"))
+}
+
+fn saved(repo: &Repo, scope: &str) -> String {
+    repo.git(&["config", scope, "--get-regexp", r"^pith\.(provider|model)"])
+        .stdout
+}
+
+#[test]
+fn the_list_runs_nothing_and_shows_no_key() {
+    let repo = with_claude()
+        .with_program("ollama", "")
+        .env("OPENROUTER_API_KEY", KEY);
+    let listed = repo.pith(&["connect"]).quiet().stdout;
+    let rows = listed
+        .lines()
+        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    assert_eq!(rows.collect::<Vec<_>>(), ["claude", "openrouter", "ollama"]);
+    assert!(!listed.contains(KEY) && !repo.exists("../args"));
+    assert_eq!(saved(&repo, "--local"), "");
+}
+
+#[test]
+fn it_says_what_will_leave_asks_one_fixed_question_and_saves() {
+    let repo = with_claude();
+    let run = repo.pith(&["connect", "claude"]).quiet();
+    run.says("will send the staged diff")
+        .says("with its tools off");
+    assert!(!repo.read("../prompt").contains("retry"));
+    assert_eq!(saved(&repo, "--local"), "pith.provider claude\n");
+    assert_eq!(repo.suggestion(), SUBJECT);
+    repo.pith(&["connect", "offline"]).quiet();
+    assert_ne!(repo.suggestion(), SUBJECT);
+}
+
+#[test]
+fn it_says_where_tools_stay_on() {
+    let repo = staged().with_program("gemini", &format!("echo '{SUBJECT}'"));
+    repo.pith(&["connect", "gemini"])
+        .quiet()
+        .says("not all of its tools can be switched off");
+}
+
+#[test]
+fn nothing_is_saved_unless_the_answer_is_usable() {
+    let mock = Mock::new([Answer::error(404, "model 'big' not found")]);
+    let repo = with_claude().with_program("llm", "echo 'Please sign in'");
+    repo.config("pith.baseUrl", &mock.origin);
+    repo.pith(&["connect", "claude", "--model", "mine"]).quiet();
+    for (name, cause) in [
+        ("llm", "(Please sign in)"),
+        ("codex", "is not on PATH"),
+        ("ollama", "(model 'big' not found)"),
+        ("gpt", "possible values"),
+    ] {
+        repo.pith(&["connect", name, "--model", "big"])
+            .exits(2)
+            .says(cause);
+        assert_eq!(
+            saved(&repo, "--local"),
+            "pith.model mine\npith.provider claude\n"
+        );
+    }
+    assert_eq!(mock.requests().len(), 1);
+}
+
+#[test]
+fn a_model_stays_with_its_provider() {
+    let mock = Mock::new([Api::Chat.says(SUBJECT)]);
+    let repo = with_claude();
+    repo.config("pith.baseUrl", &mock.origin);
+    repo.pith(&["connect", "ollama", "--model", "small", "--global"])
+        .quiet();
+    repo.pith(&["connect", "ollama"]).quiet();
+    assert_eq!(mock.requests()[1].body["model"], "small");
+    repo.pith(&["connect", "claude"]).quiet();
+    assert_eq!(repo.suggestion(), SUBJECT);
+    assert!(repo.read("../args").ends_with("[--model][haiku]"));
+    assert_eq!(
+        saved(&repo, "--global"),
+        "pith.model small\npith.provider ollama\n"
+    );
+}
+
+#[test]
+fn outside_a_repository_it_needs_global() {
+    let outside = Repo::folder().with_program("llm", &format!("echo '{SUBJECT}'"));
+    outside.pith(&["connect", "llm"]).exits(2).says("--global");
+    assert!(!outside.exists("../args"));
+    outside.pith(&["connect", "llm", "--global"]).quiet();
+    assert_eq!(saved(&outside, "--global"), "pith.provider llm\n");
+}
+
+#[test]
+fn it_warns_of_a_setting_that_outranks_the_saved_one() {
+    let repo = with_claude();
+    repo.pith(&["connect", "claude"]).quiet();
+    repo.pith(&["connect", "offline", "--global"])
+        .ok()
+        .says("here is still claude");
+    repo.env("PITH_PROVIDER", "claude")
+        .pith(&["connect", "offline"])
+        .ok()
+        .says("unset PITH_PROVIDER");
+}
+
+#[test]
+fn doctor_points_to_it_and_sees_a_program_that_is_logged_out() {
+    let repo = staged().with_program("llm", "echo 'Please sign in'");
+    repo.pith(&["doctor"]).says("`git pith connect`");
+    repo.env("PITH_PROVIDER", "llm")
+        .pith(&["doctor"])
+        .exits(1)
+        .says("Please sign in");
+}
