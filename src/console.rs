@@ -47,6 +47,15 @@ pub fn error(error: &anyhow::Error) {
     );
 }
 
+/// A path that is right where the user stands. Git runs a hook at the top of the work tree, wherever that is.
+pub fn path_for_user(file: &std::path::Path) -> String {
+    if crate::env::GIT_PREFIX.get().is_some() {
+        file.display().to_string()
+    } else {
+        path(file)
+    }
+}
+
 /// A path as short as it can be from here.
 pub fn path(path: &std::path::Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();

@@ -10,6 +10,8 @@ pub const PITH_HINT: Variable = Variable("PITH_HINT");
 pub const PITH_SKIP: Variable = Variable("PITH_SKIP");
 pub const PITH_STATE: Variable = Variable("PITH_STATE");
 pub const PITH_TASK_ID: Variable = Variable("PITH_TASK_ID");
+/// Set by `git pith commit` for the hooks that it starts: the snapshot that it has just computed.
+pub const GIT_PITH_FRESH_SNAPSHOT: Variable = Variable("GIT_PITH_FRESH_SNAPSHOT");
 
 // Git's.
 pub const GIT_AUTHOR_DATE: Variable = Variable("GIT_AUTHOR_DATE");
@@ -19,6 +21,7 @@ pub const GIT_CONFIG_COUNT: Variable = Variable("GIT_CONFIG_COUNT");
 pub const GIT_CONFIG_PARAMETERS: Variable = Variable("GIT_CONFIG_PARAMETERS");
 pub const GIT_DIR: Variable = Variable("GIT_DIR");
 pub const GIT_EDITOR: Variable = Variable("GIT_EDITOR");
+pub const GIT_INDEX_FILE: Variable = Variable("GIT_INDEX_FILE");
 pub const GIT_PREFIX: Variable = Variable("GIT_PREFIX");
 pub const GIT_WORK_TREE: Variable = Variable("GIT_WORK_TREE");
 

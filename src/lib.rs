@@ -17,6 +17,7 @@ mod install;
 mod interrupt;
 mod lint;
 mod message;
+mod plan;
 mod prompt;
 mod provider;
 mod report;
@@ -81,7 +82,12 @@ pub fn task_message(
     let snapshot = state
         .map_or(Ok(Snapshot::empty()), Snapshot::from_json)
         .context("cannot use the state")?;
-    let mut message = footer::completion(id, snapshot, footer::MAX_MESSAGE_BYTES)?;
+    let mut message = footer::completion(
+        id,
+        Some(snapshot),
+        message::trailers::TASK_KEY,
+        footer::MAX_MESSAGE_BYTES,
+    )?;
     message.pop();
     Ok(message)
 }

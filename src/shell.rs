@@ -15,6 +15,16 @@ pub fn command(script: &str) -> Command {
     command
 }
 
+/// A word as it has to be typed into a shell.
+pub fn quote(word: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./:=@+,%".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
 fn program() -> PathBuf {
     if !cfg!(windows) {
         return "/bin/sh".into();

@@ -10,6 +10,8 @@ pub enum TaskCommand {
     Start {
         /// 1 to 80 characters, with no white space
         id: String,
+        /// What the task is for; the draft of its first commit starts from these words
+        title: Vec<String>,
     },
     /// End the started task, with no commit
     Stop,

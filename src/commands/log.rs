@@ -83,7 +83,7 @@ fn each_row(repo: &Repo, args: &LogArgs, mut visit: impl FnMut(&Row) -> Result<(
     commits::each(repo, &range, &filters, |commit| {
         let message = sections::normalize(commit.message);
         let subject = message.lines().next().unwrap_or_default();
-        for record in record::of(&message)
+        for record in record::of(&message, crate::message::trailers::TASK_KEY)
             .iter()
             .filter(|record| args.task.as_ref().is_none_or(|task| task == record.task_id))
         {

@@ -12,6 +12,7 @@ mod install;
 mod log;
 mod manual;
 mod questions;
+mod refusal;
 mod suggest;
 mod task;
 mod verify;

@@ -5,18 +5,22 @@ use serde_json::json;
 
 use super::Outcome;
 use crate::cli::{Format, TaskCommand};
+use crate::compose;
 use crate::config::policy::Policy;
 use crate::git::repo::Repo;
 use crate::git::writes::{self, StagedAllIndex};
+use crate::message::buffer::Buffer;
 use crate::report::json;
-use crate::trail::footer::{self, Footer};
+use crate::trail::footer;
 use crate::trail::snapshot::Snapshot;
-use crate::workspace::{self, Workspace, state, task};
+use crate::trail::style::SnapshotWhen;
+use crate::workspace::stamping::Hashing;
+use crate::workspace::{self, Workspace, started, state};
 use crate::{console, env};
 
 pub fn run(command: TaskCommand) -> Result<Outcome> {
     match command {
-        TaskCommand::Start { id } => start(&Repo::open()?, &id),
+        TaskCommand::Start { id, title } => start_titled(&Repo::open()?, &id, &title.join(" ")),
         TaskCommand::Stop => stop(&Repo::open()?),
         TaskCommand::Show { format } => show(&Repo::open()?, format),
         TaskCommand::Complete { id, state } => complete(&Repo::open()?, id, state.json.as_deref()),
@@ -35,7 +39,16 @@ pub fn run(command: TaskCommand) -> Result<Outcome> {
 }
 
 pub fn start(repo: &Repo, id: &str) -> Result<Outcome> {
-    task::start(repo, id)?;
+    start_titled(repo, id, "")
+}
+
+fn start_titled(repo: &Repo, id: &str, title: &str) -> Result<Outcome> {
+    let title = compose::one_line(title);
+    started::start(
+        repo,
+        id,
+        Some(title.as_str()).filter(|title| !title.is_empty()),
+    )?;
     let place = repo.branch().map_or("this detached HEAD".into(), |branch| {
         format!("the branch {branch}")
     });
@@ -47,10 +60,10 @@ pub fn start(repo: &Repo, id: &str) -> Result<Outcome> {
 }
 
 fn stop(repo: &Repo) -> Result<Outcome> {
-    match task::started(repo) {
-        Some(id) => {
-            task::stop(repo)?;
-            console::line(&format!("Stopped {id}."))?;
+    match started::find(repo) {
+        Some(task) => {
+            started::stop(repo)?;
+            console::line(&format!("Stopped {}.", task.id))?;
         }
         None => console::note("No task was started here."),
     }
@@ -65,17 +78,25 @@ fn show(repo: &Repo, format: Format) -> Result<Outcome> {
     };
     if format == Format::Human {
         workspace
-            .preview(Footer::default(), true)?
+            .preview(Hashing::Now)?
             .iter()
             .try_for_each(|line| console::line(line))?;
         return Ok(Outcome::Fine);
     }
-    let (task, state) = (workspace.task()?, workspace.state_preview(true)?);
+    let preview = workspace.footer_preview(&Buffer::plain(""), Hashing::Now)?;
+    let task = workspace.task()?;
+    let why_no_task = if task.is_none() {
+        Some(workspace.why_no_task()?)
+    } else {
+        None
+    };
     console::result(&json::inert(&json!({
-        "task_id": task.as_ref().map(|task| &task.id),
-        "task_source": task.as_ref().map(|task| &task.source),
-        "snapshot": state.as_ref().map(|(value, _)| value.clone()).or(task.as_ref().map(|_| Snapshot::empty().value())),
-        "state_source": state.as_ref().map(|(_, source)| source),
+        "task_id": preview.task.ids.first(),
+        "task_source": preview.task.source,
+        "snapshot": preview.snapshot,
+        "state_source": preview.state_source,
+        "title": task.and_then(|task| workspace.task_title(&task)),
+        "why_no_task": why_no_task,
     }))?)?;
     Ok(Outcome::Fine)
 }
@@ -90,11 +111,12 @@ fn completion(
         (None, Some(repo)) => Workspace { repo, policy }.file_snapshot()?,
         (given, _) => given,
     };
-    footer::completion(
-        id,
-        snapshot.unwrap_or_else(Snapshot::empty),
-        policy.max_bytes(),
-    )
+    let snapshot = match policy.footer.snapshot {
+        SnapshotWhen::Always => Some(snapshot.unwrap_or_else(Snapshot::empty)),
+        SnapshotWhen::State => snapshot,
+        SnapshotWhen::Never => None,
+    };
+    footer::completion(id, snapshot, &policy.footer.task_key, policy.max_bytes())
 }
 
 fn complete(repo: &Repo, id: Option<String>, flag: Option<&str>) -> Result<Outcome> {
@@ -123,7 +145,9 @@ fn complete(repo: &Repo, id: Option<String>, flag: Option<&str>) -> Result<Outco
     } else {
         // The hooks would otherwise put an inherited PITH_STATE in the place of `--state`.
         let variables: Vec<_> = flag.map(|json| ("PITH_STATE", json)).into_iter().collect();
-        let bytes = repo.config.commit_encoding().encode(&message).0;
+        let bytes = repo.config.commit_charset().encode(&message).context(
+            "git config `i18n.commitEncoding` cannot hold this task's id or state; use ASCII",
+        )?;
         if !writes::commit(&everything.git, &bytes, &[], &variables)? {
             console::note(
                 "git-pith: the commit failed, so the task and your changes are as they were.",
@@ -132,8 +156,8 @@ fn complete(repo: &Repo, id: Option<String>, flag: Option<&str>) -> Result<Outco
         }
         everything.adopt()?;
     }
-    if task::started(repo).is_some_and(|started| started == id) {
-        task::stop(repo)?;
+    if started::find(repo).is_some_and(|task| task.id == id) {
+        started::stop(repo)?;
     }
     Ok(Outcome::Fine)
 }

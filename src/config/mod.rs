@@ -9,6 +9,7 @@ pub mod policy;
 pub mod provider;
 pub mod rules;
 pub mod schema;
+mod trail;
 
 /// A truth value as git spells it.
 pub fn boolean(value: &str) -> Option<bool> {

@@ -1,10 +1,14 @@
 //! Git config as plain data.
 
 use anyhow::{Context, Result, bail};
-use encoding_rs::Encoding;
 
+use crate::message::charset::Charset;
 use crate::message::cleanup;
 use crate::text;
+use crate::trail::style::FooterWhen;
+
+/// Stands in for `[footer] when` where the policy has none.
+pub const FOOTER_KEY: &str = "pith.footer";
 
 /// Keys and values in the order that git reads them. A key that has no value is `true`.
 #[derive(Clone, Debug, Default)]
@@ -85,17 +89,31 @@ impl GitConfig {
         }
     }
 
-    pub fn commit_encoding(&self) -> &'static Encoding {
-        encoding_named(self.get("i18n.commitEncoding").unwrap_or_default())
+    /// Whether git chooses a comment marker anew for each message.
+    pub fn picks_comment_marker(&self) -> bool {
+        self.cleanup()
+            .marker
+            .is_some_and(|marker| marker.eq_ignore_ascii_case("auto"))
     }
-}
 
-/// The encoding for one of git's names. What we cannot convert is left as UTF-8, whose bytes pass through.
-pub fn encoding_named(name: &str) -> &'static Encoding {
-    let label = if name.eq_ignore_ascii_case("latin-1") {
-        "latin1"
-    } else {
-        name
-    };
-    Encoding::for_label(label.as_bytes()).map_or(encoding_rs::UTF_8, Encoding::output_encoding)
+    pub fn commit_charset(&self) -> Charset {
+        Charset::named(self.get("i18n.commitEncoding").unwrap_or_default())
+    }
+
+    /// `None` where `pith.footer` is not set.
+    pub fn footer_when(&self) -> Result<Option<FooterWhen>> {
+        let Some(value) = self.get(FOOTER_KEY).filter(|value| !value.is_empty()) else {
+            return Ok(None);
+        };
+        match FooterWhen::ALL
+            .into_iter()
+            .find(|when| when.name().eq_ignore_ascii_case(value))
+        {
+            Some(when) => Ok(Some(when)),
+            None => bail!(
+                "git config `{FOOTER_KEY}` is {}; use task, always or never",
+                text::quoted(value)
+            ),
+        }
+    }
 }

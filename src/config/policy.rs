@@ -4,11 +4,15 @@ use anyhow::Result;
 use regex_lite::Regex;
 
 use super::entry::{self, Entry};
-use super::rules;
+use super::{rules, trail};
 use crate::lint::RuleId;
-use crate::lint::setting::Settings;
+use crate::lint::setting::{RequiredFooter, Settings};
+use crate::message::trailers::TASK_KEY;
 use crate::text;
-use crate::trail::id;
+use crate::trail::branch::BranchRules;
+use crate::trail::format::SubjectFormat;
+use crate::trail::id::UNTRACKED;
+use crate::trail::style::{FooterStyle, FooterWhen, SnapshotWhen};
 
 pub const MIN_CHARS: usize = 32;
 
@@ -20,7 +24,9 @@ pub struct Policy {
     pub instructions: String,
     /// Patterns for the files whose content no provider is sent.
     pub prompt_exclude: Vec<String>,
-    pub branch_pattern: Option<Regex>,
+    pub format: SubjectFormat,
+    pub footer: FooterStyle,
+    pub branch_rules: BranchRules,
     pub default_task: Option<String>,
     /// `None` for the default, which need not exist.
     pub state_file: Option<String>,
@@ -90,6 +96,13 @@ pub const KEYS: &[Key] = &[
     },
     Key {
         table: "subject",
+        name: "format",
+        shape: Shape::Text(Some("{header}")),
+        about: "Text around the conventional header, such as `[{task}] {header}` or `{emoji} {header}`.",
+        read: |policy, entry| trail::subject_format(entry).map(|format| policy.format = format),
+    },
+    Key {
+        table: "subject",
         name: "instructions",
         shape: Shape::Text(None),
         about: "Added to a provider's prompt.",
@@ -111,12 +124,61 @@ pub const KEYS: &[Key] = &[
         },
     },
     Key {
+        table: "footer",
+        name: "when",
+        shape: Shape::Choice(&FooterWhen::NAMES),
+        about: "Which commits get a footer: those with a task or a state, all, or none.",
+        read: |policy, entry| {
+            entry
+                .choice(&FooterWhen::NAMES)
+                .map(|choice| policy.footer.when = Some(FooterWhen::ALL[choice]))
+        },
+    },
+    Key {
+        table: "footer",
+        name: "task-key",
+        shape: Shape::Text(Some(TASK_KEY)),
+        about: "The trailer that holds the task id, such as `Refs`.",
+        read: |policy, entry| trail::task_key(entry).map(|key| policy.footer.task_key = key),
+    },
+    Key {
+        table: "footer",
+        name: "snapshot",
+        shape: Shape::Choice(&SnapshotWhen::NAMES),
+        about: "Whether a footer has a snapshot: always, only where there is a state, or never.",
+        read: |policy, entry| {
+            entry
+                .choice(&SnapshotWhen::NAMES)
+                .map(|choice| policy.footer.snapshot = SnapshotWhen::ALL[choice])
+        },
+    },
+    Key {
+        table: "task",
+        name: "keys",
+        shape: Shape::List(&[]),
+        about: "The only tracker keys. They are found anywhere in a branch's name and in any letter case.",
+        read: |policy, entry| {
+            trail::tracker_keys(entry).map(|keys| policy.branch_rules.keys = keys)
+        },
+    },
+    Key {
+        table: "task",
+        name: "issue-numbers",
+        shape: Shape::Flag(false),
+        about: "The branches `123-fix-login` and `issue-123` give the task id `#123`.",
+        read: |policy, entry| {
+            entry
+                .flag()
+                .map(|is_on| policy.branch_rules.issue_numbers = is_on)
+        },
+    },
+    Key {
         table: "task",
         name: "branch-pattern",
         shape: Shape::Text(None),
         about: "A regex whose first group is the task id in a branch's name.",
         read: |policy, entry| {
-            branch_pattern(entry).map(|pattern| policy.branch_pattern = Some(pattern))
+            trail::branch_pattern(entry).map(|pattern| policy.branch_rules.pattern = Some(pattern))
         },
     },
     Key {
@@ -124,7 +186,7 @@ pub const KEYS: &[Key] = &[
         name: "default",
         shape: Shape::Text(None),
         about: "The task id when nothing else gives one.",
-        read: |policy, entry| default_task(entry).map(|id| policy.default_task = Some(id)),
+        read: |policy, entry| trail::default_task(entry).map(|id| policy.default_task = Some(id)),
     },
     Key {
         table: "state",
@@ -208,7 +270,9 @@ impl Default for Policy {
             drafts_task_subjects: false,
             instructions: String::new(),
             prompt_exclude: Vec::new(),
-            branch_pattern: None,
+            format: SubjectFormat::default(),
+            footer: FooterStyle::default(),
+            branch_rules: BranchRules::default(),
             default_task: None,
             state_file: None,
             summarizes_state: false,
@@ -243,6 +307,12 @@ impl Policy {
                 }
             }
         }
+        policy.rules.required_footer = RequiredFooter {
+            task_key: policy.footer.task_key.clone(),
+            needs_snapshot: policy.footer.snapshot == SnapshotWhen::Always
+                && policy.footer.when != Some(FooterWhen::Never),
+            accepts_untracked: policy.default_task.as_deref() == Some(UNTRACKED),
+        };
         Ok(policy)
     }
 
@@ -318,23 +388,6 @@ fn misplaced(entry: &Entry) -> Option<anyhow::Error> {
             "unknown key `{}`; personal choices are git config, under `pith.`",
             entry.key
         ))
-    })
-}
-
-fn branch_pattern(entry: &Entry) -> Result<Regex> {
-    let pattern = entry.regex(entry.text()?)?;
-    if pattern.captures_len() < 2 {
-        return Err(
-            entry.error("`branch-pattern` needs a group, in parentheses, around the task id")
-        );
-    }
-    Ok(pattern)
-}
-
-fn default_task(entry: &Entry) -> Result<String> {
-    let task = entry.text()?;
-    id::fault(task).map_or(Ok(task.to_owned()), |fault| {
-        Err(entry.error(&format!("the `default` task id {fault}")))
     })
 }
 

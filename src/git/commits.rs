@@ -6,8 +6,8 @@ use anyhow::{Context, Result};
 
 use super::range::{self, Range};
 use super::repo::Repo;
-use crate::config::personal;
 use crate::files;
+use crate::message::charset::Charset;
 
 const FORMAT: &str = "--format=%H %P%n%an <%ae>%n%e%n%B%x00";
 const DATED_FORMAT: &str = "--format=%H %P%n%an <%ae>%ad%n%e%n%B%x00";
@@ -53,7 +53,7 @@ pub fn each(
         let text = encoding_rs::UTF_8
             .decode_without_bom_handling(record.trim_ascii_start())
             .0;
-        let mut commit = parse(&text).context("cannot read the output of `git rev-list`")?;
+        let mut commit = parse(repo, &text).context("cannot read the output of `git rev-list`")?;
         commit.size += unread;
         if edge.contains(commit.id) {
             let parents = repo.parents(commit.id)?.len();
@@ -65,15 +65,21 @@ pub fn each(
     }
 }
 
-fn parse(record: &str) -> Option<Commit<'_>> {
+fn stored_size(repo: &Repo, id: &str) -> Option<usize> {
+    let commit = repo.raw_commit(id).ok()?;
+    let headers_end = memchr::memmem::find(&commit, b"\n\n")? + "\n\n".len();
+    Some(commit.len() - headers_end)
+}
+
+fn parse<'a>(repo: &Repo, record: &'a str) -> Option<Commit<'a>> {
     let mut fields = record.splitn(4, '\n');
     let (id, parents) = fields.next()?.split_once(' ')?;
     let (author, encoding, message) = (fields.next()?, fields.next()?, fields.next()?);
     let (author, date) = author.split_at(author.rfind('>')? + 1);
-    let size = if encoding.is_empty() {
-        message.len()
-    } else {
-        personal::encoding_named(encoding).encode(message).0.len()
+    // Git has converted the message to UTF-8 for us. Where we cannot convert it back, the commit itself tells.
+    let size = match Charset::named(encoding).encode(message) {
+        Some(bytes) => bytes.len(),
+        None => stored_size(repo, id)?,
     };
     Some(Commit {
         id,

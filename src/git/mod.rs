@@ -1,11 +1,14 @@
 //! The only user of git2 and of the git program.
 
 pub mod attributes;
+pub mod commit_command;
 pub mod commits;
 pub mod history;
+mod operation;
 pub mod patch;
 pub mod program;
 pub mod range;
+pub mod refs;
 pub mod rehearsal;
 pub mod repo;
 pub mod staged;

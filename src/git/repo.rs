@@ -104,16 +104,7 @@ impl Repo {
 
     /// `None` on a detached HEAD.
     pub fn branch(&self) -> Option<String> {
-        let target = match &self.library {
-            Some(library) => String::from_utf8_lossy(
-                library
-                    .find_reference("HEAD")
-                    .ok()?
-                    .symbolic_target_bytes()?,
-            )
-            .into_owned(),
-            None => self.git.text(["symbolic-ref", "--quiet", "HEAD"]).ok()?,
-        };
+        let target = self.symbolic_target("HEAD")?;
         target.strip_prefix("refs/heads/").map(str::to_owned)
     }
 
@@ -129,8 +120,7 @@ impl Repo {
 
     /// The parents that a commit names, though a shallow clone may hide them.
     pub fn parents(&self, commit: &str) -> Result<Vec<String>> {
-        Ok(self
-            .raw_commit(commit)?
+        Ok(String::from_utf8_lossy(&self.raw_commit(commit)?)
             .lines()
             .skip(1)
             .map_while(|line| line.strip_prefix("parent "))
@@ -138,7 +128,7 @@ impl Repo {
             .collect())
     }
 
-    fn raw_commit(&self, id: &str) -> Result<String> {
+    pub(super) fn raw_commit(&self, id: &str) -> Result<Vec<u8>> {
         let read = |library: &Repository| {
             Some(
                 library
@@ -150,60 +140,10 @@ impl Repo {
                     .to_vec(),
             )
         };
-        let bytes = self
-            .library
-            .as_ref()
-            .and_then(read)
-            .map_or_else(|| self.git.output(["cat-file", "commit", id]), Ok)?;
-        Ok(String::from_utf8_lossy(&bytes).into_owned())
-    }
-
-    /// `--amend -m` looks like `-m` to a hook, but for the author's date, which is HEAD's and lies in the past.
-    pub fn seems_to_amend(&self) -> bool {
-        let date = env::GIT_AUTHOR_DATE.get().unwrap_or_default();
-        let date = date.trim_start_matches('@');
-        let now = std::time::UNIX_EPOCH
-            .elapsed()
-            .unwrap_or_default()
-            .as_secs();
-        let is_past = date
-            .split(' ')
-            .next()
-            .and_then(|seconds| seconds.parse::<u64>().ok())
-            .is_some_and(|seconds| seconds + 10 < now);
-        let is_heads = |commit: String| {
-            commit
-                .lines()
-                .any(|line| line.starts_with("author ") && line.ends_with(date))
-        };
-        is_past
-            && self
-                .head()
-                .and_then(|head| self.raw_commit(&head).ok())
-                .is_some_and(is_heads)
-    }
-
-    pub fn is_merging(&self) -> bool {
-        self.git_dir.join("MERGE_HEAD").exists()
-    }
-
-    pub fn is_picking(&self) -> bool {
-        match &self.library {
-            Some(_) => self.git_dir.join("CHERRY_PICK_HEAD").exists(),
-            // With reftable it is a ref, and no file.
-            None => self
-                .git
-                .output(["rev-parse", "--quiet", "--verify", "CHERRY_PICK_HEAD"])
-                .is_ok(),
+        match self.library.as_ref().and_then(read) {
+            Some(bytes) => Ok(bytes),
+            None => self.git.output(["cat-file", "commit", id]),
         }
-    }
-
-    /// Whether a rebase or a cherry-pick is under way.
-    pub fn is_replaying(&self) -> bool {
-        ["rebase-merge", "rebase-apply"]
-            .iter()
-            .any(|folder| self.git_dir.join(folder).exists())
-            || self.is_picking()
     }
 
     pub fn author_name(&self) -> String {

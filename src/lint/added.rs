@@ -42,10 +42,13 @@ fn repeated_footers(message: &Message) -> HashSet<usize> {
         let earlier = ours.filter(|trailer| trailer.key == key).rev().skip(1);
         starts.extend(earlier.map(|trailer| trailer.line.start));
     }
-    // Git indents the messages that it lists in a squash, which hides their footers from the scan.
-    let indented = trailers::lines(message.text)
-        .filter(|(_, line)| line.starts_with("    ") && trailers::is_exact(line.trim_start()));
-    starts.extend(indented.map(|(span, _)| span.start));
+    starts.extend(
+        message
+            .scan
+            .indented
+            .iter()
+            .map(|trailer| trailer.line.start),
+    );
     starts
 }
 

@@ -6,6 +6,8 @@ use super::RuleId;
 use super::pattern::Pattern;
 use super::rule::Rule;
 use super::rules;
+use crate::message::trailers::TASK_KEY;
+use crate::trail::id::UNTRACKED;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Level {
@@ -107,22 +109,45 @@ impl Setting {
     }
 }
 
+/// What `task-id-required` asks for, which follows from `[footer]` and `[task]`.
 #[derive(Clone)]
-pub struct Settings(Vec<(&'static Rule, Setting)>);
+pub struct RequiredFooter {
+    pub task_key: String,
+    pub needs_snapshot: bool,
+    /// Whether `untracked` is the policy's own default, and so a real id.
+    pub accepts_untracked: bool,
+}
+
+impl RequiredFooter {
+    pub fn accepts(&self, id: &str) -> bool {
+        id != UNTRACKED || self.accepts_untracked
+    }
+}
+
+#[derive(Clone)]
+pub struct Settings {
+    rules: Vec<(&'static Rule, Setting)>,
+    pub required_footer: RequiredFooter,
+}
 
 impl Default for Settings {
     fn default() -> Self {
-        Self(
-            rules::all()
+        Self {
+            rules: rules::all()
                 .map(|rule| (rule, Setting::default_of(rule)))
                 .collect(),
-        )
+            required_footer: RequiredFooter {
+                task_key: TASK_KEY.to_owned(),
+                needs_snapshot: true,
+                accepts_untracked: false,
+            },
+        }
     }
 }
 
 impl Settings {
     pub fn set(&mut self, id: RuleId, setting: Setting) {
-        if let Some(entry) = self.0.iter_mut().find(|(rule, _)| rule.id == id) {
+        if let Some(entry) = self.rules.iter_mut().find(|(rule, _)| rule.id == id) {
             entry.1 = setting;
         }
     }
@@ -148,7 +173,7 @@ impl Settings {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&'static Rule, &Setting)> {
-        self.0.iter().map(|(rule, setting)| (*rule, setting))
+        self.rules.iter().map(|(rule, setting)| (*rule, setting))
     }
 
     pub fn in_force(&self) -> impl Iterator<Item = (&'static Rule, &Setting)> {

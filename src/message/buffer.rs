@@ -2,12 +2,13 @@
 //! they leave alone keep their bytes in any encoding.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::ops::Range;
 
-use encoding_rs::Encoding;
-
+use super::charset::Charset;
 use super::cleanup::{self, Cleanup, Mode};
-use super::trailers::Scan;
+use super::scan::Scan;
+use super::trailers::TASK_KEY;
 
 /// What follows the comment marker in each comment of ours.
 const GUTTER: &str = " pith|";
@@ -16,7 +17,9 @@ const GUTTER: &str = " pith|";
 pub struct Buffer {
     pub raw: Vec<u8>,
     pub cleanup: Cleanup,
-    pub encoding: &'static Encoding,
+    pub charset: Charset,
+    /// The trailer that holds a task id. `TASK-ID` is read beside it.
+    pub task_key: String,
 }
 
 impl Buffer {
@@ -27,15 +30,11 @@ impl Buffer {
             marker: "#".into(),
             cuts: false,
         };
-        Self {
-            raw: text.into(),
-            cleanup,
-            encoding: encoding_rs::UTF_8,
-        }
+        Self::new(text.into(), cleanup, Charset::Utf8)
     }
 
     /// Git misses a scissors line that an editor has saved with CRLF, and would commit the diff under it.
-    pub fn new(mut raw: Vec<u8>, cleanup: Cleanup, encoding: &'static Encoding) -> Self {
+    pub fn new(mut raw: Vec<u8>, cleanup: Cleanup, charset: Charset) -> Self {
         let start = cleanup.above_scissors(&raw).len();
         let ending = cleanup::lines(&raw[start..])
             .next()
@@ -46,7 +45,8 @@ impl Buffer {
         Self {
             raw,
             cleanup,
-            encoding,
+            charset,
+            task_key: TASK_KEY.to_owned(),
         }
     }
 
@@ -60,33 +60,20 @@ impl Buffer {
     }
 
     pub fn stored_size(&self) -> usize {
-        if self.encoding == encoding_rs::UTF_8 {
+        if self.charset == Charset::Utf8 {
             self.stored_text().len()
         } else {
             self.stored().len()
         }
     }
 
-    /// Git stores each stray byte of a UTF-8 message as the Latin-1 character of that number.
     pub fn decode<'a>(&self, bytes: &'a [u8]) -> Cow<'a, str> {
-        if self.encoding != encoding_rs::UTF_8 {
-            return self.encoding.decode_without_bom_handling(bytes).0;
-        }
-        let as_git_does = |chunk: std::str::Utf8Chunk<'a>| {
-            chunk
-                .valid()
-                .chars()
-                .chain(chunk.invalid().iter().copied().map(char::from))
-        };
-        str::from_utf8(bytes).map_or_else(
-            |_| bytes.utf8_chunks().flat_map(as_git_does).collect(),
-            Cow::Borrowed,
-        )
+        self.charset.decode(bytes)
     }
 
     /// Whether the commit encoding has every character of a text.
     pub fn can_hold(&self, text: &str) -> bool {
-        !self.encoding.encode(text).2
+        self.charset.can_hold(text)
     }
 
     /// The lines that git keeps above any scissors, each with its place in `raw`.
@@ -108,23 +95,13 @@ impl Buffer {
     }
 
     pub fn scan(&self) -> Scan {
-        Scan::of(self.content(), &self.cleanup.marker)
+        Scan::of(self.content(), &self.cleanup.marker, &self.task_key)
     }
 
     /// Puts `text` in the place of a range of whole lines.
     pub fn splice(&mut self, lines: Range<usize>, text: &str) {
         let needs_break = lines.start > 0 && self.raw[lines.start - 1] != b'\n';
-        let text: String = text
-            .chars()
-            .map(|c| {
-                if self.can_hold(c.encode_utf8(&mut [0; 4])) {
-                    c
-                } else {
-                    '?'
-                }
-            })
-            .collect();
-        let bytes = self.encoding.encode(&text).0;
+        let bytes = self.charset.encode_lossy(text);
         self.raw.splice(
             lines,
             needs_break
@@ -165,12 +142,15 @@ impl Buffer {
 
     /// Replaces the first line that git keeps, and can part it from the next with a blank one.
     pub fn set_header(&mut self, header: &str, add_blank_line: bool) {
-        let first = self.content().find(|(_, line)| !line.is_empty());
-        if let Some((line, _)) = first {
-            self.splice(
-                line,
-                &format!("{header}\n{}", if add_blank_line { "\n" } else { "" }),
-            );
+        let Some((line, old)) = self.content().find(|(_, line)| !line.is_empty()) else {
+            return;
+        };
+        let is_changed = old != header;
+        if add_blank_line {
+            self.splice(line.end..line.end, "\n");
+        }
+        if is_changed {
+            self.splice(line, &format!("{header}\n"));
         }
     }
 
@@ -183,19 +163,45 @@ impl Buffer {
             .filter(|line| is_text(&self.raw[line.clone()]))
             .collect();
         self.remove(old);
-        let indent = |line: &[u8]| {
-            if self.cleanup.drops(line) {
-                &b" "[..]
-            } else {
-                b""
-            }
-        };
-        let lines = cleanup::lines(text).flat_map(|line| [indent(line), line]);
-        self.raw = lines
-            .chain([&b"\n"[..], &self.raw])
-            .flatten()
-            .copied()
+        self.raw = [
+            self.kept_from_stripping(text),
+            b"\n".to_vec(),
+            std::mem::take(&mut self.raw),
+        ]
+        .concat();
+    }
+
+    /// Puts text above what is there. Unless it `has_subject`, the first line stays free for one.
+    pub fn prepend_text(&mut self, text: &str, has_subject: bool) {
+        if text.is_empty() {
+            return;
+        }
+        // Trailers that `-s` or `--trailer` added join those of the text, or git would no longer see the latter.
+        let added = self.stored_text();
+        let present: HashSet<&str> = text.lines().collect();
+        let is_new = |line: &&str| !line.is_empty() && !present.contains(line);
+        let added: String = added
+            .lines()
+            .filter(is_new)
+            .flat_map(|line| [line, "\n"])
             .collect();
+        let text = format!("{}{text}\n", if has_subject { "" } else { "\n" });
+        self.set_text(&self.charset.encode_lossy(&text).into_owned());
+        if !added.is_empty() {
+            self.add_trailers(&added);
+        }
+    }
+
+    /// Indents the lines that git would take for comments.
+    fn kept_from_stripping(&self, text: &[u8]) -> Vec<u8> {
+        let mut kept = Vec::with_capacity(text.len());
+        for line in cleanup::lines(text) {
+            if self.cleanup.drops(line) {
+                kept.push(b' ');
+            }
+            kept.extend_from_slice(line);
+        }
+        kept
     }
 
     /// Adds lines to the message's trailers.
@@ -246,10 +252,29 @@ impl Buffer {
         }
     }
 
+    /// Takes out what `add_comments` put in. Where git keeps comments we added none, so a line that
+    /// looks like one of ours is the author's.
     pub fn remove_comments(&mut self) {
+        if self.cleanup.mode == Mode::Strip {
+            self.remove_lines_with_gutter();
+        }
+    }
+
+    /// As `remove_comments`, for text that an editor once held, whatever git does with it now.
+    pub fn remove_lines_with_gutter(&mut self) {
         let start = format!("{}{GUTTER}", self.cleanup.marker);
         if memchr::memmem::find(&self.raw, start.as_bytes()).is_some() {
             self.retain_lines(|_, line| !line.starts_with(start.as_bytes()));
         }
+    }
+
+    /// Whether the file holds the help and the status that git writes for an editor.
+    pub fn has_gits_comments(&self) -> bool {
+        self.cleanup.has_status_block(&self.raw)
+    }
+
+    /// Whether git will store a scissors line, and with it the diff below.
+    pub fn stores_scissors(&self) -> bool {
+        !self.cleanup.cuts && self.cleanup.above_scissors(&self.raw).len() < self.raw.len()
     }
 }

@@ -20,6 +20,16 @@ pub struct Cleanup {
     pub cuts: bool,
 }
 
+/// Whether git opens an editor on a message, which decides how it cleans the message up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Editor {
+    Opens,
+    Skipped,
+    /// `GIT_EDITOR=:` is git's sign for no editor, and also a real editor that does nothing.
+    /// Only that editor is given a file with git's comments in it.
+    SkippedOrColon,
+}
+
 /// The git config that bears on clean-up.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
@@ -32,7 +42,7 @@ pub struct Settings {
 
 impl Cleanup {
     /// How git will treat `raw`. Hooks cannot see flags, so the file's own shape is evidence too.
-    pub fn infer(settings: &Settings, editor_opens: bool, raw: &[u8]) -> Self {
+    pub fn infer(settings: &Settings, editor: Editor, raw: &[u8]) -> Self {
         let older = settings
             .older_marker
             .as_deref()
@@ -49,7 +59,11 @@ impl Cleanup {
             marker,
             cuts: false,
         };
-        let is_editors_file = editor_opens || cleanup.has_status_block(raw);
+        let is_editors_file = match editor {
+            Editor::Opens => true,
+            Editor::Skipped => false,
+            Editor::SkippedOrColon => cleanup.has_status_block(raw),
+        };
         cleanup.cuts = is_editors_file || settings.verbose;
         cleanup.mode = match settings.cleanup.as_deref() {
             Some("verbatim") => Mode::Verbatim,
@@ -113,7 +127,7 @@ impl Cleanup {
 
     /// Whether `raw` ends in the help and status that git writes for an editor. In every language
     /// that block has an empty comment line, and quotes the marker or lists files after a tab.
-    fn has_status_block(&self, raw: &[u8]) -> bool {
+    pub fn has_status_block(&self, raw: &[u8]) -> bool {
         let marker = self.marker.as_bytes();
         let above = self.above_scissors(raw);
         let (before, after) = (lines(above).rev(), lines(&raw[above.len()..]));

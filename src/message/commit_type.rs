@@ -23,6 +23,7 @@ struct Row {
     name: &'static str,
     /// A few words for someone who has to choose; empty where the name says it all.
     summary: &'static str,
+    gitmoji: &'static str,
     /// Other spellings, which a correction may replace with the name.
     synonyms: &'static [&'static str],
     /// Types of a team's own that mean about the same.
@@ -35,6 +36,7 @@ const TABLE: [Row; CommitType::ALL.len()] = [
     Row {
         name: "feat",
         summary: "new behaviour",
+        gitmoji: "✨",
         synonyms: &["feature", "features"],
         related: &[
             "add",
@@ -50,6 +52,7 @@ const TABLE: [Row; CommitType::ALL.len()] = [
     Row {
         name: "fix",
         summary: "mends a bug",
+        gitmoji: "🐛",
         synonyms: &["bugfix", "bug", "hotfix", "fixes", "fixed"],
         related: &["patch", "security", "sec"],
         substitute: CommitType::Chore,
@@ -57,6 +60,7 @@ const TABLE: [Row; CommitType::ALL.len()] = [
     Row {
         name: "chore",
         summary: "upkeep",
+        gitmoji: "🔧",
         synonyms: &[],
         related: &[
             "chores",
@@ -76,6 +80,7 @@ const TABLE: [Row; CommitType::ALL.len()] = [
     Row {
         name: "docs",
         summary: "",
+        gitmoji: "📝",
         synonyms: &["doc", "documentation"],
         related: &[],
         substitute: CommitType::Chore,
@@ -83,6 +88,7 @@ const TABLE: [Row; CommitType::ALL.len()] = [
     Row {
         name: "refactor",
         summary: "same behaviour",
+        gitmoji: "♻️",
         synonyms: &["refactoring", "refactored", "refact"],
         related: &["ref", "cleanup", "change", "changed", "remove", "removed"],
         substitute: CommitType::Chore,
@@ -90,6 +96,7 @@ const TABLE: [Row; CommitType::ALL.len()] = [
     Row {
         name: "test",
         summary: "",
+        gitmoji: "✅",
         synonyms: &["tests", "testing"],
         related: &["tst"],
         substitute: CommitType::Chore,
@@ -97,6 +104,7 @@ const TABLE: [Row; CommitType::ALL.len()] = [
     Row {
         name: "ci",
         summary: "",
+        gitmoji: "👷",
         synonyms: &[],
         related: &["cicd", "cd", "pipeline", "workflow", "ops", "infra"],
         substitute: CommitType::Build,
@@ -104,6 +112,7 @@ const TABLE: [Row; CommitType::ALL.len()] = [
     Row {
         name: "build",
         summary: "packaging",
+        gitmoji: "📦️",
         synonyms: &[],
         related: &["deps", "dep", "dependencies", "bld", "tooling"],
         substitute: CommitType::Chore,
@@ -111,6 +120,7 @@ const TABLE: [Row; CommitType::ALL.len()] = [
     Row {
         name: "style",
         summary: "formatting only",
+        gitmoji: "🎨",
         synonyms: &["format", "formatting", "fmt"],
         related: &["lint", "cs", "sty"],
         substitute: CommitType::Refactor,
@@ -118,6 +128,7 @@ const TABLE: [Row; CommitType::ALL.len()] = [
     Row {
         name: "perf",
         summary: "faster",
+        gitmoji: "⚡️",
         synonyms: &["performance"],
         related: &["optimize"],
         substitute: CommitType::Refactor,
@@ -125,6 +136,7 @@ const TABLE: [Row; CommitType::ALL.len()] = [
     Row {
         name: "revert",
         summary: "",
+        gitmoji: "⏪️",
         synonyms: &[],
         related: &["rollback"],
         substitute: CommitType::Fix,
@@ -184,6 +196,10 @@ impl CommitType {
 
     pub fn summary(self) -> Option<&'static str> {
         Some(self.row().summary).filter(|summary| !summary.is_empty())
+    }
+
+    pub fn gitmoji(self) -> &'static str {
+        self.row().gitmoji
     }
 
     pub fn substitute(self) -> Self {

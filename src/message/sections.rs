@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::header::{Header, Malformed};
-use super::trailers::{self, Scan};
+use super::scan::Scan;
+use super::trailers::{self, TASK_KEY};
 
 pub struct Message<'a> {
     /// With `\n` line breaks, and none at either end.
@@ -17,6 +18,11 @@ pub struct Message<'a> {
 
 impl<'a> Message<'a> {
     pub fn parse(text: &'a str) -> Self {
+        Self::parse_with_key(text, TASK_KEY)
+    }
+
+    /// `task_key` is the team's trailer for a task id.
+    pub fn parse_with_key(text: &'a str, task_key: &str) -> Self {
         let header_line = text.split('\n').next().unwrap_or_default();
         let mut rest = trailers::lines(text).skip(1);
         let footer_start = rest
@@ -30,7 +36,7 @@ impl<'a> Message<'a> {
             header: Header::parse(header_line),
             body: body_start..body_start + between.trim_end_matches('\n').len(),
             footer: footer_start..text.len(),
-            scan: Scan::of_text(text),
+            scan: Scan::of_text(text, task_key),
         }
     }
 

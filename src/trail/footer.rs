@@ -1,11 +1,17 @@
 //! Puts our trailers where git finds them, within the size of a message.
 
+use std::collections::HashSet;
+use std::ops::Range;
+
 use anyhow::{Result, ensure};
 
 use super::id;
 use super::snapshot::Snapshot;
 use crate::message::buffer::Buffer;
-use crate::message::trailers::{self, Key, SNAPSHOT_KEY, Scan, TASK_KEY};
+use crate::message::commit_type::CommitType;
+use crate::message::header::Header;
+use crate::message::scan::Scan;
+use crate::message::trailers::{self, Key, SNAPSHOT_KEY, TASK_KEY};
 use crate::text;
 
 pub const MAX_MESSAGE_BYTES: usize = 1024;
@@ -49,73 +55,97 @@ fn place(buffer: &mut Buffer, ids: &[String], snapshot: Option<String>) {
     let wanted: Vec<_> = ids
         .chain(snapshot.as_deref().map(|value| (Key::Snapshot, value)))
         .collect();
-    let scan = buffer.scan();
-    let present = scan
+    let old = buffer.scan();
+    let present = old
         .ours
         .iter()
         .map(|trailer| (trailer.key, trailer.value.as_str()));
-    if present.eq(wanted.iter().copied())
-        && scan.ours.iter().all(|trailer| scan.is_visible(trailer))
+    if present.eq(wanted.iter().copied()) && old.ours.iter().all(|trailer| old.is_visible(trailer))
     {
         return;
     }
-    let scan = if scan.ours.is_empty() {
-        scan
-    } else {
-        buffer.remove(scan.ours.into_iter().map(|trailer| trailer.line));
-        buffer.scan()
-    };
-    // To git, a list under `Changes:` is a trailer too.
-    let has_value = |line: &str| trailers::split(line).is_some_and(|(_, value)| !value.is_empty());
-    let block = scan.block.filter(|block| {
-        scan.ours.is_empty()
-            && buffer
-                .decode(&buffer.raw[block.clone()])
-                .lines()
-                .any(has_value)
-    });
-    // A paragraph of our own would hide the trailers above it from git; joining prose would hide ours.
-    let (at, mut lines) = block.map_or((scan.end, "\n".to_owned()), |block| {
-        (block.end, String::new())
-    });
+    // An id that was written under `TASK-ID` stays there when the team moves to another key.
+    let under_default_key: HashSet<&str> = old
+        .ours
+        .iter()
+        .filter(|trailer| !trailer.has_team_key)
+        .map(|trailer| trailer.value.as_str())
+        .collect();
+    let mut lines = String::new();
     for (key, value) in wanted {
-        lines += &format!(
-            "{}: {value}\n",
-            if key == Key::Task {
+        let name = match key {
+            Key::Snapshot => SNAPSHOT_KEY,
+            Key::Task
+                if under_default_key.contains(value)
+                    && !buffer.task_key.eq_ignore_ascii_case(TASK_KEY) =>
+            {
                 TASK_KEY
-            } else {
-                SNAPSHOT_KEY
             }
-        );
+            Key::Task => &buffer.task_key,
+        };
+        lines += &format!("{name}: {value}\n");
     }
-    buffer.splice(at..at, &lines);
+    buffer.remove(old.ours.iter().map(|trailer| trailer.line.clone()));
+    if lines.is_empty() {
+        return;
+    }
+    // A paragraph of our own would hide the trailers above it from git; joining prose would hide ours.
+    let scan = buffer.scan();
+    match scan.block {
+        // Where the scan still finds one of ours, that paragraph is an example that our footer had followed.
+        Some(block) if scan.ours.is_empty() && has_real_trailer(buffer, block.clone()) => {
+            buffer.splice(block.end..block.end, &lines);
+        }
+        _ => buffer.splice(scan.end..scan.end, &format!("\n{lines}")),
+    }
+}
+
+/// To git, a list under `Changes:` is a trailer too, and so is the subject of a squashed commit.
+fn has_real_trailer(buffer: &Buffer, block: Range<usize>) -> bool {
+    let is_subject = |line: &str| {
+        Header::parse(line).is_ok_and(|header| CommitType::named(header.kind()).is_some())
+    };
+    let has_value = |line: &str| trailers::split(line).is_some_and(|(_, value)| !value.is_empty());
+    buffer
+        .decode(&buffer.raw[block])
+        .lines()
+        .any(|line| has_value(line) && !is_subject(line))
 }
 
 pub fn completion_subject(id: &str) -> String {
     format!("{COMPLETION}{id}")
 }
 
-/// Whether this is the `task: complete ID` of a task that the message names in its footer.
-pub fn is_completion(header: &str, scan: &Scan) -> bool {
+/// The id in `task: complete ID`.
+pub fn completed_task(header: &str) -> Option<&str> {
     header
         .strip_prefix(COMPLETION)
-        .is_some_and(|id| scan.values(Key::Task).any(|named| named == id))
+        .filter(|id| id::fault(id).is_none())
+}
+
+/// Whether this is the `task: complete ID` of a task that the message names in its footer.
+pub fn is_completion(header: &str, scan: &Scan) -> bool {
+    completed_task(header).is_some_and(|id| scan.values(Key::Task).any(|named| named == id))
 }
 
 /// As far as a header alone can show it.
 pub fn is_completion_header(header: &str) -> bool {
-    header
-        .strip_prefix(COMPLETION)
-        .is_some_and(|id| id::fault(id).is_none())
+    completed_task(header).is_some()
 }
 
 /// The whole message that completes a task, with its final line break.
-pub fn completion(id: &str, snapshot: Snapshot, max_bytes: usize) -> Result<String> {
+pub fn completion(
+    id: &str,
+    snapshot: Option<Snapshot>,
+    task_key: &str,
+    max_bytes: usize,
+) -> Result<String> {
     id::validate(id, "the arguments")?;
     let mut buffer = Buffer::plain(&completion_subject(id));
+    buffer.task_key = task_key.to_owned();
     Footer {
         ids: vec![id.to_owned()],
-        snapshot: Some(snapshot),
+        snapshot,
     }
     .stamp(&mut buffer, max_bytes);
     let size = buffer.raw.len();

@@ -1,9 +1,11 @@
 //! Reads footers back out of a stored message.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::id;
-use crate::message::trailers::{self, Key};
+use crate::message::scan::Scan;
+use crate::message::squash;
+use crate::message::trailers::{self, Key, TASK_KEY};
 
 /// Either value may be empty, but not both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,11 +15,11 @@ pub struct Record<'a> {
 }
 
 /// Each task of a message once, with the last snapshot that follows it.
-pub fn of(message: &str) -> Vec<Record<'_>> {
+pub fn of<'a>(message: &'a str, task_key: &str) -> Vec<Record<'a>> {
     let mut records: Vec<Record> = Vec::new();
     let mut places = HashMap::new();
     let (mut waiting, mut last) = (Vec::new(), "");
-    for (key, value) in footer_lines(message) {
+    for (key, value) in footer_lines(message, task_key) {
         if key == Key::Snapshot {
             last = value;
             waiting
@@ -42,22 +44,41 @@ pub fn of(message: &str) -> Vec<Record<'_>> {
     records
 }
 
+/// Each id in the list that `git merge --squash` writes, once and oldest first.
+pub fn squashed_ids(list: &str, task_key: &str) -> Vec<String> {
+    let mut seen = HashSet::new();
+    let mut ids = Vec::new();
+    for commit in squash::commits(list) {
+        let named = of(&commit.message, task_key)
+            .into_iter()
+            .map(|record| record.task_id.to_owned());
+        ids.extend(named.filter(|id| !id.is_empty() && seen.insert(id.clone())));
+    }
+    ids
+}
+
 /// The state that a commit was made with: after a squash, the last of its snapshots.
 pub fn snapshot(message: &str) -> Option<&str> {
-    footer_lines(message)
+    footer_lines(message, TASK_KEY)
         .filter(|(key, _)| *key == Key::Snapshot)
         .map(|(_, value)| value)
         .last()
 }
 
-/// A squash leaves footers in mid-message, and may indent them.
-fn footer_lines(message: &str) -> impl Iterator<Item = (Key, &str)> {
-    let last_paragraph = message.trim_end().rfind("\n\n").unwrap_or(message.len());
-    let lines = trailers::lines(message).skip(1);
-    let candidates = lines.filter(move |(span, line)| {
-        span.start > last_paragraph || trailers::is_exact(line.trim_start())
-    });
-    candidates
-        .filter_map(|(_, line)| trailers::ours(line.trim_start()))
-        .filter(|(_, value)| !value.is_empty())
+/// The key and the value of each of our trailers, in the order of the message.
+fn footer_lines<'a>(
+    message: &'a str,
+    task_key: &str,
+) -> impl Iterator<Item = (Key, &'a str)> + use<'a> {
+    let Scan {
+        ours: mut found,
+        indented,
+        ..
+    } = Scan::of_text(message, task_key);
+    found.extend(indented);
+    found.sort_by_key(|trailer| trailer.line.start);
+    found.into_iter().filter_map(|trailer| {
+        let (_, value) = trailers::split(message[trailer.line].lines().next()?.trim_start())?;
+        (!value.is_empty()).then_some((trailer.key, value))
+    })
 }

@@ -149,14 +149,6 @@ impl Staged<'_> {
         })
     }
 
-    /// The draft for a hook. A rebase may make many commits, and waits for no provider.
-    pub fn draft(&self) -> Result<Draft> {
-        self.draft_as(DraftOptions {
-            stays_offline: self.workspace.repo.is_replaying(),
-            ..DraftOptions::default()
-        })
-    }
-
     /// From the provider, else the author's or an agent's words, else the change alone. What went
     /// wrong on the way makes one warning.
     pub fn draft_as(&self, options: DraftOptions) -> Result<Draft> {

@@ -5,6 +5,7 @@ use std::fs;
 use serde::{Deserialize, Serialize};
 
 use crate::git::repo::Repo;
+use crate::plan::Source;
 
 const FILE: &str = "handover";
 
@@ -12,11 +13,13 @@ const FILE: &str = "handover";
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Handover {
-    /// What this commit is made on. One that `commit-msg` never took up belongs to an older HEAD.
+    /// The commit that this one is made on, to tell a file that an earlier commit left behind.
     pub head: Option<String>,
-    /// Git's word for where the message came from, if an editor opens on a message of git's own.
-    pub source: Option<String>,
-    pub amends_merge: bool,
+    pub source: Source,
+    /// The commit whose message git took, as the user named it.
+    pub reused: Option<String>,
+    /// Whether `-F` was given a file that an editor once held, with git's comments in it.
+    pub is_old_editor_file: bool,
     /// The marker that `core.commentChar=auto` chose.
     pub marker: Option<String>,
     /// The cleaned template, where nothing was added to it.
@@ -47,9 +50,9 @@ impl Handover {
             return Self::default();
         };
         Self::forget(repo);
-        serde_json::from_slice(&json)
-            .ok()
-            .filter(|left: &Self| left.head == repo.head())
-            .unwrap_or_default()
+        match serde_json::from_slice::<Self>(&json) {
+            Ok(handover) if handover.head == repo.head() => handover,
+            _ => Self::default(),
+        }
     }
 }

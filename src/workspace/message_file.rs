@@ -8,9 +8,14 @@ use anyhow::Result;
 use encoding_rs::Encoding;
 
 use crate::config::personal::GitConfig;
+use crate::git::commit_command::CommitCommand;
+use crate::git::program::Git;
 use crate::message::buffer::Buffer;
-use crate::message::cleanup::Cleanup;
+use crate::message::cleanup::{Cleanup, Editor, Settings};
 use crate::{env, files};
+
+/// The first git that reads `core.commentString`.
+const COMMENT_STRING_SINCE: (u32, u32) = (2, 45);
 
 pub struct MessageFile {
     pub buffer: Buffer,
@@ -19,7 +24,7 @@ pub struct MessageFile {
     original: Vec<u8>,
 }
 
-/// Git sets this for a hook whenever it will open no editor.
+/// Git sets `GIT_EDITOR=:` for a hook whenever it will open no editor.
 pub fn editor_opens() -> bool {
     env::GIT_EDITOR.get().is_none_or(|editor| editor != ":")
 }
@@ -28,16 +33,12 @@ impl MessageFile {
     pub fn load(path: &Path, config: &GitConfig, editor_opens: bool) -> Result<Self> {
         let original = files::read_start(files::open(path)?, path)?;
         let buffer = buffer(&original, config, editor_opens);
-        let cleanup = &buffer.cleanup;
-        files::ensure_small(
-            if cleanup.cuts {
-                cleanup.above_scissors(&original)
-            } else {
-                &original
-            }
-            .len(),
-            path,
-        )?;
+        let kept = if buffer.cleanup.cuts {
+            buffer.cleanup.above_scissors(&original)
+        } else {
+            &original
+        };
+        files::ensure_small(kept.len(), path)?;
         Ok(Self {
             buffer,
             path: path.to_owned(),
@@ -60,21 +61,61 @@ impl MessageFile {
 }
 
 pub fn buffer(bytes: &[u8], config: &GitConfig, editor_opens: bool) -> Buffer {
-    let encoding = config.commit_encoding();
+    let charset = config.commit_charset();
     // Git would store a byte order mark as part of the subject, and refuses UTF-16.
-    let raw = match Encoding::for_bom(bytes) {
+    let unmarked = Encoding::for_bom(bytes).and_then(|(marked, _)| {
         // Git's clean-up of `-F` adds one byte, which is half a character in UTF-16.
-        Some((marked, _)) => encoding
-            .encode(
-                marked
-                    .decode(bytes)
-                    .0
-                    .trim_end_matches(char::REPLACEMENT_CHARACTER),
-            )
-            .0
-            .into_owned(),
-        None => bytes.to_vec(),
+        let text = marked.decode(bytes).0;
+        charset
+            .encode(text.trim_end_matches(char::REPLACEMENT_CHARACTER))
+            .map(|bytes| bytes.into_owned())
+    });
+    let raw = unmarked.unwrap_or_else(|| bytes.to_vec());
+    let editor = if editor_opens {
+        Editor::Opens
+    } else {
+        Editor::SkippedOrColon
     };
-    let cleanup = Cleanup::infer(&config.cleanup(), editor_opens, &raw);
-    Buffer::new(raw, cleanup, encoding)
+    let cleanup = Cleanup::infer(&cleanup_settings(config, editor_opens), editor, &raw);
+    Buffer::new(raw, cleanup, charset)
+}
+
+/// Whether text that came by `-F` is a file that an editor once held, such as an old `COMMIT_EDITMSG`.
+pub fn is_old_editor_file(buffer: &Buffer) -> bool {
+    !editor_opens()
+        && buffer.has_gits_comments()
+        && !CommitCommand::running().is_some_and(|command| command.edits)
+}
+
+/// With `-F`, git keeps the comments and the diff in such a file, unless a flag says otherwise.
+pub fn treat_as_old_editor_file(buffer: &mut Buffer, config: &GitConfig) {
+    let command = CommitCommand::running().unwrap_or_default();
+    let configured = config.cleanup();
+    let settings = Settings {
+        cleanup: command.cleanup.or(configured.cleanup),
+        verbose: command.is_verbose || configured.verbose,
+        ..configured
+    };
+    buffer.cleanup = Cleanup::infer(&settings, Editor::Skipped, &buffer.raw);
+    buffer.remove_lines_with_gutter();
+}
+
+fn cleanup_settings(config: &GitConfig, editor_opens: bool) -> Settings {
+    let mut settings = config.cleanup();
+    let strips_comments = editor_opens || settings.cleanup.as_deref() == Some("strip");
+    if strips_comments && settings.older_marker.is_some() && !git_reads_comment_string() {
+        settings.marker = settings.older_marker.take();
+    }
+    settings
+}
+
+fn git_reads_comment_string() -> bool {
+    let version = Git::default().text(["version"]).unwrap_or_default();
+    let mut numbers = version
+        .split([' ', '.'])
+        .filter_map(|part| part.parse::<u32>().ok());
+    numbers
+        .next()
+        .zip(numbers.next())
+        .is_none_or(|version| version >= COMMENT_STRING_SINCE)
 }

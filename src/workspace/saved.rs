@@ -4,98 +4,120 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use sha2::{Digest, Sha256};
 
-use super::{Workspace, message_file};
+use super::handover::Handover;
 use crate::files;
 use crate::git::repo::Repo;
-use crate::message::buffer::Buffer;
-use crate::message::trailers::Key;
-use crate::trail::footer;
+use crate::trail::snapshot;
 
 /// The text alone, so that `git commit -F` takes it.
 const TEXT: &str = "message";
 /// The one before, in case a second refusal replaced a text that was still wanted.
 const PREVIOUS: &str = "message.old";
-/// HEAD, a space, and git's word for the kind of commit.
+/// Where the text was refused: HEAD, a space and the occasion's word, then the branch on a second line.
+/// Format 1 has no second line, and so fits any branch.
 const ORIGIN: &str = "message.origin";
 
-pub const HOW_TO_RESUME: &str = "; a plain `git commit` reopens it";
+/// The kind of commit that a text was written for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Occasion {
+    New,
+    Amend,
+    /// `-c` or `-C` with this revision.
+    Reuse(String),
+    /// A squash, a revert or a cherry-pick. The hash of what it left in the git directory tells it from any other.
+    Prepared(String),
+}
 
-pub struct Saved {
-    pub text: Vec<u8>,
-    /// Empty for an ordinary commit.
-    pub source: String,
+impl Occasion {
+    /// That of the commit which runs this hook.
+    pub fn present(repo: &Repo, handover: &Handover) -> Self {
+        if repo.is_amending(handover.reused.as_deref()) {
+            return Self::Amend;
+        }
+        if let Some(revision) = &handover.reused {
+            return Self::Reuse(revision.clone());
+        }
+        let Some(message) = repo.squash_message().or_else(|| repo.merge_message()) else {
+            return Self::New;
+        };
+        let stops = [repo.is_picking(), repo.is_reverting()].map(u8::from);
+        Self::Prepared(snapshot::label(
+            &Sha256::new()
+                .chain_update(stops)
+                .chain_update(message)
+                .finalize(),
+        ))
+    }
+
+    fn word(&self) -> String {
+        match self {
+            Self::New => String::new(),
+            Self::Amend => "commit".to_owned(),
+            Self::Reuse(revision) => format!("reuse {revision}"),
+            Self::Prepared(hash) => format!("prepared {hash}"),
+        }
+    }
+
+    fn from_word(word: &str) -> Self {
+        match word.split_once(' ') {
+            Some(("reuse", revision)) => Self::Reuse(revision.to_owned()),
+            Some(("prepared", hash)) => Self::Prepared(hash.to_owned()),
+            _ if word == "commit" => Self::Amend,
+            _ => Self::New,
+        }
+    }
 }
 
 pub fn path(repo: &Repo) -> PathBuf {
     repo.private_file(TEXT)
 }
 
-/// Saves what the author wrote. `source` is git's word for the kind of commit.
-pub fn keep_refused(repo: &Repo, mut buffer: Buffer, source: &str) -> Result<PathBuf> {
-    if !message_file::editor_opens() && !repo.is_replaying() {
-        unstamp(repo, &mut buffer);
-    }
-    keep(repo, &buffer.stored(), source)
-}
-
-/// Takes out a footer that `prepare-commit-msg` added and the next attempt will add again, lest it go stale.
-fn unstamp(repo: &Repo, buffer: &mut Buffer) {
-    let (policy, scan) = (super::policy(repo).unwrap_or_default(), buffer.scan());
-    let task = (!scan.ours.is_empty())
-        .then(|| {
-            Workspace {
-                repo,
-                policy: &policy,
-            }
-            .task()
-            .ok()
-            .flatten()
-        })
-        .flatten();
-    let is_current = scan
-        .values(Key::Task)
-        .all(|id| task.as_ref().is_some_and(|task| task.id == id));
-    if is_current && !footer::is_completion(&buffer.header(), &scan) {
-        buffer.remove(scan.ours.into_iter().map(|trailer| trailer.line));
-    }
-}
-
-fn keep(repo: &Repo, text: &[u8], source: &str) -> Result<PathBuf> {
+/// Saves a text, for the next editor on this branch and HEAD to start from.
+pub fn keep(repo: &Repo, text: &[u8], occasion: &Occasion) -> Result<PathBuf> {
     let path = path(repo);
     if fs::read(&path).is_ok_and(|old| old != text) {
-        retire(repo);
+        make_room(repo);
     }
     files::write(&path, text)?;
+    let (head, branch) = (
+        repo.head().unwrap_or_default(),
+        repo.branch().unwrap_or_default(),
+    );
     files::write(
         &repo.private_file(ORIGIN),
-        format!("{} {source}", repo.head().unwrap_or_default()).as_bytes(),
+        format!("{head} {}\n{branch}", occasion.word()).as_bytes(),
     )?;
     Ok(path)
 }
 
-/// For a file that is too large to read.
+/// Saves a file that is too large to read. It is not reopened.
 pub fn keep_copy(repo: &Repo, file: &Path) -> Result<PathBuf> {
-    retire(repo);
+    make_room(repo);
     let path = path(repo);
-    files::replace(&path, b"", fs::File::open(file)?).map(|()| path)
+    files::replace(&path, b"", fs::File::open(file)?)?;
+    Ok(path)
 }
 
-/// The text that was refused on this HEAD.
-pub fn find(repo: &Repo) -> Option<Saved> {
+fn make_room(repo: &Repo) {
+    retire(repo);
+    let _ = fs::rename(path(repo), repo.private_file(PREVIOUS));
+}
+
+/// What the saved text was written for, if it was refused on this branch and HEAD.
+pub fn occasion(repo: &Repo) -> Option<Occasion> {
     let origin = fs::read_to_string(repo.private_file(ORIGIN)).ok()?;
-    let (_, source) = origin
-        .split_once(' ')
-        .filter(|(head, _)| *head == repo.head().unwrap_or_default())?;
-    Some(Saved {
-        text: fs::read(path(repo)).ok()?,
-        source: source.to_owned(),
-    })
+    let (first_line, is_this_branch) = match origin.split_once('\n') {
+        Some((first_line, branch)) => (first_line, branch == repo.branch().unwrap_or_default()),
+        None => (origin.as_str(), true),
+    };
+    let (head, word) = first_line.split_once(' ')?;
+    let is_here = is_this_branch && head == repo.head().unwrap_or_default() && path(repo).is_file();
+    is_here.then(|| Occasion::from_word(word))
 }
 
-/// Stops offering the text, but keeps it on disk.
+/// Stops offering the text. It stays on disk until the next refusal needs its place.
 pub fn retire(repo: &Repo) {
-    if fs::rename(path(repo), repo.private_file(PREVIOUS)).is_ok() {
-        let _ = fs::remove_file(repo.private_file(ORIGIN));
-    }
+    let _ = fs::remove_file(repo.private_file(ORIGIN));
 }

@@ -1,18 +1,14 @@
-//! The present state, and the footer that a message gets from it and the task.
+//! The present state.
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::{Workspace, task};
+use super::Workspace;
 use crate::config::policy::DEFAULT_STATE_FILE;
-use crate::lint::Stage;
-use crate::message::buffer::Buffer;
-use crate::message::trailers::{SNAPSHOT_KEY, TASK_KEY};
+use crate::env;
 use crate::state::{self, Kind, StateFile};
-use crate::trail::footer::{self, Footer};
 use crate::trail::snapshot::Snapshot;
-use crate::{env, text};
 
 /// The state that `--state` or else `PITH_STATE` gives.
 pub fn inline(flag: Option<&str>) -> Result<Option<Snapshot>> {
@@ -59,82 +55,12 @@ impl Workspace<'_> {
             .transpose()
     }
 
-    /// Gives a message its footer. `is_fresh` tells a snapshot that was read for this very commit.
-    pub fn stamp(&self, buffer: &mut Buffer, is_fresh: impl Fn(&str) -> bool) -> Result<()> {
-        let scan = buffer.scan();
-        let mut footer = Footer::found(&scan);
-        if footer.ids.is_empty() {
-            footer.ids.extend(self.task()?.map(|task| task.id));
+    /// The state to record in a commit: that of `--state` or `PITH_STATE`, or else the file's.
+    pub fn snapshot_to_record(&self, flag: Option<&str>) -> Result<Option<Snapshot>> {
+        match inline(flag)? {
+            Some(given) => Ok(Some(given)),
+            None => self.file_snapshot(),
         }
-        let header = buffer.header();
-        let keeps_own = scan
-            .snapshot()
-            .is_some_and(|own| is_fresh(own) || footer::is_completion(&header, &scan));
-        let present = match inline(None)? {
-            None if !keeps_own => self.file_snapshot()?,
-            given => given,
-        };
-        footer.snapshot = present
-            .or(footer.snapshot)
-            .or_else(|| (!footer.ids.is_empty()).then(Snapshot::empty));
-        footer.stamp(buffer, self.policy.max_bytes());
-        Ok(())
-    }
-
-    /// As `stamp`, but a replayed commit keeps its message. Returns the stage at which to check it.
-    pub fn stamp_unless_replaying(
-        &self,
-        buffer: &mut Buffer,
-        is_fresh: impl Fn(&str) -> bool,
-    ) -> Result<Stage> {
-        if self.repo.is_replaying() {
-            return Ok(Stage::Replaying);
-        }
-        self.stamp(buffer, is_fresh).map(|()| Stage::Writing)
-    }
-
-    /// Lines that show the footer to come. With `hashes` off, no large file is read for them.
-    pub fn preview(&self, found: Footer, hashes: bool) -> Result<Vec<String>> {
-        let mut lines: Vec<String> = found
-            .ids
-            .iter()
-            .map(|id| format!("  {TASK_KEY}: {id}"))
-            .collect();
-        let mut sources = Vec::new();
-        if let Some(task) = if lines.is_empty() { self.task()? } else { None } {
-            lines.push(format!("  {TASK_KEY}: {}", task.id));
-            sources.push(format!("the id from {}", task.source));
-        }
-        let has_task = !lines.is_empty();
-        let value = match self.state_preview(hashes)? {
-            Some((value, source)) => {
-                sources.push(format!("the state from {source}"));
-                Some(value)
-            }
-            None if found.snapshot.is_some() => found.snapshot.map(|snapshot| snapshot.value()),
-            None => {
-                sources.push("no state".into());
-                has_task.then(|| Snapshot::empty().value())
-            }
-        };
-        lines.extend(
-            value.map(|value| format!("  {SNAPSHOT_KEY}: {}", text::ellipsize(&value, 120))),
-        );
-        if !lines.is_empty() {
-            let sources = if sources.is_empty() {
-                String::new()
-            } else {
-                format!(", with {}", sources.join(" and "))
-            };
-            lines.insert(0, format!("The next commit gets this footer{sources}:"));
-        }
-        if !has_task {
-            lines.push(format!(
-                "There is no task, so no {TASK_KEY}; {}.",
-                task::HOW_TO_START
-            ));
-        }
-        Ok(lines)
     }
 
     /// The present snapshot and where it comes from.

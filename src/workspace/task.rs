@@ -1,14 +1,11 @@
-//! Which task a commit belongs to.
-
-use std::fs;
+//! Which task the user is working on.
 
 use anyhow::Result;
 
-use super::Workspace;
-use crate::git::repo::Repo;
-use crate::git::writes;
+use super::{Workspace, started};
+use crate::state::StateFile;
 use crate::trail::id;
-use crate::{env, files};
+use crate::{env, text};
 
 pub const HOW_TO_START: &str = "start one with `git pith task start ID`";
 
@@ -16,84 +13,103 @@ pub struct Task {
     pub id: String,
     /// Where the id came from, to follow "from".
     pub source: String,
+    /// As `git pith task start` or the state database gave it. `task_title` also looks one up by the id.
+    pub title: Option<String>,
+}
+
+impl Task {
+    fn new(id: String, source: &str, title: Option<String>) -> Result<Self> {
+        id::validate(&id, source)?;
+        Ok(Self {
+            id,
+            source: source.to_owned(),
+            title,
+        })
+    }
 }
 
 impl Workspace<'_> {
-    /// The task for a message that names none itself.
+    /// The task for a message that names none itself. It is never a stand-in.
     pub fn task(&self) -> Result<Option<Task>> {
-        let from = |source: &str, id: Option<String>| {
-            id.map(|id| Task {
-                id,
-                source: source.to_owned(),
-            })
-        };
-        let from_branch = || {
-            let branch = self.repo.branch()?;
-            id::from_branch(&branch, self.policy.branch_pattern.as_ref()).map(str::to_owned)
-        };
-        let mut task = from(env::PITH_TASK_ID.name(), env::PITH_TASK_ID.get())
-            .or_else(|| from("`git pith task start`", started(self.repo)))
-            .or_else(|| from("the branch name", from_branch()));
-        // A state file that cannot be found is reported where the snapshot is read.
-        if let Some(file) = task
-            .is_none()
-            .then(|| self.state_file().ok().flatten())
-            .flatten()
-        {
-            task = from(
-                &format!("the task in progress in {}", file.name),
-                file.task_in_progress()?,
-            );
+        match self.named_task()? {
+            Some(task) => Ok(Some(task)),
+            None => self.assumed_task(),
         }
-        let task = task.or_else(|| {
-            from(
-                "[task] default in .pith.toml",
-                self.policy.default_task.clone(),
-            )
-        });
-        task.map(|task| id::validate(&task.id, &task.source).map(|()| task))
+    }
+
+    /// The task that this user has named, for this command or for this branch.
+    pub(super) fn named_task(&self) -> Result<Option<Task>> {
+        if let Some(id) = env::PITH_TASK_ID.get() {
+            return Task::new(id, env::PITH_TASK_ID.name(), None).map(Some);
+        }
+        if let Some(task) = started::find(self.repo) {
+            return Task::new(task.id, "`git pith task start`", task.title).map(Some);
+        }
+        let id = self
+            .repo
+            .branch()
+            .and_then(|branch| self.policy.branch_rules.task_id(&branch));
+        id.map(|id| Task::new(id, "the branch name", None))
             .transpose()
     }
-}
 
-/// Kept in the branch's own config, which git renames and deletes along with it.
-fn config_key(branch: &str) -> String {
-    format!("branch.{branch}.pithtask")
-}
-
-/// A detached HEAD has no branch, so there the task belongs to the worktree.
-const DETACHED_FILE: &str = "task";
-
-pub fn started(repo: &Repo) -> Option<String> {
-    let id = match repo.branch() {
-        Some(branch) => repo.config.get_exact(&config_key(&branch))?.to_owned(),
-        None => fs::read_to_string(repo.private_file(DETACHED_FILE))
-            .ok()?
-            .trim()
-            .to_owned(),
-    };
-    Some(id).filter(|id| !id.is_empty())
-}
-
-pub fn start(repo: &Repo, task: &str) -> Result<()> {
-    id::validate(task, "the arguments")?;
-    match repo.branch() {
-        Some(branch) => writes::configure(
-            &repo.git,
-            &["--local", "--replace-all", "--", &config_key(&branch), task],
-        ),
-        None => files::write(
-            &repo.private_file(DETACHED_FILE),
-            format!("{task}\n").as_bytes(),
-        ),
-    }
-}
-
-pub fn stop(repo: &Repo) -> Result<()> {
-    match repo.branch() {
-        Some(branch) => {
-            writes::configure(&repo.git, &["--local", "--unset-all", &config_key(&branch)])
+    /// The task that any commit here is assumed to belong to.
+    pub(super) fn assumed_task(&self) -> Result<Option<Task>> {
+        if let Some(file) = self.usable_state_file()
+            && let [task] = &file.tasks_in_progress()?[..]
+        {
+            let source = format!("the task in progress in {}", file.name);
+            return Task::new(task.id.clone(), &source, task.title.clone()).map(Some);
         }
-        None => Ok(fs::remove_file(repo.private_file(DETACHED_FILE))?),
+        let id = self.policy.default_task.clone();
+        id.map(|id| Task::new(id, "[task] default in .pith.toml", None))
+            .transpose()
+    }
+
+    /// The task's title, wherever its id came from.
+    pub fn task_title(&self, task: &Task) -> Option<String> {
+        let when_started = || {
+            started::find(self.repo)
+                .filter(|started| started.id == task.id)?
+                .title
+        };
+        let in_database = || self.usable_state_file()?.task_title(&task.id).ok()?;
+        task.title
+            .clone()
+            .or_else(when_started)
+            .or_else(in_database)
+    }
+
+    /// Why `task` finds none.
+    pub fn why_no_task(&self) -> Result<String> {
+        if let Some(file) = self.usable_state_file() {
+            let count = file.tasks_in_progress()?.len();
+            if count > 1 {
+                return Ok(format!(
+                    "several tasks ({count}) are in progress in {}, so it names none",
+                    file.name
+                ));
+            }
+        }
+        Ok(match self.repo.branch() {
+            Some(branch) => {
+                let advice = self
+                    .policy
+                    .branch_rules
+                    .advice(&branch)
+                    .map(|advice| format!(" ({advice})"));
+                format!(
+                    "none was started, and the branch name {} holds no id{}",
+                    text::quoted(&branch),
+                    advice.unwrap_or_default()
+                )
+            }
+            None => "none was started, and HEAD is on no branch".to_owned(),
+        })
+    }
+
+    /// A state file that cannot be found is reported where the snapshot is read.
+    fn usable_state_file(&self) -> Option<StateFile> {
+        self.state_file().ok().flatten()
     }
 }

@@ -1,6 +1,7 @@
 //! The verdict on one message. The hooks, `check` and `git pith commit` all get theirs here.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use super::{Workspace, scopes};
 use crate::config::policy::Policy;
@@ -10,10 +11,12 @@ use crate::git::repo::Repo;
 use crate::lint::fix::{self, Correction};
 use crate::lint::{self, Linter, Problem, RuleId, Stage};
 use crate::message::buffer::Buffer;
+use crate::message::charset::Charset;
 use crate::message::header::Prefix;
 use crate::message::sections::{self, Message};
 use crate::message::wording;
 use crate::report::Entry;
+use crate::text;
 use crate::trail::footer::Footer;
 
 /// A message, and what else bears on its verdict.
@@ -47,31 +50,50 @@ pub struct Verdict<'a> {
     pub is_skipped: bool,
     pub problems: Vec<Problem>,
     pub correction: Option<Correction>,
+    /// Where the conventional header is in the first line.
+    inner_header: Range<usize>,
 }
 
 impl<'a> Verdict<'a> {
     pub fn of(submission: Submission<'a>, policy: &Policy, stage: Stage) -> Self {
         let linter = Linter::new(&policy.rules, stage);
-        let message = Message::parse(&submission.text);
-        let header = message.header_line;
+        let task_key = &policy.footer.task_key;
+        let message = Message::parse_with_key(&submission.text, task_key);
+        let line = message.header_line;
+        let header = if policy.format.is_plain() {
+            0..line.len()
+        } else {
+            policy.format.read(line, &message.scan.ids()).header
+        };
         let is_skipped = submission.is_exempt
-            || linter.skips(header)
-            || policy.ignores_subject(header)
+            || linter.skips(line)
+            || policy.ignores_subject(line)
             || submission
                 .author
                 .is_some_and(|author| policy.ignores_author(author));
         let problems = if is_skipped {
             Vec::new()
-        } else {
+        } else if header.len() == line.len() {
             linter.check(&message, submission.size)
+        } else {
+            // The rules read the header inside `[subject] format`, as if nothing stood around it.
+            let inner = [&line[header.clone()], &submission.text[line.len()..]].concat();
+            let problems =
+                linter.check(&Message::parse_with_key(&inner, task_key), submission.size);
+            problems
+                .into_iter()
+                .map(|problem| in_whole_message(problem, &message, &header))
+                .collect()
         };
-        let correction = fix::correct(&linter, header, &problems, None);
-        Self {
+        let mut verdict = Self {
             text: submission.text,
             is_skipped,
             problems,
-            correction,
-        }
+            correction: None,
+            inner_header: header,
+        };
+        verdict.correct(&linter, None);
+        verdict
     }
 
     pub fn has_errors(&self) -> bool {
@@ -102,11 +124,51 @@ impl<'a> Verdict<'a> {
     }
 
     fn words_needing_prefix(&self, linter: &Linter) -> Option<String> {
-        fix::words_needing_prefix(linter, self.header(), &self.problems)
+        fix::words_needing_prefix(
+            linter,
+            &self.text[self.inner_header.clone()],
+            &self.problems,
+        )
     }
 
-    fn correct_with(&mut self, linter: &Linter, guess: &Prefix) {
-        self.correction = fix::correct(linter, self.header(), &self.problems, Some(guess));
+    fn correct(&mut self, linter: &Linter, guess: Option<&Prefix>) {
+        if self.problems.is_empty() {
+            return;
+        }
+        let (line, inner) = (self.header(), self.inner_header.clone());
+        let correction =
+            fix::correct(linter, &line[inner.clone()], &self.problems, guess).map(|correction| {
+                Correction {
+                    header: [&line[..inner.start], &correction.header, &line[inner.end..]].concat(),
+                    ..correction
+                }
+            });
+        // A line that we could not decode would be written back garbled.
+        let is_garbled = |correction: &Correction| {
+            correction.header != line && line.contains(char::REPLACEMENT_CHARACTER)
+        };
+        self.correction = correction.filter(|correction| !is_garbled(correction));
+    }
+}
+
+/// Moves a problem that was found without the text around the header to its place in the whole message.
+fn in_whole_message(problem: Problem, message: &Message, header: &Range<usize>) -> Problem {
+    let around = message.header_line.len() - header.len();
+    let moved = |offset: usize| {
+        offset
+            + if offset <= header.len() {
+                header.start
+            } else {
+                around
+            }
+    };
+    let span = moved(problem.span.start)..moved(problem.span.end);
+    let (line, column) = message.position(span.start);
+    Problem {
+        span,
+        line,
+        column,
+        ..problem
     }
 }
 
@@ -156,7 +218,15 @@ impl Workspace<'_> {
         if let Some(words) = verdict.words_needing_prefix(&linter)
             && let Some(guess) = self.guess_prefix(&words)
         {
-            verdict.correct_with(&linter, &guess);
+            verdict.correct(&linter, Some(&guess));
+        }
+        if let Charset::Unknown(name) = self.repo.config.commit_charset()
+            && let Some(first) = verdict.problems.first_mut()
+        {
+            first.message += &format!(
+                " (git-pith does not know the i18n.commitEncoding {}, so it reads and corrects only ASCII)",
+                text::quoted(&name)
+            );
         }
         verdict
     }
@@ -166,7 +236,7 @@ impl Workspace<'_> {
         let is_root = || match self.repo.head() {
             None => true,
             Some(head) => {
-                self.repo.seems_to_amend()
+                self.repo.is_amending(None)
                     && self.repo.parents(&head).is_ok_and(|ids| ids.is_empty())
             }
         };
@@ -189,6 +259,8 @@ impl Workspace<'_> {
             && let Some(mut corrected) = verdict.corrected(buffer)
         {
             if stage == Stage::Writing {
+                // The stamp has already reported any fault in the task.
+                let _ = self.add_format(&mut corrected);
                 // A longer subject may leave the snapshot less room.
                 Footer::found(&corrected.scan()).stamp(&mut corrected, self.policy.max_bytes());
             }

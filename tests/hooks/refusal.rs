@@ -34,7 +34,7 @@ error[body-leading-blank]: leave a blank line under the subject
 
 try: fix(api): retry
 
-Nothing was committed. Your message is saved in .git/pith-message; a plain `git commit` reopens it.
+Nothing was committed. Your message is saved in .git/pith-message; mend it there, then run `git commit -F .git/pith-message`.
 ";
     assert_eq!(run.stderr, expected);
 }
@@ -148,7 +148,7 @@ fn a_refused_amend_is_resumed_by_an_amend_with_its_footer() {
         .quiet();
     repo.git_typing(&["commit", "--amend"], "oops")
         .exits(1)
-        .says("`git commit --amend` reopens it");
+        .says("run `git commit --amend -F .git/pith-message`");
     repo.git_typing(&["commit", "-q", "--amend"], "fix: b")
         .quiet();
     assert_eq!(
@@ -157,7 +157,7 @@ fn a_refused_amend_is_resumed_by_an_amend_with_its_footer() {
     );
     repo.git(&["commit", "--amend", "-m", "oops", "-m", "precious"])
         .exits(1)
-        .says("`git commit --amend` reopens it");
+        .says("run `git commit --amend -F .git/pith-message`");
     repo.git_typing(&["commit", "-q", "--amend"], "fix: c")
         .quiet();
     assert!(repo.message().starts_with("fix: c\n\nprecious\n"));

@@ -10,7 +10,9 @@ fn assert_works(repo: &Repo) {
     repo.git(&["switch", "-qc", "task-042"]).ok();
     repo.stage_code();
     repo.git(&["commit", "-m", "oops"]).exits(1).says("try: ");
-    repo.git(&["commit", "-q", "--no-edit"]).quiet();
+    repo.git(&["commit", "-q", "--no-edit"])
+        .ok()
+        .says("not your refused message");
     assert_drafted(repo);
     assert_eq!(repo.trailers(), FOOTER);
     repo.pith(&["check", "HEAD"]).ok();

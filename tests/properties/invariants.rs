@@ -15,8 +15,16 @@ use git_pith::internal::trail::snapshot::Snapshot;
 pub fn buffer(raw: &[u8], settings: &cleanup::Settings, editor_opens: bool) -> Buffer {
     Buffer::new(
         raw.to_vec(),
-        Cleanup::infer(settings, editor_opens, raw),
-        Buffer::plain("").encoding,
+        Cleanup::infer(
+            settings,
+            if editor_opens {
+                cleanup::Editor::Opens
+            } else {
+                cleanup::Editor::SkippedOrColon
+            },
+            raw,
+        ),
+        Default::default(),
     )
 }
 
@@ -81,7 +89,7 @@ pub fn checks(raw: &[u8]) {
         assert_eq!(fix::mend_header(&linter, &mended, Some(&guess)), mended);
     }
     assert!(
-        record::of(&text)
+        record::of(&text, "Refs")
             .iter()
             .all(|record| !record.task_id.is_empty() || !record.snapshot.is_empty())
     );

@@ -77,6 +77,7 @@ fn mended(buffer: Buffer, verdict: &Verdict, policy: &Policy) -> Buffer {
     if !verdict.is_skipped {
         buffer = wrap::wrapped(&buffer, &policy.rules);
     }
+    buffer.task_key.clone_from(&policy.footer.task_key);
     Footer::found(&buffer.scan()).stamp(&mut buffer, policy.max_bytes());
     buffer
 }

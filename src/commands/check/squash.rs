@@ -14,9 +14,8 @@ use crate::git::range::{Range, short};
 use crate::git::repo::Repo;
 use crate::lint::{Problem, RuleId, Stage};
 use crate::message::buffer::Buffer;
-use crate::message::trailers::Scan;
 use crate::report::{Entry, Report};
-use crate::trail::id;
+use crate::trail::record;
 use crate::workspace::verdict::{Submission, Verdict};
 
 pub fn judge(
@@ -81,7 +80,7 @@ fn missing_task(repo: &Repo, policy: &Policy, request: &Request) -> Result<Optio
     let title = request.title.as_deref().unwrap_or_default();
     if branch_names_task(policy, branch)
         || title_names_task(policy, title)
-        || commits_name_task(repo, request)?
+        || commits_name_task(repo, policy, request)?
     {
         return Ok(None);
     }
@@ -99,7 +98,7 @@ fn missing_task(repo: &Repo, policy: &Policy, request: &Request) -> Result<Optio
 }
 
 fn branch_names_task(policy: &Policy, branch: &str) -> bool {
-    id::from_branch(branch, policy.branch_pattern.as_ref()).is_some()
+    policy.branch_rules.task_id(branch).is_some()
 }
 
 fn title_names_task(policy: &Policy, title: &str) -> bool {
@@ -107,10 +106,12 @@ fn title_names_task(policy: &Policy, title: &str) -> bool {
     words.any(|word| branch_names_task(policy, word))
 }
 
-fn commits_name_task(repo: &Repo, request: &Request) -> Result<bool> {
+fn commits_name_task(repo: &Repo, policy: &Policy, request: &Request) -> Result<bool> {
     let mut is_named = false;
     commits::each(repo, &request::whole_range(repo, request)?, &[], |commit| {
-        is_named = !Scan::of_text(commit.message).ids().is_empty();
+        let records = record::of(commit.message, &policy.footer.task_key);
+        let is_real = |id: &str| !id.is_empty() && policy.rules.required_footer.accepts(id);
+        is_named = records.iter().any(|record| is_real(record.task_id));
         Ok(!is_named)
     })?;
     Ok(is_named)

@@ -14,9 +14,11 @@ use crate::git::repo::Repo;
 use crate::git::writes;
 use crate::message::buffer::Buffer;
 use crate::message::wording;
+use crate::plan::Operation;
 use crate::prompt::context::Context;
-use crate::trail::footer::Footer;
 use crate::workspace::drafting::DraftOptions;
+use crate::workspace::saved::Occasion;
+use crate::workspace::stamping::Hashing;
 use crate::workspace::{self, Workspace, context, message_file, saved};
 use crate::{console, files, interrupt, shell};
 use dialogue::Choice;
@@ -43,7 +45,7 @@ pub fn run(args: &CommitArgs) -> Result<Outcome> {
     let footer = if repo.is_replaying() {
         Vec::new()
     } else {
-        workspace.preview(Footer::default(), false)?
+        workspace.preview(Hashing::Later)?
     };
     let Some(selection) = Selection::of(workspace, &args.git_args)? else {
         console::note("git-pith: nothing to commit.");
@@ -158,8 +160,8 @@ impl Session<'_> {
         }
         let edited = self.buffer(&edited.stored(), false);
         // On disk from now on, so that not even Ctrl-C loses it.
-        self.is_edited |=
-            edited.raw != message.raw && saved::keep_refused(repo, edited.clone(), "").is_ok();
+        self.is_edited |= edited.raw != message.raw
+            && saved::keep(repo, &edited.stored(), &Occasion::New).is_ok();
         self.offered.extend(text.lines().next().map(str::to_owned));
         dialogue::show_message("Your message:", &text);
         Ok(Some(edited))
@@ -168,11 +170,17 @@ impl Session<'_> {
     /// With its footer, unless the check refuses it.
     fn finished(&self, message: &Buffer) -> Result<Option<Buffer>> {
         let mut message = message.clone();
-        let stage = self
-            .workspace
-            .stamp_unless_replaying(&mut message, |_| false)?;
-        let passes = arguments::skip_the_check(&self.args.git_args)
-            || gate::admits(self.workspace, &mut message, stage);
+        let check = if arguments::skip_the_check(&self.args.git_args) {
+            gate::Check::Skip
+        } else {
+            gate::Check::Run
+        };
+        let operation = if self.workspace.repo.is_rebasing() {
+            Operation::Rebase
+        } else {
+            Operation::Ordinary
+        };
+        let passes = gate::finish(self.workspace, &mut message, operation, None, check)?;
         Ok(passes.then_some(message))
     }
 
@@ -194,8 +202,7 @@ impl Session<'_> {
         if self.is_edited {
             let path = console::path(&saved::path(self.workspace.repo));
             console::note(&format!(
-                "Your message is saved in {path}{}.",
-                saved::HOW_TO_RESUME
+                "Your message is saved in {path}; a plain `git commit` reopens it."
             ));
         }
         false

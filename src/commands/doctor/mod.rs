@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow, bail};
 
 use super::Outcome;
 use crate::git::repo::Repo;
-use crate::trail::footer::Footer;
+use crate::workspace::stamping::Hashing;
 use crate::workspace::{self, Workspace, context};
 use crate::{console, env};
 use hooks::hooks;
@@ -64,7 +64,7 @@ pub fn next_steps(repo: &Repo) -> Result<bool> {
             repo,
             policy: &policy,
         }
-        .preview(Footer::default(), true)
+        .preview(Hashing::Now)
     });
     match &preview {
         Ok(lines) => lines.iter().try_for_each(|line| console::line(line))?,
@@ -85,6 +85,7 @@ fn personal(repo: &Repo) -> Result<String> {
     if env::PITH_SKIP.is_on() {
         bail!("PITH_SKIP is set, which turns the hooks off; unset it");
     }
+    repo.config.footer_when()?;
     let draft = format!("{:?}", repo.config.draft_mode()?).to_lowercase();
     Ok(format!(
         "pith.draft={draft}, pith.autofix={}",

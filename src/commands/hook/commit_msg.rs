@@ -1,28 +1,37 @@
-//! `commit-msg`: adds the footer and checks what git will store. A refused text is saved first.
+//! `commit-msg`: carries out the plan's footer and check steps. A refused text is saved.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 
+use crate::commands::refusal::Refusal;
 use crate::commands::{Outcome, gate};
 use crate::console;
 use crate::git::repo::Repo;
-use crate::message::wording::{self, Wording};
+use crate::message::buffer::Buffer;
+use crate::message::cleanup::Mode;
+use crate::message::wording;
+use crate::plan::{Operation, TextKind};
 use crate::workspace::handover::Handover;
 use crate::workspace::message_file::{self, MessageFile};
-use crate::workspace::{self, Workspace, saved};
+use crate::workspace::saved::{self, Occasion};
+use crate::workspace::{self, Workspace, situation, started};
 
-pub fn run(path: &Path) -> Result<Outcome> {
-    let repo = Repo::open()?;
-    let handover = Handover::take(&repo);
-    if repo.is_merging() || handover.amends_merge {
+pub fn run(repo: &Repo, path: &Path) -> Result<Outcome> {
+    let handover = Handover::take(repo);
+    let operation = situation::operation(repo, &handover);
+    if operation == Operation::Merge {
         return Ok(Outcome::Fine);
     }
     let mut file = match MessageFile::load(path, &repo.config, message_file::editor_opens()) {
         Ok(file) => file,
         Err(error) if path.is_file() => {
             console::error(&error);
-            say_where(saved::keep_copy(&repo, path), path, "");
+            Refusal {
+                saved: saved::keep_copy(repo, path),
+                occasion: None,
+            }
+            .explain(path);
             return Ok(Outcome::CannotRun);
         }
         Err(error) => return Err(error),
@@ -30,35 +39,32 @@ pub fn run(path: &Path) -> Result<Outcome> {
     if let Some(marker) = &handover.marker {
         file.buffer.cleanup.marker.clone_from(marker);
     }
+    if handover.is_old_editor_file {
+        message_file::treat_as_old_editor_file(&mut file.buffer, &repo.config);
+    }
     file.buffer.remove_comments();
-    let text = file.buffer.stored_text();
-    if let Some(reason) = reason_to_abort(&text, &handover) {
-        saved::retire(&repo);
+    if let Some(reason) = reason_to_abort(&file.buffer.stored_text(), &handover) {
+        saved::retire(repo);
         console::note(&format!("git-pith: {reason}, so the commit is aborted."));
         return Ok(Outcome::Wrong);
     }
     let authored = file.buffer.clone();
-    let outcome = judge(&repo, &mut file, &handover).unwrap_or_else(|error| {
+    let outcome = judge(repo, &mut file, &handover, operation).unwrap_or_else(|error| {
         console::error(&error);
         Outcome::CannotRun
     });
     if outcome == Outcome::Fine {
-        saved::retire(&repo);
+        saved::retire(repo);
+        // It is tried again on the next commit, and until then the task is found where it is.
+        let _ = started::settle(repo);
     } else {
-        let source = handover
-            .source
-            .as_deref()
-            .unwrap_or_else(|| if repo.seems_to_amend() { "commit" } else { "" });
-        let next_step = if source == "commit" {
-            "; `git commit --amend` reopens it"
-        } else {
-            saved::HOW_TO_RESUME
-        };
-        say_where(
-            saved::keep_refused(&repo, authored, source),
-            path,
-            next_step,
-        );
+        let occasion = Occasion::present(repo, &handover);
+        let text = authors_text(repo, authored, &handover, operation);
+        Refusal {
+            saved: saved::keep(repo, &text, &occasion),
+            occasion: Some(occasion),
+        }
+        .explain(path);
     }
     Ok(outcome)
 }
@@ -68,37 +74,63 @@ fn reason_to_abort(text: &str, handover: &Handover) -> Option<&'static str> {
         Some("the message is empty")
     } else if handover.template.as_deref() == Some(text) {
         Some("you did not edit the template")
+    } else if wording::lacks_subject(text) {
+        Some("the message is empty but for its trailers")
     } else {
-        wording::lacks_subject(text).then_some("the message is empty but for its trailers")
+        None
     }
 }
 
-fn judge(repo: &Repo, file: &mut MessageFile, handover: &Handover) -> Result<Outcome> {
-    let wording = wording::of(&file.buffer.header());
-    if !matches!(wording, Wording::Merge | Wording::Autosquash) {
+fn judge(
+    repo: &Repo,
+    file: &mut MessageFile,
+    handover: &Handover,
+    operation: Operation,
+) -> Result<Outcome> {
+    if handover.is_old_editor_file && file.buffer.stores_scissors() {
+        console::note(
+            "git-pith: this file is from an editor, and with -F git would commit its comments and its diff too.",
+        );
+        return Ok(Outcome::Wrong);
+    }
+    // The policy is read only where the plan needs it, so that a broken one stops no merge or fixup.
+    if !TextKind::of(&file.buffer, handover.source).is_left_alone() {
         let policy = workspace::policy(repo)?;
         let workspace = Workspace {
             repo,
             policy: &policy,
         };
-        let is_fresh = |snapshot: &str| handover.snapshot.as_deref() == Some(snapshot);
-        let stage = workspace.stamp_unless_replaying(&mut file.buffer, is_fresh)?;
-        if !gate::admits(workspace, &mut file.buffer, stage) {
+        if !gate::finish(
+            workspace,
+            &mut file.buffer,
+            operation,
+            handover.snapshot.as_deref(),
+            gate::Check::Run,
+        )? {
             return Ok(Outcome::Wrong);
         }
     }
-    file.save().map(|()| Outcome::Fine)
+    file.save()?;
+    Ok(Outcome::Fine)
 }
 
-fn say_where(saved: Result<PathBuf>, original: &Path, next_step: &str) {
-    console::note(&match saved {
-        Ok(path) => format!(
-            "Nothing was committed. Your message is saved in {}{next_step}.",
-            console::path(&path)
-        ),
-        Err(error) => format!(
-            "Nothing was committed. Copy your message out of {} before you try again: {error:#}",
-            console::path(original)
-        ),
-    });
+/// The message without what git and `prepare-commit-msg` added to it.
+fn authors_text(
+    repo: &Repo,
+    mut buffer: Buffer,
+    handover: &Handover,
+    operation: Operation,
+) -> Vec<u8> {
+    if !message_file::editor_opens() && !operation.replays() {
+        let policy = workspace::policy(repo).unwrap_or_default();
+        Workspace {
+            repo,
+            policy: &policy,
+        }
+        .unstamp(&mut buffer);
+    }
+    if handover.is_old_editor_file {
+        (buffer.cleanup.mode, buffer.cleanup.cuts) = (Mode::Strip, true);
+    }
+    buffer.stored()
 }

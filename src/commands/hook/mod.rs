@@ -4,13 +4,15 @@ mod commit_msg;
 mod draft_notes;
 mod prepare;
 mod push;
+mod subject;
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::Outcome;
+use crate::git::repo::Repo;
 use crate::install::Hook;
 use crate::{console, env};
 
@@ -21,19 +23,29 @@ pub fn run(hook: Hook, args: &[OsString]) -> Result<Outcome> {
     }
     match hook {
         Hook::PrepareCommitMsg => {
-            never_fail(|| prepare::run(message_path(args)?, &args[1..]));
+            never_fail(|| {
+                let repo = Repo::open()?;
+                prepare::run(
+                    &repo,
+                    &message_path(&repo, args),
+                    args.get(1..).unwrap_or_default(),
+                )
+            });
             Ok(Outcome::Fine)
         }
-        Hook::CommitMsg => commit_msg::run(message_path(args)?),
+        Hook::CommitMsg => {
+            let repo = Repo::open()?;
+            commit_msg::run(&repo, &message_path(&repo, args))
+        }
         Hook::PrePush => push::before_sending(),
         Hook::PreReceive => push::before_receiving(),
     }
 }
 
-fn message_path(args: &[OsString]) -> Result<&Path> {
+/// pre-commit passes no file where its `files` or `exclude` setting has filtered the message out.
+fn message_path(repo: &Repo, args: &[OsString]) -> PathBuf {
     args.first()
-        .map(Path::new)
-        .context("the hook needs the message file as its first argument")
+        .map_or_else(|| repo.git_dir.join("COMMIT_EDITMSG"), PathBuf::from)
 }
 
 /// `--no-verify` cannot skip `prepare-commit-msg`, and its failure would stop a rebase.

@@ -4,8 +4,9 @@ use super::{length, shared};
 use crate::lint::RuleId;
 use crate::lint::rule::{Finding, Part, RULE, Rule, RuleContext, Takes, found};
 use crate::lint::setting::{Level, When};
+use crate::message::scan::Scan;
 use crate::message::sections;
-use crate::message::trailers::{self, Scan};
+use crate::message::trailers::{self, TASK_KEY};
 use crate::text;
 
 const FOOTER: Rule = Rule {
@@ -241,7 +242,9 @@ fn trailer_exists(context: &RuleContext) -> Vec<Finding> {
     let above = trailers::lines(text)
         .find(|(_, line)| is_divider(line))
         .map_or(text, |(line, _)| &text[..line.start]);
-    let block = Scan::of_text(above).block.map_or("", |block| &text[block]);
+    let block = Scan::of_text(above, TASK_KEY)
+        .block
+        .map_or("", |block| &text[block]);
     let mut found = block.lines().filter_map(trailers::split);
     has_line(
         context,

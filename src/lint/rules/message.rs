@@ -4,7 +4,8 @@ use super::length;
 use crate::lint::RuleId;
 use crate::lint::rule::{Finding, Part, RULE, Rule, RuleContext, Takes, found};
 use crate::lint::setting::Level;
-use crate::message::trailers::{Key, SNAPSHOT_KEY, TASK_KEY, Trailer};
+use crate::message::scan::Trailer;
+use crate::message::trailers::{Key, SNAPSHOT_KEY, TASK_KEY};
 use crate::message::wording::{self, Wording};
 use crate::trail::{footer, id, snapshot};
 
@@ -54,7 +55,8 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: RuleId::TaskIdRequired,
         part: Part::Trail,
-        about: "The message has a `TASK-ID` and a `devs-state-snapshot`. A rebase or a cherry-pick is not asked for them.",
+        about: "The message has a task id other than `untracked`, and a `devs-state-snapshot` if `[footer]` always \
+                writes one. A rebase or a cherry-pick is not asked for them.",
         good: STAMPED,
         bad: "fix: retry the upload",
         check: required,
@@ -86,13 +88,15 @@ fn autosquash(context: &RuleContext) -> Vec<Finding> {
 
 fn required(context: &RuleContext) -> Vec<Finding> {
     let (scan, end) = (&context.message.scan, context.message.text.len());
-    if scan.values(Key::Task).next().is_none() {
+    let required = &context.linter.settings.required_footer;
+    let task_key = &required.task_key;
+    if !scan.values(Key::Task).any(|id| required.accepts(id)) {
         found(
             end..end,
-            format!("the message needs a `{TASK_KEY}`; start a task with `git pith task start ID`"),
+            format!("the message needs a `{task_key}`; start a task with `git pith task start ID`"),
             None,
         )
-    } else if scan.snapshot().is_none() {
+    } else if required.needs_snapshot && scan.snapshot().is_none() {
         found(
             end..end,
             format!("the message needs a `{SNAPSHOT_KEY}`, which the hooks add"),

@@ -150,7 +150,7 @@ impl Question<'_> {
     fn bytes_added_by_hooks(&self, subject: &str) -> usize {
         let mut message = Buffer::plain(subject);
         let size = message.stored_size();
-        let _ = self.staged.workspace.stamp(&mut message, |_| false);
+        let _ = self.staged.workspace.stamp(&mut message, None);
         message.stored_size().saturating_sub(size)
     }
 }

@@ -1,0 +1,178 @@
+//! The `git commit` command that runs a hook. Git tells its hooks nothing of its flags, but Linux shows
+//! each process's arguments. Elsewhere, callers make do with the signs in the repository.
+
+use std::fs;
+
+/// A hook manager puts a shell and an interpreter or two between git and us.
+const MOST_ANCESTORS: usize = 10;
+/// Options of `git` itself that take the next argument.
+const GLOBAL_OPTIONS_WITH_VALUE: &[&str] = &[
+    "-C",
+    "-c",
+    "--git-dir",
+    "--work-tree",
+    "--namespace",
+    "--config-env",
+];
+/// Options of `git commit` that take a value, by letter and by name.
+const LETTERS_WITH_VALUE: &str = "mFcCt";
+#[rustfmt::skip]
+const NAMES_WITH_VALUE: &[&str] = &[
+    "message", "file", "reuse-message", "reedit-message", "template", "fixup", "squash", "trailer",
+    "cleanup", "author", "date", "pathspec-from-file",
+];
+/// Options that say what is committed or by whom, and so belong in a second attempt too.
+const REPEATED_LETTERS: &str = "aiop";
+#[rustfmt::skip]
+const REPEATED_NAMES: &[&str] = &[
+    "all", "include", "only", "patch", "allow-empty", "author", "date", "reset-author", "gpg-sign",
+    "no-gpg-sign", "pathspec-from-file", "pathspec-file-nul",
+];
+
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct CommitCommand {
+    pub amends: bool,
+    pub edits: bool,
+    pub is_verbose: bool,
+    pub cleanup: Option<String>,
+    /// Each `-C FOLDER` that stood before `commit`.
+    pub folders: Vec<String>,
+    /// The options and paths that a second attempt needs, to commit the same thing.
+    pub repeated: Vec<String>,
+}
+
+impl CommitCommand {
+    /// `None` where the system does not show it, or where the nearest git is running another command.
+    pub fn running() -> Option<Self> {
+        let mut process = "self".to_owned();
+        for _ in 0..MOST_ANCESTORS {
+            // The process's name stands in parentheses, and after it come its state and its parent.
+            let status = fs::read_to_string(format!("/proc/{process}/stat")).ok()?;
+            process = status.rsplit_once(") ")?.1.split(' ').nth(1)?.to_owned();
+            let line = fs::read(format!("/proc/{process}/cmdline")).ok()?;
+            let line = String::from_utf8_lossy(&line);
+            let mut args = line.split_terminator('\0');
+            if args.next()?.rsplit('/').next() == Some("git") {
+                return Self::parse(args);
+            }
+        }
+        None
+    }
+
+    /// `args` are those after `git`.
+    fn parse<'a>(mut args: impl Iterator<Item = &'a str>) -> Option<Self> {
+        let mut command = Self::default();
+        loop {
+            match args.next()? {
+                "commit" => break,
+                "-C" => command
+                    .folders
+                    .extend(["-C".to_owned(), args.next()?.to_owned()]),
+                option if GLOBAL_OPTIONS_WITH_VALUE.contains(&option) => drop(args.next()),
+                option if option.starts_with('-') => {}
+                _ => return None,
+            }
+        }
+        let mut paths = Vec::new();
+        while let Some(arg) = args.next() {
+            if arg == "--" {
+                paths.extend(args.by_ref());
+            } else if let Some(option) = arg.strip_prefix("--") {
+                command.read_long_option(option, &mut args);
+            } else if let Some(letters) = arg.strip_prefix('-') {
+                command.read_letters(letters, &mut args);
+            } else {
+                paths.push(arg);
+            }
+        }
+        if !paths.is_empty() {
+            command
+                .repeated
+                .extend(["--"].into_iter().chain(paths).map(str::to_owned));
+        }
+        Some(command)
+    }
+
+    fn read_long_option<'a>(&mut self, option: &'a str, args: &mut impl Iterator<Item = &'a str>) {
+        // Git takes any start of a name that no other option shares.
+        let is_short_for = |given: &str, name: &str| given.len() >= 2 && name.starts_with(given);
+        let (name, value) = match option.split_once('=') {
+            Some((name, value)) => (name, Some(value)),
+            None if NAMES_WITH_VALUE
+                .iter()
+                .any(|name| is_short_for(option, name)) =>
+            {
+                (option, args.next())
+            }
+            None => (option, None),
+        };
+        match name {
+            "edit" => self.edits = true,
+            "verbose" => self.is_verbose = true,
+            "cleanup" => self.cleanup = value.map(str::to_owned),
+            "no-amend" => self.amends = false,
+            _ if is_short_for(name, "amend") => self.amends = true,
+            _ if REPEATED_NAMES.contains(&name) => {
+                self.repeated
+                    .push(value.map_or(format!("--{name}"), |value| format!("--{name}={value}")));
+            }
+            _ => {}
+        }
+    }
+
+    fn read_letters<'a>(&mut self, letters: &str, args: &mut impl Iterator<Item = &'a str>) {
+        for (at, letter) in letters.char_indices() {
+            match letter {
+                'e' => self.edits = true,
+                'v' => self.is_verbose = true,
+                // The rest of the argument is a key or a mode, if anything.
+                'S' => return self.repeated.push(format!("-{}", &letters[at..])),
+                'u' => return,
+                _ if REPEATED_LETTERS.contains(letter) => self.repeated.push(format!("-{letter}")),
+                _ if LETTERS_WITH_VALUE.contains(letter) => {
+                    if at + 1 == letters.len() {
+                        args.next();
+                    }
+                    return;
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(line: &str) -> Option<CommitCommand> {
+        CommitCommand::parse(line.split(' '))
+    }
+
+    #[test]
+    fn a_message_is_not_taken_for_a_flag() {
+        assert!(parse("commit -m x --amen").unwrap().amends);
+        for line in [
+            "commit -qm --amend",
+            "commit --message --amend",
+            "commit -- --amend",
+            "commit -mave",
+        ] {
+            let command = parse(line).unwrap();
+            assert!(!command.amends && !command.edits, "{line}");
+        }
+    }
+
+    #[test]
+    fn what_selects_the_change_is_repeated() {
+        let command =
+            parse("-c a=b -C sub commit -qam text --author A --trailer a:b one -S").unwrap();
+        assert_eq!(command.folders, ["-C", "sub"]);
+        assert_eq!(command.repeated, ["-a", "--author=A", "-S", "--", "one"]);
+    }
+
+    #[test]
+    fn another_command_is_none() {
+        assert_eq!(parse("cherry-pick commit"), None);
+    }
+}

@@ -1,0 +1,107 @@
+//! What git is in the middle of.
+
+use std::fs;
+use std::time::UNIX_EPOCH;
+
+use super::commit_command::CommitCommand;
+use super::repo::Repo;
+use crate::env;
+
+/// A new commit can share HEAD's author date only if it was begun within the same second, and hooks that ran
+/// before ours may have taken this long since.
+const SLOW_HOOKS_SECONDS: u64 = 10;
+
+impl Repo {
+    pub fn is_merging(&self) -> bool {
+        self.git_dir.join("MERGE_HEAD").exists()
+    }
+
+    pub fn is_picking(&self) -> bool {
+        self.has_pseudo_ref("CHERRY_PICK_HEAD")
+    }
+
+    /// Whether `git revert` has stopped, at a conflict or for `--no-commit`.
+    pub fn is_reverting(&self) -> bool {
+        self.has_pseudo_ref("REVERT_HEAD")
+    }
+
+    /// A rebase works on a detached HEAD. Its folder alone may be left from one that was abandoned, or from `git am`.
+    pub fn is_rebasing(&self) -> bool {
+        let has_files = ["rebase-merge", "rebase-apply/rebasing"]
+            .iter()
+            .any(|name| self.git_dir.join(name).exists());
+        has_files && self.branch().is_none()
+    }
+
+    /// Whether a rebase or a cherry-pick is under way.
+    pub fn is_replaying(&self) -> bool {
+        self.is_rebasing() || self.is_picking()
+    }
+
+    fn has_pseudo_ref(&self, name: &str) -> bool {
+        match &self.library {
+            Some(_) => self.git_dir.join(name).exists(),
+            // With reftable it is a ref, and no file.
+            None => self
+                .git
+                .output(["rev-parse", "--quiet", "--verify", name])
+                .is_ok(),
+        }
+    }
+
+    /// The list that a `git merge --squash` left for the next commit.
+    pub fn squash_message(&self) -> Option<Vec<u8>> {
+        fs::read(self.git_dir.join("SQUASH_MSG")).ok()
+    }
+
+    /// The message that a merge, a revert or a cherry-pick left for the next commit.
+    pub fn merge_message(&self) -> Option<Vec<u8>> {
+        fs::read(self.git_dir.join("MERGE_MSG")).ok()
+    }
+
+    pub fn head_is_merge(&self) -> bool {
+        let parents = self.head().and_then(|head| self.parents(&head).ok());
+        parents.is_some_and(|parents| parents.len() > 1)
+    }
+
+    /// Whether the commit that runs this hook replaces HEAD. `reused` is the commit whose message git took.
+    pub fn is_amending(&self, reused: Option<&str>) -> bool {
+        match (CommitCommand::running(), reused) {
+            (Some(command), _) => command.amends,
+            (None, Some(revision)) => revision == "HEAD",
+            (None, None) => self.seems_to_amend(),
+        }
+    }
+
+    /// `--amend -m` looks like `-m` to a hook, but for the author's date, which is HEAD's.
+    fn seems_to_amend(&self) -> bool {
+        let Some(date) = env::GIT_AUTHOR_DATE.get() else {
+            return false;
+        };
+        let date = date.trim_start_matches('@');
+        let head = self
+            .head()
+            .and_then(|head| self.raw_commit(&head).ok())
+            .unwrap_or_default();
+        let head = String::from_utf8_lossy(&head);
+        if !head
+            .lines()
+            .any(|line| line.starts_with("author ") && line.ends_with(date))
+        {
+            return false;
+        }
+        let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        let seconds = date
+            .split(' ')
+            .next()
+            .and_then(|seconds| seconds.parse::<u64>().ok());
+        let is_past =
+            seconds.is_some_and(|seconds| seconds < now.saturating_sub(SLOW_HOOKS_SECONDS));
+        // With nothing staged, a new commit would have stopped before its hooks.
+        is_past
+            || self
+                .git
+                .output(["diff-index", "--cached", "--quiet", "HEAD", "--"])
+                .is_ok()
+    }
+}

@@ -1,0 +1,129 @@
+//! Branches and their reflogs. libgit2 answers where it can, so that a hook starts no process.
+
+use super::repo::Repo;
+
+const ORIGIN_HEAD: &str = "refs/remotes/origin/HEAD";
+const ORIGIN_PREFIX: &str = "refs/remotes/origin/";
+/// The default branch of a repository that has no `origin/HEAD`.
+const USUAL_DEFAULTS: [&str; 2] = ["main", "master"];
+
+pub struct ReflogEntry {
+    /// The commit that the ref came to name.
+    pub commit: String,
+    /// Seconds since 1970.
+    pub time: i64,
+    pub message: String,
+}
+
+impl Repo {
+    pub fn is_default_branch(&self, branch: &str) -> bool {
+        match self.symbolic_target(ORIGIN_HEAD) {
+            Some(target) => target.strip_prefix(ORIGIN_PREFIX) == Some(branch),
+            None => USUAL_DEFAULTS.contains(&branch),
+        }
+    }
+
+    /// The ref that a symbolic ref such as `HEAD` points to.
+    pub fn symbolic_target(&self, name: &str) -> Option<String> {
+        match &self.library {
+            Some(library) => {
+                let reference = library.find_reference(name).ok()?;
+                Some(String::from_utf8_lossy(reference.symbolic_target_bytes()?).into_owned())
+            }
+            None => self.git.text(["symbolic-ref", "--quiet", name]).ok(),
+        }
+    }
+
+    /// The names of the branches here and on each remote, and of those that this worktree was ever on.
+    pub fn known_branch_names(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        for reference in self.ref_names() {
+            let on_remote = reference
+                .strip_prefix("refs/remotes/")
+                .and_then(|rest| rest.split_once('/'));
+            let name = reference
+                .strip_prefix("refs/heads/")
+                .or(on_remote.map(|(_, name)| name));
+            names.extend(name.map(str::to_owned));
+        }
+        for entry in self.reflog("HEAD") {
+            if let Some((from, _)) = entry.checkout() {
+                names.push(from.to_owned());
+            } else if let Some(rest) = entry.message.strip_prefix("Branch: renamed refs/heads/") {
+                names.extend(rest.split(' ').next().map(str::to_owned));
+            }
+        }
+        names
+    }
+
+    fn ref_names(&self) -> Vec<String> {
+        let Some(library) = &self.library else {
+            let listing = self
+                .git
+                .text(["for-each-ref", "--format=%(refname)"])
+                .unwrap_or_default();
+            return listing.lines().map(str::to_owned).collect();
+        };
+        let references = library.references().into_iter().flatten().flatten();
+        references
+            .map(|reference| String::from_utf8_lossy(reference.name_bytes()).into_owned())
+            .collect()
+    }
+
+    /// Newest first; empty where the ref has no reflog.
+    pub fn reflog(&self, name: &str) -> Vec<ReflogEntry> {
+        let Some(library) = &self.library else {
+            let format = "--format=%H %gd %gs";
+            let args = [
+                "log",
+                "--walk-reflogs",
+                "--no-show-signature",
+                "--date=unix",
+                format,
+                name,
+                "--",
+            ];
+            return self
+                .git
+                .text(args)
+                .unwrap_or_default()
+                .lines()
+                .filter_map(ReflogEntry::parse)
+                .collect();
+        };
+        // libgit2 creates the file of a reflog that it is asked to read.
+        if !library.reference_has_log(name).unwrap_or(false) {
+            return Vec::new();
+        }
+        let Ok(reflog) = library.reflog(name) else {
+            return Vec::new();
+        };
+        let entry = |entry: git2::ReflogEntry| ReflogEntry {
+            commit: entry.id_new().to_string(),
+            time: entry.committer().when().seconds(),
+            message: String::from_utf8_lossy(entry.message_bytes().unwrap_or_default())
+                .into_owned(),
+        };
+        reflog.iter().map(entry).collect()
+    }
+}
+
+impl ReflogEntry {
+    /// Reads `COMMIT NAME@{TIME} MESSAGE`.
+    fn parse(line: &str) -> Option<Self> {
+        let (commit, rest) = line.split_once(' ')?;
+        let (time, message) = rest.split_once("@{")?.1.split_once("} ")?;
+        Some(Self {
+            commit: commit.to_owned(),
+            time: time.parse().ok()?,
+            message: message.to_owned(),
+        })
+    }
+
+    /// Where a `git switch` or `git checkout` came from, and where it went.
+    pub fn checkout(&self) -> Option<(&str, &str)> {
+        self.message
+            .strip_prefix("checkout: moving from ")?
+            .split_once(" to ")
+    }
+}
