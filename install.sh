@@ -4,11 +4,12 @@ set -eu
 
 usage() {
     cat <<'USAGE'
-usage: ./install.sh [REPO] [--task ID] [--binary FILE]
+usage: ./install.sh [REPO] [--task ID] [--footer WHEN] [--binary FILE]
        ./install.sh --demo [--binary FILE]
 
   REPO           the repository that gets the hooks (default: the current one)
   --task ID      also start this task there
+  --footer WHEN  add the footer: always (the default of a first install), task or never
   --binary FILE  take this binary, and build nothing
   --demo         show real commits in a scratch repository, and install nothing
 
@@ -94,17 +95,22 @@ demo() {
 }
 
 source=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)
-repo='' task='' binary='' is_demo='' exe=''
+repo='' task='' footer='' binary='' is_demo='' exe=''
 case $(uname -s) in MINGW* | MSYS* | CYGWIN*) exe=.exe ;; esac
 
 while [ $# -gt 0 ]; do
     case $1 in
-        --task | --binary)
+        --task | --footer | --binary)
             [ $# -gt 1 ] || fail "$1 needs a value"
-            if [ "$1" = --task ]; then task=$2; else binary=$2; fi
+            case $1 in
+                --task) task=$2 ;;
+                --footer) footer=$2 ;;
+                *) binary=$2 ;;
+            esac
             shift
             ;;
         --task=*) task=${1#*=} ;;
+        --footer=*) footer=${1#*=} ;;
         --binary=*) binary=${1#*=} ;;
         --demo) is_demo=1 ;;
         -h | --help) usage && exit ;;
@@ -118,6 +124,7 @@ while [ $# -gt 0 ]; do
 done
 
 command -v git >/dev/null || fail 'git is not on PATH; install it first'
+case $footer in '' | always | task | never) ;; *) fail "--footer is $footer; use always, task or never" ;; esac
 [ -z "$binary" ] || [ -f "$binary" ] || fail "--binary: $binary is not a file"
 if [ -n "$repo" ] && ! git -C "$repo" rev-parse --git-dir >/dev/null 2>&1; then
     fail "$repo is not a git repository; make one with 'git init', or name another"
@@ -140,4 +147,4 @@ check_path
 cd -- "${repo:-.}"
 git rev-parse --git-dir >/dev/null 2>&1 ||
     fail "this folder is not a git repository, so it got no hooks; run 'git pith install' inside one"
-"$installed" install ${task:+"--task=$task"}
+"$installed" install --first-footer=always ${footer:+"--footer=$footer"} ${task:+"--task=$task"}

@@ -7,6 +7,7 @@ pub struct Variable(pub &'static str);
 // Ours.
 pub const PITH_CONTEXT: Variable = Variable("PITH_CONTEXT");
 pub const PITH_HINT: Variable = Variable("PITH_HINT");
+pub const PITH_PROBE: Variable = Variable("PITH_PROBE");
 pub const PITH_SKIP: Variable = Variable("PITH_SKIP");
 pub const PITH_STATE: Variable = Variable("PITH_STATE");
 pub const PITH_TASK_ID: Variable = Variable("PITH_TASK_ID");
@@ -31,6 +32,8 @@ pub const XDG_CONFIG_HOME: Variable = Variable("XDG_CONFIG_HOME");
 // pre-commit and prek pass these in the place of a hook's arguments.
 pub const PRE_COMMIT_COMMIT_MSG_SOURCE: Variable = Variable("PRE_COMMIT_COMMIT_MSG_SOURCE");
 pub const PRE_COMMIT_COMMIT_OBJECT_NAME: Variable = Variable("PRE_COMMIT_COMMIT_OBJECT_NAME");
+// They set this for the commands of their config.
+pub const PRE_COMMIT: Variable = Variable("PRE_COMMIT");
 
 impl Variable {
     pub fn name(self) -> &'static str {
@@ -39,6 +42,11 @@ impl Variable {
 
     pub fn get(self) -> Option<String> {
         var(self.0)
+    }
+
+    /// The value with its bytes kept, for a path.
+    pub fn get_os(self) -> Option<std::ffi::OsString> {
+        std::env::var_os(self.0).filter(|value| !value.is_empty())
     }
 
     pub fn is_on(self) -> bool {

@@ -36,7 +36,7 @@ pub enum Command {
     Install(InstallArgs),
     /// Remove the hooks, and put back any that were there before
     Uninstall {
-        /// Remove them from the hooks folder that all repositories share
+        /// Remove the hooks that `install --global` set up
         #[arg(long)]
         global: bool,
     },

@@ -15,9 +15,15 @@ pub struct InstallArgs {
     /// Check commits that are pushed to this repository
     #[arg(long)]
     pub pre_receive: bool,
-    /// Install in the hooks folder that all repositories share
+    /// Install for all of your repositories
     #[arg(long)]
     pub global: bool,
+    /// Set when commits get the footer (git config pith.footer)
+    #[arg(long, value_name = "WHEN", value_parser = ["task", "always", "never"])]
+    pub footer: Option<String>,
+    /// For install.sh: as --footer, but only in a repository that was not set up before
+    #[arg(long, hide = true, value_name = "WHEN", value_parser = ["task", "always", "never"])]
+    pub first_footer: Option<String>,
 }
 
 #[derive(Args)]

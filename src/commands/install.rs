@@ -1,140 +1,208 @@
-//! `git pith install` and `uninstall`.
+//! `git pith install` and `uninstall`. A failure to print stops none of their work.
 
-use anyhow::{Context, Result, ensure};
+use std::io;
+
+use anyhow::{Result, ensure};
 
 use super::{Outcome, doctor, task};
 use crate::cli::InstallArgs;
 use crate::console;
 use crate::git::program::Git;
 use crate::git::repo::Repo;
-use crate::git::writes;
-use crate::install::Hook;
-use crate::install::folder::{Folder, Kind};
+use crate::install::folder::{self, Kind};
+use crate::install::route::{self, Route};
+use crate::install::settings::{self, Scope};
+use crate::install::{self, Hook, Installed, global, local};
 use crate::trail::id;
+use crate::workspace::drafting;
 
-/// Lets a tracked hook, which holds no path, find the binary under a bare `PATH`.
-const BINARY_KEY: &str = "pith.binary";
+const FOOTER_KEY: &str = "pith.footer";
 
 pub fn install(args: &InstallArgs) -> Result<Outcome> {
-    args.task
-        .iter()
-        .try_for_each(|task| id::validate(task, "--task"))?;
+    if let Some(id) = &args.task {
+        id::validate(id, "--task")?;
+    }
     let repo = if args.global && args.task.is_none() {
         Repo::find()?
     } else {
         Some(Repo::open()?)
     };
-    let git = Git::default();
-    let folder = match &repo {
-        Some(repo) if !args.global => own_folder(repo, "install")?,
-        _ => Folder::shared(&git)?.map_or_else(Folder::new_shared, Ok)?,
+    let hooks = wanted_hooks(args, repo.as_ref())?;
+    let footer = args
+        .footer
+        .clone()
+        .or_else(|| first_footer(args, repo.as_ref()?));
+    let (installed, scope) = match &repo {
+        Some(repo) if !args.global => (install::in_repository(repo, &hooks)?, Scope::Local),
+        _ => (global::install(&hooks)?, Scope::Global),
     };
-    let takes_commits = args.global || repo.as_ref().is_some_and(|repo| repo.work_tree.is_some());
+    let mut lines = describe(&installed);
+    if let Some(when) = footer {
+        settings::set(&Git::default(), scope, FOOTER_KEY, &when)?;
+        lines.push(format!("Set git config {FOOTER_KEY} to {when}."));
+    }
+    finish(print(&lines, &installed.warnings))?;
+    if let (Some(id), Some(repo)) = (&args.task, &repo) {
+        finish(task::start(repo, id).map(drop))?;
+    }
+    finish(print_next_steps())
+}
+
+fn wanted_hooks(args: &InstallArgs, repo: Option<&Repo>) -> Result<Vec<Hook>> {
+    let mut hooks = Vec::new();
+    if args.global || repo.is_some_and(|repo| repo.work_tree.is_some()) {
+        hooks.extend([Hook::PrepareCommitMsg, Hook::CommitMsg]);
+    }
+    if args.pre_push {
+        hooks.push(Hook::PrePush);
+    }
+    if args.pre_receive {
+        hooks.push(Hook::PreReceive);
+    }
     ensure!(
-        takes_commits || args.pre_receive || args.pre_push,
+        !hooks.is_empty(),
         "nobody commits in a bare repository; use `git pith install --pre-receive`"
     );
-    let wanted = [
-        takes_commits,
-        takes_commits,
-        args.pre_push,
-        args.pre_receive,
-    ];
-    let hooks: Vec<Hook> = Hook::ALL
-        .into_iter()
-        .zip(wanted)
-        .filter_map(|(hook, is_wanted)| is_wanted.then_some(hook))
-        .collect();
-    write_hooks(&git, &folder, &hooks)?;
-    if let Some(id) = &args.task {
-        task::start(&Repo::open()?, id)?;
-    }
-    if repo.is_some_and(|repo| repo.work_tree.is_some()) {
-        // Opened again, to see the task that was just started.
-        doctor::next_steps(&Repo::open()?)?;
-    }
-    Ok(Outcome::Fine)
+    Ok(hooks)
 }
 
-fn own_folder(repo: &Repo, command: &str) -> Result<Folder> {
-    let folder = Folder::of(repo)?;
-    ensure!(
-        !folder.is_shared(),
-        "core.hooksPath is {}, which all your repositories share; to change them all, run `git pith {command} --global`",
-        folder.path.display()
-    );
-    Ok(folder)
+/// A repository that was set up before keeps the footer that it had.
+fn first_footer(args: &InstallArgs, repo: &Repo) -> Option<String> {
+    let when = args.first_footer.clone()?;
+    let is_first = repo.config.get(FOOTER_KEY).is_none() && !local::was_set_up(repo);
+    is_first.then_some(when)
 }
 
-fn write_hooks(git: &Git, folder: &Folder, hooks: &[Hook]) -> Result<()> {
-    let binary = std::env::current_exe().context("cannot find this program's own path")?;
-    let installed = hooks
-        .iter()
-        .map(|hook| folder.install(*hook, &binary))
-        .collect::<Result<Vec<_>>>()?;
-    let names = hooks
-        .iter()
-        .map(|hook| hook.name())
-        .collect::<Vec<_>>()
-        .join(", ");
-    let verb = if installed.iter().any(|hook| hook.is_changed) {
+fn print(lines: &[String], warnings: &[String]) -> Result<()> {
+    lines.iter().try_for_each(|line| console::line(line))?;
+    warnings.iter().for_each(|warning| console::warn(warning));
+    Ok(())
+}
+
+fn print_next_steps() -> Result<()> {
+    // It is opened again to see the config and the task that were just written.
+    let Some(repo) = Repo::find()?.filter(|repo| repo.work_tree.is_some()) else {
+        return Ok(());
+    };
+    if let Some(Err(fault)) = doctor::lfs_upload(&repo) {
+        console::warn(&format!("{fault:#}"));
+    }
+    if matches!(drafting::sources(&repo).provider(), Ok(None)) {
+        console::line(
+            "Subjects are drafted offline. To have a model write them, run `git pith connect`.",
+        )?;
+    }
+    doctor::next_steps(&repo).map(drop)
+}
+
+/// A reader that has gone away is no failure.
+fn finish(printed: Result<()>) -> Result<Outcome> {
+    match printed {
+        Err(error) if !error.is::<io::Error>() => Err(error),
+        _ => Ok(Outcome::Fine),
+    }
+}
+
+/// What an install did, a sentence a line, without its warnings.
+pub fn describe(installed: &Installed) -> Vec<String> {
+    let verb = if installed.is_changed() {
         "Installed"
     } else {
         "Already installed"
     };
-    console::line(&format!(
-        "{verb} in {}: {names}",
-        console::path(&folder.path)
-    ))?;
-    for earlier in installed.iter().filter_map(|hook| hook.earlier.as_ref()) {
-        console::line(&format!(
-            "The hook that was there still runs, before ours, from {}",
-            console::path(earlier)
-        ))?;
+    let mut lines = Vec::new();
+    if !installed.in_config.is_empty() {
+        let hooks = names(&installed.in_config);
+        lines.push(format!("{verb} in git's config: {hooks}"));
     }
-    if folder.reaches_colleagues() {
-        writes::configure(git, &["--local", BINARY_KEY, &binary.to_string_lossy()])?;
-        console::line(
-            "That folder is in the work tree: commit it to share the hooks. Colleagues without git-pith only get a warning.",
-        )?;
+    for (hook, route) in &installed.routes {
+        lines.push(format!(
+            "{} is already {}",
+            hook.name(),
+            describe_route(route)
+        ));
+    }
+    let Some(folder) = &installed.folder else {
+        return lines;
+    };
+    if !installed.in_folder.is_empty() {
+        let (place, hooks) = (console::path(&folder.path), names(&installed.in_folder));
+        lines.push(format!("{verb} in {place}: {hooks}"));
+    }
+    for earlier in &installed.earlier {
+        let place = console::path(earlier);
+        lines.push(format!(
+            "The hook that was there still runs, before ours, from {place}"
+        ));
+    }
+    for script in &installed.staged {
+        let place = console::path(script);
+        lines.push(format!(
+            "Staged {place} as executable, so that it runs on Linux and macOS too."
+        ));
+    }
+    let changes_the_folder = installed
+        .changed
+        .iter()
+        .any(|file| file.starts_with(&folder.path));
+    if folder.reaches_colleagues() && changes_the_folder {
+        lines.push("That folder is in the work tree: commit it to share the hooks. Colleagues without git-pith only get a warning.".into());
     } else if folder.kind == Kind::Forwarding {
-        folder.forward_others()?;
-        writes::configure(
-            git,
-            &["--global", "core.hooksPath", &folder.path.to_string_lossy()],
-        )?;
-        console::line(
-            "The global core.hooksPath now names that folder. Each repository's own hooks still run.",
-        )?;
+        lines.push("The global core.hooksPath now names that folder. Each repository's own hooks still run.".into());
     }
-    Ok(())
+    lines
 }
 
-pub fn uninstall(global: bool) -> Result<Outcome> {
-    let git = Git::default();
-    let folder = if global {
-        Folder::shared(&git)?
-    } else {
-        Some(own_folder(&Repo::open()?, "uninstall")?)
-    };
-    let removed = folder
-        .as_ref()
-        .map(Folder::uninstall)
-        .transpose()?
-        .unwrap_or_default();
-    let Some(folder) = folder.filter(|_| !removed.is_empty()) else {
-        console::line("No git-pith hooks are installed here.")?;
-        return Ok(Outcome::Fine);
-    };
-    if folder.reaches_colleagues() {
-        writes::configure(&git, &["--local", "--unset", BINARY_KEY])?;
-    } else if folder.kind == Kind::Forwarding && !folder.path.exists() {
-        writes::configure(&git, &["--global", "--unset", "core.hooksPath"])?;
+pub fn describe_route(route: &Route) -> String {
+    match route {
+        Route::Stub(path) => format!("installed as {}", console::path(path)),
+        Route::Script(path) => format!("run by {}", console::path(path)),
+        Route::Manager(_, config) => format!("run through {}", console::path(config)),
+        Route::Config(hook) => format!("run by hook.{} in git's config", hook.name),
     }
-    console::line(&format!(
-        "Removed from {}: {}",
-        console::path(&folder.path),
-        removed.join(", ")
-    ))?;
-    Ok(Outcome::Fine)
+}
+
+pub fn uninstall(is_global: bool) -> Result<Outcome> {
+    let removed = if is_global {
+        global::uninstall()?
+    } else {
+        local::uninstall(&Repo::open()?)?
+    };
+    let mut lines = Vec::new();
+    if !removed.from_folder.is_empty() {
+        let (place, hooks) = (console::path(&removed.folder), names(&removed.from_folder));
+        lines.push(format!("Removed from {place}: {hooks}"));
+    }
+    if !removed.from_config.is_empty() {
+        lines.push(format!(
+            "Removed from git's config: {}",
+            names(&removed.from_config)
+        ));
+    }
+    if lines.is_empty() {
+        lines.push("No git-pith hooks are installed here.".into());
+    }
+    if !is_global {
+        lines.extend(what_still_runs(&Repo::open()?));
+    }
+    finish(print(&lines, &removed.warnings))
+}
+
+fn what_still_runs(repo: &Repo) -> Option<String> {
+    let routes = route::all(repo, &folder::in_use(repo), Hook::CommitMsg, true);
+    let route = routes.first()?;
+    let next_step = if route.is_ours() {
+        "`git pith uninstall --global` removes that"
+    } else {
+        "remove it there"
+    };
+    Some(format!(
+        "commit-msg is still {}; {next_step}.",
+        describe_route(route)
+    ))
+}
+
+fn names(hooks: &[Hook]) -> String {
+    let names: Vec<&str> = hooks.iter().map(|hook| hook.name()).collect();
+    names.join(", ")
 }

@@ -7,6 +7,7 @@ mod doctor;
 mod explain;
 mod gate;
 mod hook;
+mod hook_entry;
 mod import;
 mod install;
 mod log;
@@ -19,7 +20,6 @@ mod verify;
 
 use std::ffi::OsString;
 use std::io;
-use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -28,6 +28,7 @@ use clap::Parser;
 use crate::cli::{Cli, Command};
 use crate::console;
 use crate::install::Hook;
+use hook_entry::HookCall;
 
 /// How a command ended, if it could run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,8 +47,8 @@ impl Outcome {
 
 pub fn run() -> ExitCode {
     let args: Vec<OsString> = std::env::args_os().collect();
-    let outcome = match named_hook(&args) {
-        Some((hook, args)) => hook::run(hook, args),
+    let outcome = match HookCall::in_command_line(&args) {
+        Some(call) => call.run(),
         None => dispatch(Cli::parse_from(args).command),
     };
     ExitCode::from(outcome.unwrap_or_else(|error| {
@@ -60,21 +61,6 @@ pub fn run() -> ExitCode {
         }
         Outcome::CannotRun
     }) as u8)
-}
-
-/// A hook skips the argument parser, which costs time and could fail it.
-fn named_hook(args: &[OsString]) -> Option<(Hook, &[OsString])> {
-    let (program, rest) = args.split_first()?;
-    let by_program = Path::new(program)
-        .file_stem()
-        .and_then(|name| Hook::named(name.to_str()?));
-    match (by_program, rest) {
-        (Some(hook), _) => Some((hook, rest)),
-        (None, [word, name, rest @ ..]) if word == "hook" => {
-            Some((Hook::named(name.to_str()?)?, rest))
-        }
-        _ => None,
-    }
 }
 
 fn dispatch(command: Command) -> Result<Outcome> {

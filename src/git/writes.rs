@@ -14,7 +14,7 @@ use super::repo::Repo;
 use crate::interrupt;
 
 /// Runs `git config` to change a value. Agents in other worktrees may hold its lock for a moment.
-pub fn configure(git: &Git, args: &[&str]) -> Result<()> {
+pub fn configure(git: &Git, args: &[impl AsRef<std::ffi::OsStr>]) -> Result<()> {
     let deadline = Instant::now() + Duration::from_secs(3);
     loop {
         let output = git

@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use super::paths;
 use crate::env;
 use crate::git::program::Git;
 use crate::git::repo::Repo;
 
-const OWN_SHARED_FOLDER: &str = "pith-hooks";
+pub const HOOKS_PATH_KEY: &str = "core.hooksPath";
+const FORWARDING_FOLDER: &str = "pith-hooks";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -18,110 +20,91 @@ pub enum Kind {
     Tracked,
     /// The folder of users' scripts above husky's generated one.
     Husky,
-    /// All of this user's repositories'.
+    /// The user's own folder for all of their repositories.
     Shared,
-    /// As `Shared`, but made by us, where each repository had its own before.
+    /// Our folder for all of the user's repositories, which runs each repository's own hooks too.
     Forwarding,
 }
 
+#[derive(Clone, Debug)]
 pub struct Folder {
     pub path: PathBuf,
     pub kind: Kind,
 }
 
 impl Folder {
+    /// The folder that git uses in this repository.
     pub fn of(repo: &Repo) -> Result<Self> {
-        let path = PathBuf::from(repo.git.text([
-            "rev-parse",
-            "--path-format=absolute",
-            "--git-path",
-            "hooks",
-        ])?);
-        let path = path.canonicalize().unwrap_or(path);
+        let path = git_path(repo, &["--git-path", "hooks"])?;
         ensure!(
             path.is_dir() || !path.exists(),
-            "core.hooksPath is {}, which turns hooks off; unset it first",
+            "{HOOKS_PATH_KEY} is {}, which turns hooks off; unset it first",
             path.display()
         );
-        let setting = repo
-            .git
-            .text(["config", "--show-scope", "--type=path", "core.hooksPath"])
-            .unwrap_or_default();
-        if setting.split_once('\t').is_some_and(|(scope, value)| {
-            matches!(scope, "global" | "system") && Path::new(value).is_absolute()
-        }) {
+        if is_set_for_all_repositories(&repo.git) {
             return Ok(Self::shared_at(path));
         }
-        let is_within = |folder: &Path| {
-            folder
-                .canonicalize()
-                .is_ok_and(|folder| path.starts_with(folder))
-        };
-        let is_husky = |parent: &&Path| {
-            path.ends_with("_") && (parent.ends_with(".husky") || path.join("h").exists())
-        };
-        Ok(match path.parent().filter(is_husky) {
-            Some(parent) => Self {
-                path: parent.to_owned(),
+        if let Some(scripts) = husky_scripts(&path) {
+            return Ok(Self {
+                path: scripts.to_owned(),
                 kind: Kind::Husky,
-            },
-            None if repo.work_tree.as_deref().is_some_and(is_within)
-                && !is_within(&repo.common_dir) =>
-            {
-                Self {
-                    path,
-                    kind: Kind::Tracked,
-                }
-            }
-            None => Self {
-                path,
-                kind: Kind::Private,
-            },
+            });
+        }
+        let is_in_work_tree =
+            git_path(repo, &["--show-toplevel"]).is_ok_and(|root| path.starts_with(root));
+        let is_in_git_dir = path.starts_with(git_path(repo, &["--git-common-dir"])?);
+        let kind = if is_in_work_tree && !is_in_git_dir {
+            Kind::Tracked
+        } else {
+            Kind::Private
+        };
+        Ok(Self { path, kind })
+    }
+
+    /// The `hooks` folder in the git directory, which a forwarding folder passes on to.
+    pub fn in_git_dir(repo: &Repo) -> Result<Self> {
+        Ok(Self {
+            path: paths::resolve(&git_path(repo, &["--git-common-dir"])?.join("hooks")),
+            kind: Kind::Private,
         })
     }
 
-    /// The folder that all repositories share, if there is one.
+    /// The folder that all repositories share, if the user's config names one.
     pub fn shared(git: &Git) -> Result<Option<Self>> {
-        let setting = |scope: &str| {
-            git.text([
-                "config",
-                scope,
-                "--includes",
-                "--type=path",
-                "core.hooksPath",
-            ])
-            .ok()
-        };
-        let Some(path) = setting("--global").map(PathBuf::from) else {
+        let args = [
+            "config",
+            "--global",
+            "--includes",
+            "--type=path",
+            HOOKS_PATH_KEY,
+        ];
+        let Ok(path) = paths::printed_by(git, &args) else {
             return Ok(None);
         };
         ensure!(
             path.is_absolute(),
-            "the global core.hooksPath is relative, so each repository has its own; install without --global"
+            "the global {HOOKS_PATH_KEY} is relative, so each repository has its own; install without --global"
         );
-        Ok(Some(Self::shared_at(path.canonicalize().unwrap_or(path))))
+        Ok(Some(Self::shared_at(paths::resolve(&path))))
     }
 
-    /// A shared folder for a user who has none, beside their git config.
-    pub fn new_shared() -> Result<Self> {
-        let home = || std::env::home_dir().map(|home| home.join(".config"));
-        let config = env::XDG_CONFIG_HOME
-            .get()
-            .map(PathBuf::from)
-            .or_else(home)
-            .context("cannot find the home folder; set HOME")?;
-        Ok(Self::shared_at(config.join("git").join(OWN_SHARED_FOLDER)))
+    /// Where we make a shared folder for a user who has none: beside their git config.
+    pub fn forwarding() -> Result<Self> {
+        let config = match env::XDG_CONFIG_HOME.get_os() {
+            Some(folder) => PathBuf::from(folder),
+            None => home()?.join(".config"),
+        };
+        let path = config.join("git").join(FORWARDING_FOLDER);
+        Ok(Self::shared_at(paths::resolve(&path)))
     }
 
     fn shared_at(path: PathBuf) -> Self {
-        Self {
-            kind: if path.ends_with(OWN_SHARED_FOLDER) {
-                Kind::Forwarding
-            } else {
-                Kind::Shared
-            },
-            path,
-        }
+        let kind = if is_forwarding(&path) {
+            Kind::Forwarding
+        } else {
+            Kind::Shared
+        };
+        Self { path, kind }
     }
 
     pub fn is_shared(&self) -> bool {
@@ -131,4 +114,47 @@ impl Folder {
     pub fn reaches_colleagues(&self) -> bool {
         matches!(self.kind, Kind::Tracked | Kind::Husky)
     }
+}
+
+pub fn home() -> Result<PathBuf> {
+    std::env::home_dir().context("cannot find the home folder; set HOME")
+}
+
+/// The folder that git runs hooks from, found without a child process.
+pub fn in_use(repo: &Repo) -> PathBuf {
+    let Some(setting) = repo.config.get(HOOKS_PATH_KEY) else {
+        return repo.common_dir.join("hooks");
+    };
+    if let (Some(rest), Ok(home)) = (setting.strip_prefix("~/"), home()) {
+        return home.join(rest);
+    }
+    repo.work_tree
+        .as_ref()
+        .unwrap_or(&repo.git_dir)
+        .join(setting)
+}
+
+/// Husky points git at a generated folder `_`, whose hooks run the scripts one level up.
+pub fn husky_scripts(hooks: &Path) -> Option<&Path> {
+    let parent = hooks.parent()?;
+    let is_husky = hooks.ends_with("_") && (parent.ends_with(".husky") || hooks.join("h").exists());
+    is_husky.then_some(parent)
+}
+
+pub fn is_forwarding(hooks: &Path) -> bool {
+    hooks.ends_with(FORWARDING_FOLDER)
+}
+
+fn git_path(repo: &Repo, question: &[&str]) -> Result<PathBuf> {
+    let args = [&["rev-parse", "--path-format=absolute"], question].concat();
+    Ok(paths::resolve(&paths::printed_by(&repo.git, &args)?))
+}
+
+fn is_set_for_all_repositories(git: &Git) -> bool {
+    let setting = git
+        .text(["config", "--show-scope", "--type=path", HOOKS_PATH_KEY])
+        .unwrap_or_default();
+    setting.split_once('\t').is_some_and(|(scope, value)| {
+        matches!(scope, "global" | "system") && Path::new(value).is_absolute()
+    })
 }

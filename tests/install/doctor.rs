@@ -23,6 +23,22 @@ fn each_fault_is_named_with_its_repair() {
     for (damage, complaint) in [
         ("chmod -x .git/hooks/commit-msg", "not executable"),
         ("echo true >.git/hooks/commit-msg", "another program's"),
+        (
+            "mv .git/hooks/commit-msg stub; awk '{ print $0 \"\\r\" }' stub >.git/hooks/commit-msg; chmod +x .git/hooks/*",
+            "Windows line ends",
+        ),
+        (
+            "printf '#!/bin/sh\\ngit-pith hook commit-msg \"$1\"\\n' >.git/hooks/commit-msg",
+            "with a GUI's PATH",
+        ),
+        (
+            "printf '#!/bin/sh\\ngit-pith hook commit-msg \"$1\" || :\\n' >.git/hooks/commit-msg",
+            "ignores its exit status",
+        ),
+        (
+            "echo '{\"simple-git-hooks\": {\"pre-commit\": \"true\"}}' >package.json",
+            "preserveUnused",
+        ),
         ("echo '[rule]' >.pith.toml", "did you mean `rules`"),
         ("git config pith.autofix maybe", "true or false"),
         (
@@ -48,4 +64,40 @@ fn commitlint_users_are_shown_the_way_over() {
         repo.pith(&["install"]).ok().says(command);
         repo.pith(&["doctor"]).ok().says(command);
     }
+}
+
+#[test]
+fn a_fresh_clone_with_tracked_hooks_needs_an_install_for_a_gui() {
+    let repo = Repo::new();
+    repo.config("core.hooksPath", ".githooks");
+    repo.sh("git pith install; git add .; git commit -qm 'chore: share the hooks'");
+    repo.sh("git clone -qc core.hooksPath=.githooks . ../colleague");
+    let colleague = repo.at("../colleague");
+    colleague
+        .pith(&["doctor"])
+        .exits(1)
+        .says("a bad message would be committed");
+    colleague.pith(&["install"]).ok();
+    colleague.pith(&["doctor"]).ok();
+    crate::tools::with_bare_path(&colleague)
+        .commit("Bad")
+        .exits(1);
+}
+
+#[test]
+fn trying_the_hooks_leaves_a_saved_message_alone() {
+    let repo = Repo::hooked();
+    repo.commit("My text").exits(1);
+    let listing = "ls -A .git; cat .git/pith-* .git/COMMIT_EDITMSG";
+    let before = repo.sh(listing).stdout;
+    repo.pith(&["doctor"]).ok();
+    assert_eq!(repo.sh(listing).stdout, before);
+}
+
+#[test]
+fn a_stricter_earlier_hook_is_no_fault() {
+    let repo = Repo::new();
+    repo.write_script(".git/hooks/commit-msg", "grep -q JIRA \"$1\"");
+    repo.pith(&["install"]).ok();
+    repo.pith(&["doctor"]).ok();
 }

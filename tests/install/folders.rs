@@ -1,5 +1,5 @@
-use crate::stubs::installed_from_copy;
 use crate::support::Repo;
+use crate::tools::{assert_checks_once, installed_from_copy, with_older_git};
 
 #[test]
 fn a_tracked_folder_holds_no_path_and_only_warns_colleagues() {
@@ -37,12 +37,12 @@ fn husky_keeps_its_generated_folder_and_its_scripts() {
             .for_each(|script| repo.write(".husky/commit-msg", script));
         repo.pith(&["install"]).ok();
         repo.pith(&["install"]).ok().says("Already installed");
-        repo.pith(&["doctor"]).ok();
         repo.commit("oops").exits(1).says("expected a type");
         assert_eq!(
             repo.exists("ran"),
             script.is_some_and(|script| !script.is_empty())
         );
+        repo.pith(&["doctor"]).ok();
         repo.pith(&["uninstall"]).ok();
         assert_eq!(
             repo.exists(".husky/commit-msg")
@@ -70,11 +70,14 @@ fn a_shared_folder_needs_the_global_flag() {
 
 #[test]
 fn a_first_global_install_keeps_each_repositorys_own_hooks() {
-    let repo = Repo::new();
+    let repo = with_older_git(&Repo::new());
     repo.write_script(".git/hooks/pre-commit", "echo pre >>ran");
     repo.write_script(".git/hooks/commit-msg", "echo msg >>ran");
     let config = repo.read("../.gitconfig");
-    repo.at("..").pith(&["install", "--global"]).ok();
+    repo.at("..")
+        .pith(&["install", "--global"])
+        .ok()
+        .says("pre-commit and lefthook");
     repo.commit("oops").exits(1).says("expected a type");
     assert_eq!(repo.read("ran"), "pre\nmsg\n");
     repo.pith(&["uninstall", "--global"]).ok();
@@ -83,10 +86,10 @@ fn a_first_global_install_keeps_each_repositorys_own_hooks() {
 
 #[test]
 fn a_global_and_a_local_install_run_once_together() {
-    let repo = Repo::hooked();
-    repo.pith(&["install", "--global"]).ok();
-    let run = repo.commit("fix: a\n\nbody\nCloses #1").ok();
-    assert_eq!(run.stderr.matches("warning[").count(), 1);
+    for repo in [Repo::hooked(), with_older_git(&Repo::hooked())] {
+        repo.pith(&["install", "--global"]).ok();
+        assert_checks_once(&repo);
+    }
 }
 
 #[test]
@@ -99,4 +102,52 @@ fn hooks_that_are_turned_off_or_have_no_commits_are_explained() {
         .pith(&["install"])
         .exits(2)
         .says("--pre-receive");
+}
+
+#[test]
+fn a_forwarding_folder_that_others_use_goes_on_forwarding() {
+    let repo = with_older_git(&Repo::new());
+    repo.write_script(".git/hooks/commit-msg", "echo mine >>ran");
+    repo.pith(&["install", "--global"]).ok();
+    repo.write_script("../.config/git/pith-hooks/post-commit", "true");
+    repo.pith(&["uninstall", "--global"])
+        .ok()
+        .says("is not ours");
+    repo.commit("oops").quiet();
+    assert_eq!(repo.read("ran"), "mine\n");
+}
+
+#[test]
+fn tracked_stubs_run_in_a_clone_that_converts_line_ends() {
+    // As on Windows, git does not see the executable bit where the stubs are made.
+    let repo = Repo::new();
+    repo.config("core.fileMode", "false");
+    repo.config("core.hooksPath", "tools/hooks");
+    repo.pith(&["install"]).ok().says("as executable");
+    repo.sh("git add .; git commit -qm 'chore: share the hooks'");
+    repo.sh("git clone -qc core.hooksPath=tools/hooks -c core.autocrlf=true . ../colleague");
+    assert_checks_once(&repo.at("../colleague"));
+    repo.pith(&["uninstall"]).ok();
+    assert_eq!(repo.sh("ls -A tools/hooks").stdout, "");
+}
+
+#[test]
+fn the_footer_flag_sets_git_config_in_the_same_scope() {
+    let repo = Repo::new();
+    repo.pith(&["install", "--footer", "sometimes"])
+        .exits(2)
+        .says("always");
+    repo.pith(&["install", "--global", "--footer", "never"])
+        .ok();
+    repo.pith(&["install", "--footer", "always"]).ok();
+    let settings = repo.sh("git config --show-scope --get-all pith.footer");
+    assert_eq!(settings.stdout, "global\tnever\nlocal\talways\n");
+}
+
+#[test]
+fn install_points_to_connect_until_a_provider_is_chosen() {
+    let repo = Repo::new();
+    repo.pith(&["install"]).ok().says("git pith connect");
+    repo.sh("git config pith.provider command; git config pith.command true");
+    assert!(!repo.pith(&["install"]).ok().stdout.contains("connect"));
 }

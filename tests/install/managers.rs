@@ -1,7 +1,8 @@
 //! The set-ups of `docs/hook-managers.md`, run by the real programs. Each needs its own on `PATH`:
-//! `cargo test --test install -- --ignored`.
+//! `.ci/run` installs them.
 
 use crate::support::{ROOT, Repo};
+use crate::tools::{assert_checks_once, with_bare_path, with_older_git};
 
 /// The page's block that starts with this file's name as a comment.
 fn documented(file: &str) -> String {
@@ -37,6 +38,7 @@ fn assert_does_the_job(repo: &Repo) {
     repo.git(&["commit", "--allow-empty", "-m", "oops"])
         .exits(1);
     repo.pith(&["doctor"]).ok();
+    assert_checks_once(&with_bare_path(&repo));
 }
 
 #[test]
@@ -47,25 +49,116 @@ fn husky() {
     assert_does_the_job(&repo);
 }
 
+/// Each manager's command for setting its hooks up, and its config file.
+const MANAGERS: &[(&str, &str)] = &[
+    ("lefthook install", "lefthook.yml"),
+    ("pre-commit install", ".pre-commit-config.yaml"),
+    ("prek install", ".pre-commit-config.yaml"),
+];
+
+#[test]
+#[ignore = "needs lefthook, pre-commit and prek"]
+fn the_documented_entries_work_whichever_is_installed_first() {
+    for &(install, config) in MANAGERS {
+        for steps in [[install, "git pith install"], ["git pith install", install]] {
+            let repo = Repo::new();
+            repo.write(config, documented(config));
+            repo.sh(&steps.join("; "));
+            assert_does_the_job(&repo);
+        }
+    }
+}
+
+/// A config whose one `commit-msg` command is not ours.
+fn write_other_command(repo: &Repo, config: &str) {
+    let command = "sh -c 'echo theirs >>.git/ran'";
+    let text = match config {
+        "lefthook.yml" => format!("commit-msg:\n  commands:\n    theirs:\n      run: {command}\n"),
+        _ => format!(
+            "default_install_hook_types: [commit-msg]\nrepos:\n- repo: local\n  hooks:\n  \
+             - {{id: theirs, name: theirs, language: system, stages: [commit-msg], entry: \"{command}\"}}\n"
+        ),
+    };
+    repo.stage(config, text);
+}
+
+#[test]
+#[ignore = "needs git 2.54, lefthook, pre-commit and prek"]
+fn a_managers_own_commands_run_beside_ours_however_often_it_installs() {
+    for &(install, config) in MANAGERS {
+        for ours in ["git pith install", "git pith install --global"] {
+            let repo = Repo::new();
+            write_other_command(&repo, config);
+            repo.sh(&[ours, install, ours, install].join("; "));
+            repo.commit("fix: a").ok();
+            assert_eq!(repo.read(".git/ran"), "theirs\n", "{install}");
+            assert_checks_once(&repo);
+            repo.pith(&["doctor"]).ok();
+            repo.sh(&ours.replace("install", "uninstall"));
+            repo.commit("Bad").ok();
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs lefthook and pre-commit"]
+fn under_a_global_folder_the_hint_sets_a_manager_up() {
+    for &(install, config) in &MANAGERS[..2] {
+        let repo = with_older_git(&Repo::new());
+        write_other_command(&repo, config);
+        repo.pith(&["install", "--global"]).ok();
+        repo.pith(&["doctor"])
+            .exits(1)
+            .says("GIT_CONFIG_GLOBAL=/dev/null");
+        repo.sh(&format!("GIT_CONFIG_GLOBAL=/dev/null {install}"));
+        repo.commit("fix: a").ok();
+        assert_eq!(repo.read(".git/ran"), "theirs\n");
+        repo.pith(&["doctor"]).ok();
+    }
+}
+
 #[test]
 #[ignore = "needs lefthook"]
-fn lefthook() {
-    let repo = Repo::new();
-    repo.write("lefthook.yml", documented("lefthook.yml"));
+fn with_an_older_git_lefthooks_replacing_our_stub_is_foretold_and_seen() {
+    let repo = with_older_git(&Repo::new());
+    write_other_command(&repo, "lefthook.yml");
+    repo.pith(&["install"]).ok().says("lefthook will replace");
     repo.sh("lefthook install");
+    repo.pith(&["doctor"])
+        .exits(1)
+        .says("lefthook has replaced");
+}
+
+#[test]
+#[ignore = "needs git 2.54 and simple-git-hooks"]
+fn simple_git_hooks_cannot_turn_the_hooks_off() {
+    let repo = Repo::new();
+    repo.write(
+        "package.json",
+        r#"{"simple-git-hooks": {"pre-commit": "true"}}"#,
+    );
+    with_older_git(&repo)
+        .pith(&["install"])
+        .ok()
+        .says("preserveUnused");
+    repo.sh("git pith install; simple-git-hooks");
     assert_does_the_job(&repo);
 }
 
 #[test]
 #[ignore = "needs pre-commit"]
-fn pre_commit_with_the_binary_on_path() {
-    let repo = Repo::new();
-    repo.write(
-        ".pre-commit-config.yaml",
-        documented(".pre-commit-config.yaml"),
-    );
-    repo.sh("pre-commit install");
-    assert_does_the_job(&repo);
+fn pre_commits_file_filters_do_not_hide_the_message() {
+    let config = documented(".pre-commit-config.yaml");
+    for filter in ["files: ^src/", "exclude: '.git'"] {
+        let repo = Repo::new();
+        repo.write(".pre-commit-config.yaml", format!("{filter}\n{config}"));
+        repo.sh("pre-commit install; git pith install");
+        assert_does_the_job(&repo);
+
+        let skipped = config.replace("always_run: true", "");
+        repo.write(".pre-commit-config.yaml", format!("{filter}\n{skipped}"));
+        repo.pith(&["doctor"]).exits(1).says("always_run");
+    }
 }
 
 #[test]

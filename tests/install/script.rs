@@ -54,3 +54,18 @@ fn the_demo_makes_real_commits_and_touches_nothing() {
         .says("3 checked");
     assert_eq!(repo.sh("find .. | sort").stdout, before);
 }
+
+#[test]
+fn only_a_first_install_turns_the_footer_on() {
+    let footer = |repo: &Repo| repo.git(&["config", "pith.footer"]).stdout;
+    let repo = Repo::new();
+    install_sh(&repo, &[]).ok();
+    assert_eq!(footer(&repo), "always\n");
+    install_sh(&repo, &["--footer", "never"]).ok();
+    install_sh(&repo, &[]).ok();
+    assert_eq!(footer(&repo), "never\n");
+
+    let set_up_before = Repo::hooked();
+    install_sh(&set_up_before, &[]).ok();
+    assert_eq!(footer(&set_up_before), "");
+}

@@ -1,13 +1,7 @@
-use crate::support::{BINARY, Repo};
+use crate::support::Repo;
+use crate::tools::installed_from_copy;
 
 const LISTING: &str = "find .git/hooks* -type f -o -type l | sort | while read -r f; do ls -ldi \"$f\"; cat \"$f\"; done; cat .git/config";
-
-/// Installs from a copy of the binary, on a `PATH` that has git and no git-pith.
-pub fn installed_from_copy(repo: &Repo) -> Repo {
-    repo.env("BINARY", BINARY)
-        .sh("mkdir \"../it's here\"; cp \"$BINARY\" \"../it's here/\"; \"../it's here/git-pith\" install");
-    repo.env("PATH", "/usr/local/bin:/usr/bin:/bin")
-}
 
 #[test]
 fn installing_twice_changes_nothing() {

@@ -1,69 +1,305 @@
-//! Whether the hooks run.
+//! Whether the hooks run, and whether they keep another tool from running.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 
+use crate::commands::install::describe_route;
+use crate::console;
 use crate::git::repo::Repo;
-use crate::install::folder::Folder;
-use crate::install::{Hook, Status};
-use crate::{console, files};
+use crate::install::folder::{self, Folder, Kind};
+use crate::install::manager::{self, Manager};
+use crate::install::probe::{self, BARE_PATH, Caller, Probed};
+use crate::install::route::{self, Route};
+use crate::install::settings::BINARY_KEY;
+use crate::install::version::{self, GitVersion};
+use crate::install::{Hook, global, lfs, local, paths, script, stub, stubs, tracked};
 
-/// Hook managers' files, which may run us in place of a stub.
-const MANAGERS: &[&str] = &[
-    ".pre-commit-config.yaml",
-    "prek.toml",
-    "lefthook.yml",
-    "lefthook.yaml",
-    ".lefthook.yml",
-    "lefthook.toml",
-];
+type Finding = (&'static str, Result<String>);
 
-pub fn hooks(repo: &Repo) -> Vec<(&'static str, Result<String>)> {
-    let folder = match Folder::of(repo) {
-        Ok(folder) => folder,
+struct Examiner<'a> {
+    repo: &'a Repo,
+    folder: Folder,
+    git_runs_config_hooks: bool,
+}
+
+pub fn hooks(repo: &Repo) -> Vec<Finding> {
+    let examiner = match Folder::of(repo) {
+        Ok(folder) => Examiner {
+            repo,
+            folder,
+            git_runs_config_hooks: GitVersion::on_path_is_at_least(GitVersion::WITH_CONFIG_HOOKS),
+        },
         Err(fault) => return vec![("hooks", Err(fault))],
     };
-    let is_needed = |hook: Hook| match repo.work_tree {
-        Some(_) => matches!(hook, Hook::PrepareCommitMsg | Hook::CommitMsg),
-        None => hook == Hook::PreReceive,
-    };
-    let shown = Hook::ALL.into_iter().filter(|hook| {
-        is_needed(*hook) || !matches!(folder.status(*hook), Status::Missing | Status::Foreign)
-    });
-    shown
-        .map(|hook| (hook.name(), hook_status(repo, &folder, hook)))
-        .collect()
+    let mut findings: Vec<Finding> = Hook::ALL
+        .into_iter()
+        .filter(|hook| examiner.is_expected(*hook))
+        .map(|hook| (hook.name(), examiner.status(hook)))
+        .collect();
+    findings.extend(
+        examiner
+            .harmed_hook()
+            .map(|fault| ("other hooks", Err(fault))),
+    );
+    findings.extend(lfs_upload(repo).map(|finding| ("Git LFS", finding)));
+    findings
 }
 
-fn hook_status(repo: &Repo, folder: &Folder, hook: Hook) -> Result<String> {
-    let path = folder.path.join(hook.name());
-    let place = console::path(&path);
-    let flag = if folder.is_shared() {
-        " --global"
-    } else if repo.work_tree.is_none() {
-        " --pre-receive"
-    } else {
-        ""
-    };
-    let repair = format!("run `git pith install{flag}`");
-    match folder.status(hook) {
-        Status::Installed => Ok(format!("installed as {place}")),
-        Status::Foreign if mentions(&path, "pith hook") => Ok(format!("run by {place}")),
-        Status::Foreign => match MANAGERS.iter().find(|name| {
-            repo.work_tree
-                .as_ref()
-                .is_some_and(|root| mentions(&root.join(name), "pith"))
-        }) {
-            Some(manager) => Ok(format!("run through {manager}")),
-            None => bail!("{place} is another program's; {repair}, which keeps it running"),
-        },
-        Status::Missing => bail!("not installed; {repair}"),
-        Status::NotExecutable => bail!("{place} is not executable, so git ignores it; {repair}"),
-        Status::BinaryGone(binary) => bail!("it runs {binary}, which is gone; {repair}"),
+/// Whether a push would upload the LFS objects, in a clone that has any.
+pub fn lfs_upload(repo: &Repo) -> Option<Result<String>> {
+    if !lfs::is_in_use(repo) || repo.work_tree.is_none() {
+        return None;
     }
+    let hooks = folder::in_use(repo);
+    let cure = match lfs::blocking_hook(repo, &hooks) {
+        Some(path) if script::text(&path).contains(stub::MARK) => {
+            let flag = if Folder::of(repo).is_ok_and(|folder| folder.is_shared()) {
+                " --global"
+            } else {
+                ""
+            };
+            format!("run `git pith install{flag}`")
+        }
+        Some(path) => format!(
+            "add the line `git lfs pre-push \"$@\"` to {}",
+            console::path(&path)
+        ),
+        None if lfs::has_hook(repo, &hooks) => return Some(Ok("a push uploads its files".into())),
+        None => "run `git lfs update`".into(),
+    };
+    Some(Err(anyhow!(
+        "no pre-push hook calls Git LFS, so a push would leave its files behind; {cure}"
+    )))
 }
 
-fn mentions(file: &Path, text: &str) -> bool {
-    file.is_file() && files::read_text(file).is_ok_and(|content| content.contains(text))
+impl Examiner<'_> {
+    fn routes(&self, hook: Hook) -> Vec<Route> {
+        route::all(
+            self.repo,
+            &folder::in_use(self.repo),
+            hook,
+            self.git_runs_config_hooks,
+        )
+    }
+
+    fn is_expected(&self, hook: Hook) -> bool {
+        let is_needed = match self.repo.work_tree {
+            Some(_) => matches!(hook, Hook::PrepareCommitMsg | Hook::CommitMsg),
+            None => hook == Hook::PreReceive,
+        };
+        is_needed || self.folder.has(hook) || !self.routes(hook).is_empty()
+    }
+
+    fn repair(&self) -> String {
+        let flag = if self.folder.is_shared() {
+            " --global"
+        } else if self.repo.work_tree.is_none() {
+            " --pre-receive"
+        } else {
+            ""
+        };
+        format!("run `git pith install{flag}`")
+    }
+
+    fn status(&self, hook: Hook) -> Result<String> {
+        let routes = self.routes(hook);
+        // A hook of ours gives way to one that the user or their team set up.
+        let Some(route) = routes
+            .iter()
+            .find(|route| !route.is_ours())
+            .or(routes.first())
+        else {
+            return self.without_known_route(hook);
+        };
+        if let Route::Stub(path) = route {
+            self.examine_stub(path)?;
+            let has_stand_in = routes.iter().any(|route| matches!(route, Route::Config(_)));
+            if self.folder.kind == Kind::Private
+                && !has_stand_in
+                && let Some(threat) = local::threat_to_stub(self.repo, hook)
+            {
+                bail!(threat);
+            }
+        }
+        if hook == Hook::CommitMsg {
+            self.try_it(Some(route))?;
+        }
+        let mut status = describe_route(route);
+        if matches!(route, Route::Config(_))
+            && hook == Hook::CommitMsg
+            && let Some(caveat) = version::older_system_git()
+        {
+            status += &format!(" (but {caveat})");
+        }
+        Ok(status)
+    }
+
+    /// Says why nothing runs the hook, unless a script of the user's turns out to.
+    fn without_known_route(&self, hook: Hook) -> Result<String> {
+        let path = self.folder.path.join(hook.name());
+        let (place, repair) = (console::path(&path), self.repair());
+        if self.folder.has(hook) && self.folder.kind == Kind::Husky {
+            bail!("husky has not made its own hook for {place}; run `npx husky`");
+        } else if self.folder.has(hook) {
+            bail!("{place} is not executable, so git ignores it; {repair}");
+        } else if stub::is_ours(&script::text(&paths::with_suffix(
+            &path,
+            manager::REPLACED_SUFFIX,
+        ))) {
+            let entry = Manager::Lefthook.entry(hook);
+            bail!(
+                "lefthook has replaced our hook; {repair}, or add this command to lefthook's config: {entry}"
+            );
+        } else if !self.git_runs_config_hooks
+            && !route::all(self.repo, &folder::in_use(self.repo), hook, true).is_empty()
+        {
+            let needed = GitVersion::WITH_CONFIG_HOOKS;
+            bail!("it is set up in git's config, which needs git {needed} or newer; {repair}");
+        }
+        ensure!(stubs::is_someone_elses(&path), "not installed; {repair}");
+        if hook == Hook::CommitMsg && self.try_it(None).is_ok() {
+            return Ok(format!("run by {place}"));
+        }
+        bail!("{place} is another program's; {repair}, which keeps it running")
+    }
+
+    fn examine_stub(&self, path: &Path) -> Result<()> {
+        let (text, place, repair) = (script::text(path), console::path(path), self.repair());
+        if let Some(binary) = stub::binary_of(&text) {
+            ensure!(
+                Path::new(&binary).exists(),
+                "it runs {binary}, which is gone; {repair}"
+            );
+        }
+        ensure!(
+            !text.contains("\r\n") || stubs::is_link_to_binary(path),
+            "{place} has Windows line ends, which sh cannot run; {repair}"
+        );
+        ensure!(
+            self.folder.kind != Kind::Tracked || !tracked::is_staged_without_the_bit(path),
+            "{place} is not executable in git's index, so it will not run for colleagues; run `git add --chmod=+x {place}`"
+        );
+        Ok(())
+    }
+
+    /// Runs the hooks as a terminal would, and as a program that was started from the desktop would.
+    fn try_it(&self, route: Option<&Route>) -> Result<()> {
+        let Some(work_tree) = &self.repo.work_tree else {
+            return Ok(());
+        };
+        // On Windows, every program has the same `PATH`.
+        let callers = if cfg!(windows) {
+            &[Caller::Terminal][..]
+        } else {
+            &[Caller::Terminal, Caller::Gui]
+        };
+        for &caller in callers {
+            let (fault, said) = match probe::run(self.repo, work_tree, caller)? {
+                Probed::Refused => continue,
+                // Another tool is stricter than we are, and our stub is sure to follow it.
+                Probed::FailedEarlier(_) if self.follows_another_hook(route) => continue,
+                Probed::RefusalIgnored => bail!(
+                    "a bad message would be committed, since the hook that runs git-pith ignores its exit status; pass that on"
+                ),
+                Probed::NotReached(said) => ("a bad message would be committed", said),
+                Probed::FailedEarlier(said) => ("the hook fails before it runs git-pith", said),
+            };
+            let when = match caller {
+                Caller::Terminal => String::new(),
+                Caller::Gui => format!("with a GUI's PATH of {BARE_PATH}, "),
+            };
+            let said = if said.is_empty() {
+                said
+            } else {
+                format!(" (it says: {said})")
+            };
+            bail!("{when}{fault}{said}; {}", self.cure(route, caller));
+        }
+        Ok(())
+    }
+
+    fn follows_another_hook(&self, route: Option<&Route>) -> bool {
+        let Some(Route::Stub(path)) = route else {
+            return false;
+        };
+        let text = script::text(path);
+        let scripts = route::scripts_run(self.repo, &folder::in_use(self.repo), Hook::CommitMsg);
+        let is_alone = match self.folder.kind {
+            Kind::Husky => text.starts_with(stub::MARK),
+            _ => scripts.last() == Some(path),
+        };
+        let binary = stub::binary_of(&text)
+            .map(PathBuf::from)
+            .or_else(|| self.configured_binary());
+        !is_alone && binary.is_some_and(|binary| script::is_executable(&binary))
+    }
+
+    fn configured_binary(&self) -> Option<PathBuf> {
+        let path = PathBuf::from(self.repo.config.get(BINARY_KEY)?);
+        script::is_executable(&path).then_some(path)
+    }
+
+    fn cure(&self, route: Option<&Route>, caller: Caller) -> String {
+        match route {
+            Some(Route::Manager(Manager::PreCommit, config)) if caller == Caller::Terminal => {
+                format!(
+                    "in {}, give git-pith's entries `always_run: true` and their `stages`",
+                    console::path(config)
+                )
+            }
+            Some(Route::Manager(manager, config)) => format!(
+                "{}, and make this the command in {}: {}",
+                self.repair(),
+                console::path(config),
+                manager.entry(Hook::CommitMsg)
+            ),
+            Some(route) if !route.is_ours() => "name git-pith there by its full path".into(),
+            _ => self.repair(),
+        }
+    }
+
+    /// A hook of someone else's that no longer runs as it did without us.
+    fn harmed_hook(&self) -> Option<anyhow::Error> {
+        #[cfg(unix)]
+        if let Some(link) = crate::install::aliases::find_misdirected(&self.folder.path) {
+            let (link, repair) = (console::path(&link), self.repair());
+            return Some(anyhow!(
+                "{link} is a link to a hook that has moved; {repair}"
+            ));
+        }
+        if self.folder.kind != Kind::Forwarding {
+            return None;
+        }
+        let own_hooks = self.repo.common_dir.join("hooks");
+        let hidden = stub::FORWARDED.iter().find(|name| {
+            let (own, shared) = (own_hooks.join(name), self.folder.path.join(name));
+            script::is_executable(&own)
+                && !stub::is_ours(&script::text(&shared))
+                && script::text(&own) != script::text(&shared)
+        });
+        if let Some(name) = hidden {
+            return Some(anyhow!(
+                "this repository's {name} hook does not run, since {} does not pass it on; remove that file and {}",
+                self.folder.path.join(name).display(),
+                self.repair()
+            ));
+        }
+        let is_set_up = |manager: Manager| {
+            let names = stub::FORWARDED
+                .iter()
+                .copied()
+                .chain(Hook::ALL.map(Hook::name));
+            let mut scripts = names.map(|name| script::text(&own_hooks.join(name)));
+            scripts.any(|script| Manager::that_wrote(&script) == Some(manager))
+        };
+        let (manager, _) = manager::find(self.repo.work_tree.as_deref()?)
+            .into_iter()
+            .find(|(manager, _)| *manager != Manager::SimpleGitHooks && !is_set_up(*manager))?;
+        Some(anyhow!(
+            "the hooks of {} are not set up: {}",
+            manager.name(),
+            global::MANAGERS_REFUSE
+        ))
+    }
 }

@@ -12,6 +12,7 @@ use crate::workspace::stamping::Hashing;
 use crate::workspace::{self, Workspace, context};
 use crate::{console, env};
 use hooks::hooks;
+pub use hooks::lfs_upload;
 use policy::{commitlint_advice, policy_source, unlisted_types};
 use provider::chosen_provider;
 

@@ -1,6 +1,4 @@
-#!/bin/sh
-# git-pith hook, format 1. `git pith uninstall` removes it.
-pith=''
+pith=@BINARY@
 if [ -x "$pith" ] || pith=$(command -v git-pith); then
     "$pith" hook prepare-commit-msg "$@"
 fi

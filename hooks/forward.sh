@@ -1,0 +1,2 @@
+[ -x "$earlier" ] && exec "$earlier" "$@"
+exit 0

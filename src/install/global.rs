@@ -1,0 +1,110 @@
+//! Installs for all of a user's repositories: in git's config where git has config hooks, and
+//! otherwise in a folder that `core.hooksPath` names.
+
+use anyhow::Result;
+
+use super::config_hooks;
+use super::folder::{self, Folder, HOOKS_PATH_KEY, Kind};
+use super::settings::{self, BINARY_KEY, Scope};
+use super::version::{self, GitVersion};
+use super::{Hook, Installed, Removed, lock, paths, script, stub};
+use crate::git::program::Git;
+
+pub const MANAGERS_REFUSE: &str = "pre-commit and lefthook do not install their hooks while core.hooksPath is set; \
+    run them as `GIT_CONFIG_GLOBAL=/dev/null pre-commit install`, and their hooks will run";
+
+/// Installs these hooks, and renews any others of ours. It prints nothing.
+pub fn install(hooks: &[Hook]) -> Result<Installed> {
+    let _lock = lock::take(&folder::home()?)?;
+    let (git, binary) = (Git::default(), paths::binary()?);
+    let shared = Folder::shared(&git)?;
+    let is_wanted = |hook: &Hook| hooks.contains(hook) || has(&git, shared.as_ref(), *hook);
+    let hooks: Vec<Hook> = Hook::ALL.into_iter().filter(is_wanted).collect();
+    let mut installed = Installed::default();
+    installed.is_config_changed =
+        settings::set(&git, Scope::Global, BINARY_KEY, paths::for_shell(&binary))?;
+
+    let older_git = version::older_system_git();
+    let prefers_config = match &shared {
+        None => true,
+        // A folder that we made earlier also serves an older git, which must not lose its hooks.
+        Some(folder) => folder.kind == Kind::Forwarding && older_git.is_none(),
+    };
+    if prefers_config && GitVersion::on_path_is_at_least(GitVersion::WITH_CONFIG_HOOKS) {
+        for hook in hooks {
+            installed.is_config_changed |= config_hooks::add(&git, Scope::Global, hook, &binary)?;
+            installed.in_config.push(hook);
+        }
+        if let Some(folder) = &shared {
+            remove_from(&git, folder, &mut Removed::default())?;
+        }
+        installed.warnings.extend(older_git);
+        return Ok(installed);
+    }
+
+    let folder = shared.map_or_else(Folder::forwarding, Ok)?;
+    for hook in hooks {
+        installed.add_stub(&folder, hook, &binary)?;
+    }
+    folder.tidy()?;
+    if folder.kind == Kind::Forwarding {
+        installed
+            .changed
+            .extend(folder.add_forwarders(stub::FORWARDED)?);
+        // Git is sent to the folder last, when it hides no repository's hooks.
+        if Folder::shared(&git)?.is_none() {
+            settings::set(
+                &git,
+                Scope::Global,
+                HOOKS_PATH_KEY,
+                paths::for_shell(&folder.path),
+            )?;
+            installed.is_config_changed = true;
+        }
+        installed.warnings.push(MANAGERS_REFUSE.into());
+    }
+    installed.folder = Some(folder);
+    Ok(installed)
+}
+
+pub fn uninstall() -> Result<Removed> {
+    let _lock = lock::take(&folder::home()?)?;
+    let git = Git::default();
+    let mut removed = Removed::default();
+    for hook in Hook::ALL {
+        removed.remove_config_hook(&git, Scope::Global, hook)?;
+    }
+    // After a run that was killed, our folder may be there although the config does not name it.
+    let folder = Folder::shared(&git)?.map_or_else(Folder::forwarding, Ok)?;
+    remove_from(&git, &folder, &mut removed)?;
+    settings::unset(&git, Scope::Global, BINARY_KEY)?;
+    Ok(removed)
+}
+
+fn has(git: &Git, shared: Option<&Folder>, hook: Hook) -> bool {
+    shared.is_some_and(|folder| folder.has(hook)) || config_hooks::has(git, Scope::Global, hook)
+}
+
+fn remove_from(git: &Git, folder: &Folder, removed: &mut Removed) -> Result<()> {
+    for hook in Hook::ALL {
+        removed.remove_stub(folder, hook)?;
+    }
+    folder.tidy()?;
+    if folder.kind != Kind::Forwarding {
+        return Ok(());
+    }
+    let (ours, others) = folder.files_by_owner();
+    if let Some(other) = others.first() {
+        // Someone relies on the folder, so it stays, and must go on running each repository's own hooks.
+        folder.add_forwarders(&Hook::ALL.map(Hook::name))?;
+        removed.warnings.push(format!(
+            "{} is not ours, so the global {HOOKS_PATH_KEY} still names its folder",
+            other.display()
+        ));
+        return Ok(());
+    }
+    settings::unset(git, Scope::Global, HOOKS_PATH_KEY)?;
+    ours.iter().try_for_each(|path| script::remove(path))?;
+    let _ = std::fs::remove_dir(&folder.path);
+    Ok(())
+}
