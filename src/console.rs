@@ -1,5 +1,9 @@
 //! Standard output for results, standard error for the rest. A closed pipe is never a panic.
 
+pub mod json_array;
+pub mod pager;
+pub mod table;
+
 use std::io::{self, BufWriter, Write};
 
 use anstream::AutoStream;

@@ -23,10 +23,12 @@ pub const GIT_CONFIG_PARAMETERS: Variable = Variable("GIT_CONFIG_PARAMETERS");
 pub const GIT_DIR: Variable = Variable("GIT_DIR");
 pub const GIT_EDITOR: Variable = Variable("GIT_EDITOR");
 pub const GIT_INDEX_FILE: Variable = Variable("GIT_INDEX_FILE");
+pub const GIT_PAGER_IN_USE: Variable = Variable("GIT_PAGER_IN_USE");
 pub const GIT_PREFIX: Variable = Variable("GIT_PREFIX");
 pub const GIT_WORK_TREE: Variable = Variable("GIT_WORK_TREE");
 
 // The system's.
+pub const NO_COLOR: Variable = Variable("NO_COLOR");
 pub const XDG_CONFIG_HOME: Variable = Variable("XDG_CONFIG_HOME");
 
 // pre-commit and prek pass these in the place of a hook's arguments.

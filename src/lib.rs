@@ -2,6 +2,7 @@
 //!
 //! The product is the `git-pith` binary. The library's whole public interface is [`task_message`].
 
+mod audit;
 mod change;
 mod ci;
 mod cli;

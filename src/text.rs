@@ -76,6 +76,11 @@ pub fn quoted(text: &str) -> String {
     format!("`{}`", ellipsize(&printable(head(text, 400)), 60))
 }
 
+/// Two lower-case hex digits for each byte.
+pub fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 /// `1 commit`, `2 commits`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

@@ -64,6 +64,9 @@ pub enum Command {
     Log(LogArgs),
     /// Say whether the present state is the one that a commit recorded: 0 yes, 1 no, 2 cannot tell
     Verify(VerifyArgs),
+    /// Open, compare, restore or share the states that `[state] keep` stores
+    #[command(subcommand)]
+    State(StateCommand),
     /// Print completions for a shell
     Completions {
         /// The shell to complete in

@@ -4,21 +4,28 @@ use std::io::Write;
 
 use anyhow::Result;
 use serde::Serialize;
-use unicode_width::UnicodeWidthStr;
 
 use super::Outcome;
 use crate::cli::{Format, LogArgs};
+use crate::config::policy::Policy;
+use crate::console::json_array::JsonArray;
+use crate::console::pager;
+use crate::console::table::{self, Table};
 use crate::git::commits;
 use crate::git::range::{self, Range};
 use crate::git::repo::Repo;
 use crate::message::sections;
-use crate::report::human::STRONG;
-use crate::report::json;
-use crate::trail::{id, record};
-use crate::{console, text};
+use crate::trail::id;
+use crate::trail::record::Record;
+use crate::workspace::audit::{self, Trail};
+use crate::{console, text, workspace};
 
-/// The table's columns are as wide as this many rows need, so that a long history streams.
-const ROWS_PER_PAGE: usize = 1000;
+const MAX_TASK_CHARS: usize = 160;
+const MAX_SNAPSHOT_CHARS: usize = 32;
+const MAX_SUBJECT_CHARS: usize = 120;
+/// Only this much of a value is searched for secrets, which is well past what a cell shows.
+const SEARCHED_CHARS: usize = 600;
+const MAX_BRANCHES_NAMED: usize = 3;
 
 #[derive(Serialize)]
 struct Row<'a> {
@@ -26,131 +33,185 @@ struct Row<'a> {
     subject: &'a str,
     task_id: &'a str,
     snapshot: &'a str,
+    author: &'a str,
+    date: &'a str,
 }
 
 pub fn run(args: &LogArgs) -> Result<Outcome> {
     let repo = Repo::open()?;
-    let mut out = console::stdout();
-    if args.format == Format::Json {
-        let mut separator = "[";
-        each_row(&repo, args, |row| {
-            Ok(write!(
-                out,
-                "{}{}",
-                std::mem::replace(&mut separator, ","),
-                json::inert(row)?
-            )?)
-        })?;
-        writeln!(out, "{}]", separator.trim_start_matches(','))?;
-    } else {
-        let mut table = Table::default();
-        each_row(&repo, args, |row| table.add(&mut out, row))?;
-        table.write(&mut out)?;
-        if !table.has_title {
-            console::note(
-                &args
-                    .task
-                    .as_ref()
-                    .map_or("No commit has a task footer.".into(), |task| {
-                        format!("No commit belongs to {task}.")
-                    }),
-            );
-        }
+    if let Some(task) = &args.task {
+        id::validate(task, "--task")?;
     }
-    out.flush()?;
-    if !range::shallow_edge(&repo).is_empty() {
+    let trail = trail(&repo);
+    let range = Range {
+        paths: args.paths.clone(),
+        ..audit::range(&repo, args.commits.range.as_deref(), args.commits.all)?
+    };
+    let rows = match args.format {
+        Format::Json => print_json(&trail, &range, args)?,
+        Format::Human => pager::page(&repo, |out| print_table(out, &trail, &range, args))?,
+    };
+    if rows == 0 {
+        explain_no_rows(&trail, range, args)?;
+    }
+    warn_if_shallow(&repo);
+    Ok(Outcome::Fine)
+}
+
+/// A broken policy must not keep anyone from reading the history.
+pub fn trail(repo: &Repo) -> Trail<'_> {
+    let policy = workspace::policy(repo).unwrap_or_else(|fault| {
+        console::warn(&format!("{fault:#}; only the default footer is read"));
+        Policy::default()
+    });
+    Trail::new(repo, policy)
+}
+
+pub fn warn_if_shallow(repo: &Repo) {
+    if !range::shallow_edge(repo).is_empty() {
         console::warn(
             "this clone is shallow, so older commits are missing; `git fetch --unshallow` brings them",
         );
     }
-    Ok(Outcome::Fine)
 }
 
-fn each_row(repo: &Repo, args: &LogArgs, mut visit: impl FnMut(&Row) -> Result<()>) -> Result<()> {
-    let range = match &args.range {
-        Some(spec) => Range::parse(repo, spec)?,
-        None => Range::all(repo),
-    };
-    args.task
-        .iter()
-        .try_for_each(|task| id::validate(task, "--task"))?;
-    // Git finds the candidates faster than we could read every message.
-    let wanted = args.task.as_ref().map(|task| format!("--grep={task}"));
-    let filters: Vec<&str> = wanted
-        .iter()
-        .flat_map(|grep| ["--fixed-strings", grep])
-        .collect();
-    commits::each(repo, &range, &filters, |commit| {
+/// Someone else's text as a cell of a table.
+pub fn cell(value: &str, limit: usize) -> String {
+    if value.is_empty() {
+        return "-".to_owned();
+    }
+    text::ellipsize(&text::printable(text::head(value, SEARCHED_CHARS)), limit).into_owned()
+}
+
+pub fn task_cell(id: &str) -> table::Cell {
+    (cell(id, MAX_TASK_CHARS), table::CYAN)
+}
+
+fn print_json(trail: &Trail, range: &Range, args: &LogArgs) -> Result<usize> {
+    let mut out = console::stdout();
+    let mut array = JsonArray::new(&mut out);
+    let rows = each_row(trail, range, args, |row| array.add(row))?;
+    array.finish()?;
+    writeln!(out)?;
+    out.flush()?;
+    Ok(rows)
+}
+
+fn print_table(out: &mut dyn Write, trail: &Trail, range: &Range, args: &LogArgs) -> Result<usize> {
+    let mut table = Table::new(out, ["COMMIT", "TASK", "STATE", "SUBJECT"]);
+    let rows = each_row(trail, range, args, |row| {
+        Ok(table.add(vec![
+            (range::short(row.commit).into(), table::YELLOW),
+            task_cell(row.task_id),
+            (cell(row.snapshot, MAX_SNAPSHOT_CHARS), table::FAINT),
+            (cell(row.subject, MAX_SUBJECT_CHARS), table::PLAIN),
+        ])?)
+    })?;
+    table.finish()?;
+    Ok(rows)
+}
+
+/// Returns the number of rows.
+fn each_row(
+    trail: &Trail,
+    range: &Range,
+    args: &LogArgs,
+    mut visit: impl FnMut(&Row) -> Result<()>,
+) -> Result<usize> {
+    let grep = args.task.as_ref().map(|task| format!("--grep={task}"));
+    let mut filters = Vec::new();
+    if args.format == Format::Json {
+        filters.push(audit::WITH_DATES);
+    }
+    // Git finds the candidates faster than we could read every message. Beyond ASCII, its idea of letter case
+    // depends on the locale.
+    if let Some(grep) = grep.as_deref().filter(|grep| grep.is_ascii()) {
+        filters.extend(["--fixed-strings", "--regexp-ignore-case", grep]);
+    }
+    let mut rows = 0;
+    commits::each(trail.repo, range, &filters, |commit| {
         let message = sections::normalize(commit.message);
-        let subject = message.lines().next().unwrap_or_default();
-        for record in record::of(&message, crate::message::trailers::TASK_KEY)
-            .iter()
-            .filter(|record| args.task.as_ref().is_none_or(|task| task == record.task_id))
-        {
+        for record in wanted(trail.records(&message), args) {
+            rows += 1;
             visit(&Row {
                 commit: commit.id,
-                subject,
+                subject: message.lines().next().unwrap_or_default(),
                 task_id: record.task_id,
                 snapshot: record.snapshot,
+                author: commit.author,
+                date: commit.date,
             })?;
         }
         Ok(true)
-    })
+    })?;
+    Ok(rows)
 }
 
-#[derive(Default)]
-struct Table {
-    rows: Vec<[String; 4]>,
-    widths: [usize; 3],
-    has_title: bool,
+/// Those of a commit's records that the arguments ask for.
+fn wanted<'a>(mut records: Vec<Record<'a>>, args: &LogArgs) -> Vec<Record<'a>> {
+    if let Some(task) = &args.task {
+        let task = task.to_lowercase();
+        records.retain(|record| record.task_id.to_lowercase() == task);
+    } else if args.untraced && records.iter().any(audit::names_a_task) {
+        records.clear();
+    } else if args.untraced && records.is_empty() {
+        records.push(Record {
+            task_id: "",
+            snapshot: "",
+        });
+    }
+    records
 }
 
-impl Table {
-    fn add(&mut self, out: &mut impl Write, row: &Row) -> Result<()> {
-        let cell = |value: &str, limit: usize| match value {
-            "" => "-".to_owned(),
-            _ => text::ellipsize(&text::printable(text::head(value, 600)), limit).into_owned(),
-        };
-        self.rows.push([
-            range::short(row.commit).into(),
-            cell(row.task_id, 160),
-            cell(row.snapshot, 32),
-            cell(row.subject, 120),
-        ]);
-        if self.rows.len() == ROWS_PER_PAGE {
-            self.write(out)
+fn explain_no_rows(trail: &Trail, range: Range, args: &LogArgs) -> Result<()> {
+    if !args.commits.all
+        && let Some(task) = &args.task
+        && let Some(hint) = hint_at_other_branches(trail, &range, args, task)?
+    {
+        console::note(&hint);
+    } else if args.format == Format::Human {
+        let commit = if range.paths.is_empty() {
+            "commit"
         } else {
-            Ok(())
-        }
+            "commit to those paths"
+        };
+        console::note(&match &args.task {
+            Some(task) => format!("No {commit} belongs to {task}."),
+            None if args.untraced => format!("Every {commit} has a task."),
+            None => format!("No {commit} has a task footer."),
+        });
     }
+    Ok(())
+}
 
-    fn write(&mut self, out: &mut impl Write) -> Result<()> {
-        let needs_title = !self.has_title && !self.rows.is_empty();
-        if needs_title {
-            self.rows
-                .insert(0, ["COMMIT", "TASK", "STATE", "SUBJECT"].map(str::to_owned));
-            self.has_title = true;
-        }
-        for (column, width) in self.widths.iter_mut().enumerate() {
-            *width = self
-                .rows
-                .iter()
-                .map(|row| row[column].width())
-                .fold(*width, usize::max);
-        }
-        for (index, row) in self.rows.drain(..).enumerate() {
-            let style = if needs_title && index == 0 {
-                STRONG
-            } else {
-                anstyle::Style::new()
-            };
-            let padded: String = row
-                .iter()
-                .zip(self.widths)
-                .map(|(cell, width)| format!("{cell}{:1$}", "", width - cell.width() + 2))
-                .collect();
-            writeln!(out, "{style}{padded}{}{style:#}", row[3])?;
-        }
+fn hint_at_other_branches(
+    trail: &Trail,
+    searched: &Range,
+    args: &LogArgs,
+    task: &str,
+) -> Result<Option<String>> {
+    let elsewhere = Range {
+        known: searched.tips.clone(),
+        has_all_branches: true,
+        paths: searched.paths.clone(),
+        ..Range::default()
+    };
+    let mut newest = None;
+    let commits = each_row(trail, &elsewhere, args, |row| {
+        newest.get_or_insert_with(|| row.commit.to_owned());
         Ok(())
-    }
+    })?;
+    let Some(newest) = newest else {
+        return Ok(None);
+    };
+    let branches = audit::branches_with(trail.repo, &newest, MAX_BRANCHES_NAMED)?;
+    let place = match branches.len() {
+        0 => "outside this branch".to_owned(),
+        1 => format!("on another branch, {}", branches[0]),
+        _ => format!("on other branches, such as {}", branches.join(", ")),
+    };
+    Ok(Some(format!(
+        "No commit here belongs to {task}. It has {} {place}; add --all to search every branch.",
+        text::count(commits, "commit")
+    )))
 }

@@ -14,8 +14,10 @@ mod log;
 mod manual;
 mod questions;
 mod refusal;
+mod state;
 mod suggest;
 mod task;
+mod task_list;
 mod verify;
 
 use std::ffi::OsString;
@@ -76,6 +78,7 @@ fn dispatch(command: Command) -> Result<Outcome> {
         Command::Import(args) => import::run(&args),
         Command::Task(command) => task::run(command),
         Command::Log(args) => log::run(&args),
+        Command::State(command) => state::run(command),
         Command::Verify(args) => verify::run(&args),
         Command::Completions { shell } => manual::completions(shell),
         Command::Man => manual::man(),

@@ -24,17 +24,8 @@ pub fn run(command: TaskCommand) -> Result<Outcome> {
         TaskCommand::Stop => stop(&Repo::open()?),
         TaskCommand::Show { format } => show(&Repo::open()?, format),
         TaskCommand::Complete { id, state } => complete(&Repo::open()?, id, state.json.as_deref()),
-        TaskCommand::Message { id, state } => {
-            let repo = Repo::find()?;
-            let message = completion(
-                repo.as_ref(),
-                &workspace::policy_if_any(repo.as_ref())?,
-                &id,
-                state.json.as_deref(),
-            )?;
-            console::result(message.trim_end_matches('\n'))?;
-            Ok(Outcome::Fine)
-        }
+        TaskCommand::Message { id, state } => message(&id, state.json.as_deref()),
+        TaskCommand::List(args) => super::task_list::run(&args),
     }
 }
 
@@ -101,16 +92,18 @@ fn show(repo: &Repo, format: Format) -> Result<Outcome> {
     Ok(Outcome::Fine)
 }
 
-fn completion(
-    repo: Option<&Repo>,
-    policy: &Policy,
-    id: &str,
-    flag: Option<&str>,
-) -> Result<String> {
-    let snapshot = match (state::inline(flag)?, repo) {
-        (None, Some(repo)) => Workspace { repo, policy }.file_snapshot()?,
-        (given, _) => given,
+fn message(id: &str, flag: Option<&str>) -> Result<Outcome> {
+    let repo = Repo::find()?;
+    let policy = &workspace::policy_if_any(repo.as_ref())?;
+    let snapshot = match &repo {
+        Some(repo) => Workspace { repo, policy }.present_snapshot(flag)?,
+        None => state::inline(flag)?.map(|given| given.snapshot),
     };
+    console::result(completion(policy, id, snapshot)?.trim_end_matches('\n'))?;
+    Ok(Outcome::Fine)
+}
+
+fn completion(policy: &Policy, id: &str, snapshot: Option<Snapshot>) -> Result<String> {
     let snapshot = match policy.footer.snapshot {
         SnapshotWhen::Always => Some(snapshot.unwrap_or_else(Snapshot::empty)),
         SnapshotWhen::State => snapshot,
@@ -136,7 +129,11 @@ fn complete(repo: &Repo, id: Option<String>, flag: Option<&str>) -> Result<Outco
                 .id
         }
     };
-    let message = completion(Some(repo), &policy, &id, flag)?;
+    let snapshot = match policy.footer.snapshot {
+        SnapshotWhen::Never => None,
+        _ => workspace.snapshot_to_record(flag)?,
+    };
+    let message = completion(&policy, &id, snapshot)?;
     let everything = StagedAllIndex::stage(repo, workspace.state_file_name(), &[])?;
     if everything.is_empty()? {
         console::line(&format!(

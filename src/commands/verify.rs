@@ -9,11 +9,16 @@ use crate::git::commits;
 use crate::git::range::{self, Range, short};
 use crate::git::repo::Repo;
 use crate::report::json;
-use crate::state::{Kind, StateFile};
+use crate::state::Kind;
 use crate::trail::record;
 use crate::trail::snapshot::{self, Snapshot};
-use crate::workspace::{self, Workspace, state};
+use crate::workspace::state::Inline;
+use crate::workspace::{self, Workspace, audit, state};
 use crate::{console, text};
+
+const MAX_SHOWN_CHARS: usize = 120;
+/// How the snapshot of a database starts under `form = "summary"`.
+const SUMMARY_START: &str = r#"{"projects":"#;
 
 #[derive(Serialize)]
 struct Answer {
@@ -27,86 +32,83 @@ struct Answer {
     message: String,
 }
 
+struct Present {
+    snapshot: Snapshot,
+    kind: Kind,
+}
+
 pub fn run(args: &VerifyArgs) -> Result<Outcome> {
     let repo = Repo::open()?;
     let policy = workspace::policy(&repo)?;
     let commit = range::require_commit(&repo, &args.rev)?;
-    let mut recorded = None;
-    commits::each(&repo, &Range::lone(vec![commit.clone()]), &[], |commit| {
-        recorded = record::snapshot(commit.message).map(str::to_owned);
-        Ok(true)
-    })?;
+    let recorded = audit::recorded_snapshot(&repo, &commit)?;
     let workspace = Workspace {
         repo: &repo,
         policy: &policy,
     };
-    let (present, file) = match state::inline(args.state.json.as_deref())? {
-        Some(snapshot) => (Some(snapshot), None),
-        None => {
-            let file = workspace.state_file()?;
-            // A database is read in the form that was recorded, whichever the policy asks for today.
-            let summarizes = recorded.as_ref().map_or(policy.summarizes_state, |value| {
-                value.starts_with(r#"{"projects":"#)
-            });
-            (
-                file.as_ref()
-                    .map(|file| file.snapshot(summarizes))
-                    .transpose()?,
-                file,
-            )
-        }
-    };
-    let (matches, message) = compare(
-        recorded.as_deref(),
-        present.as_ref(),
-        file.as_ref(),
-        short(&commit),
-    );
+    let present = present(&workspace, args, &commit, recorded.as_deref())?;
+    let (matches, message) = compare(recorded.as_deref(), present.as_ref(), short(&commit));
     let mut answer = Answer {
+        commit,
         matches,
         recorded,
-        present: present.as_ref().map(Snapshot::value),
+        present: present.as_ref().map(|present| present.snapshot.value()),
         recorded_by: None,
         message,
-        commit,
     };
-    if let Some(present) = present.filter(|_| matches == Some(false)) {
-        let newest = newest_with(&repo, &answer.commit, &present)?;
-        answer.message +=
-            &newest
-                .as_ref()
-                .map_or(" No commit here recorded it.".into(), |(id, subject)| {
-                    format!(
-                        " The newest commit that recorded it is {} {}",
-                        short(id),
-                        text::ellipsize(subject, 120)
-                    )
-                });
-        answer.recorded_by = newest.map(|(id, _)| id);
+    if let Some(present) = present
+        && matches == Some(false)
+    {
+        name_who_recorded(&repo, &present.snapshot, &mut answer)?;
     }
     print(&answer, args.format)?;
     Ok(matches.map_or(Outcome::CannotRun, |matches| Outcome::wrong_if(!matches)))
 }
 
+/// A database is read as it was for that commit, whichever form and list the policy has today.
+fn present(
+    workspace: &Workspace,
+    args: &VerifyArgs,
+    commit: &str,
+    recorded: Option<&str>,
+) -> Result<Option<Present>> {
+    if let Some(Inline { snapshot, .. }) = state::inline(args.state.json.as_deref())? {
+        let kind = Kind::Json;
+        return Ok(Some(Present { snapshot, kind }));
+    }
+    let Some(mut file) = workspace.state_file()? else {
+        return Ok(None);
+    };
+    if file.kind == Kind::Database {
+        file = file.ignoring(&workspace.ignore_list_of(commit));
+    }
+    let summarizes = match recorded {
+        Some(value) => value.starts_with(SUMMARY_START),
+        None => workspace.policy.summarizes_state,
+    };
+    Ok(Some(Present {
+        snapshot: file.snapshot(summarizes)?,
+        kind: file.kind,
+    }))
+}
+
 fn compare(
     recorded: Option<&str>,
-    present: Option<&Snapshot>,
-    file: Option<&StateFile>,
+    present: Option<&Present>,
     commit: &str,
 ) -> (Option<bool>, String) {
     let unsure = |reason: &str| (None, format!("Cannot tell: {reason}."));
     let Some(recorded) = recorded else {
         return unsure(&format!("{commit} recorded no state"));
     };
-    if present.is_none() && recorded != "{}" {
+    let Some(present) = present else {
         return unsure(
             "there is no present state; give one with --state, PITH_STATE or [state] file",
         );
-    }
-    let is_foreign = file.is_some_and(|file| file.kind != Kind::Json)
-        && !recorded.starts_with('{')
-        && !snapshot::is_label(recorded);
-    match present.unwrap_or(&Snapshot::empty()).matches(recorded) {
+    };
+    let is_foreign =
+        present.kind != Kind::Json && !recorded.starts_with('{') && !snapshot::is_label(recorded);
+    match present.snapshot.matches(recorded) {
         Some(true) => (
             Some(true),
             format!("Yes: the present state matches the one that {commit} recorded."),
@@ -125,24 +127,29 @@ fn compare(
 }
 
 /// Looks through the histories of HEAD and of the commit in question.
-fn newest_with(repo: &Repo, commit: &str, present: &Snapshot) -> Result<Option<(String, String)>> {
-    let range = Range {
-        tips: repo.head().into_iter().chain([commit.to_owned()]).collect(),
-        ..Range::default()
-    };
-    let mut newest = None;
+fn name_who_recorded(repo: &Repo, present: &Snapshot, answer: &mut Answer) -> Result<()> {
+    let mut range = Range::all(repo);
+    range.tips.push(answer.commit.clone());
+    // Worked out once, since a large JSON state is slow to hash.
+    let spellings = present.spellings();
     commits::each(repo, &range, &["--date-order"], |commit| {
-        if record::snapshot(commit.message)
-            .is_some_and(|recorded| present.matches(recorded) == Some(true))
-        {
-            newest = Some((
-                commit.id.to_owned(),
-                commit.message.lines().next().unwrap_or_default().to_owned(),
-            ));
+        let recorded = record::snapshot(commit.message);
+        if !recorded.is_some_and(|recorded| spellings.iter().any(|ours| ours == recorded)) {
+            return Ok(true);
         }
-        Ok(newest.is_none())
+        let subject = commit.message.lines().next().unwrap_or_default();
+        answer.message += &format!(
+            " The newest commit that recorded it is {} {}",
+            short(commit.id),
+            text::ellipsize(subject, MAX_SHOWN_CHARS)
+        );
+        answer.recorded_by = Some(commit.id.to_owned());
+        Ok(false)
     })?;
-    Ok(newest)
+    if answer.recorded_by.is_none() {
+        answer.message += " No commit here recorded it.";
+    }
+    Ok(())
 }
 
 fn print(answer: &Answer, format: Format) -> Result<()> {
@@ -150,12 +157,16 @@ fn print(answer: &Answer, format: Format) -> Result<()> {
         return Ok(console::result(&json::inert(answer)?)?);
     }
     console::line(&answer.message)?;
+    if answer.matches == Some(true) {
+        return Ok(());
+    }
     for (label, value) in [
         ("recorded:", &answer.recorded),
         ("present:", &answer.present),
     ] {
-        if let Some(value) = value.as_ref().filter(|_| answer.matches != Some(true)) {
-            console::line(&format!("  {label:<9} {}", text::ellipsize(value, 120)))?;
+        if let Some(value) = value {
+            let value = text::ellipsize(value, MAX_SHOWN_CHARS);
+            console::line(&format!("  {label:<9} {value}"))?;
         }
     }
     Ok(())

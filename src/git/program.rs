@@ -2,8 +2,8 @@
 
 use std::ffi::OsStr;
 use std::io::{BufReader, Read};
-use std::path::PathBuf;
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::thread::JoinHandle;
 
 use anyhow::{Context, Result, bail};
@@ -56,6 +56,24 @@ impl Git {
         Ok(output.stdout)
     }
 
+    /// The patch between two files outside the repository; empty if they are the same.
+    pub fn diff_files(&self, old: &Path, new: &Path) -> Result<String> {
+        let mut command = self.plumbing();
+        command.args([
+            "diff",
+            "--no-index",
+            "--no-color",
+            "--no-ext-diff",
+            "--no-textconv",
+        ]);
+        let output = command.args([old, new]).output().context(NO_GIT)?;
+        // Git also exits with 1 when the files differ.
+        if !output.status.success() && output.stdout.is_empty() {
+            bail!(complaint(&output.stderr));
+        }
+        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+    }
+
     /// What a command prints, as text without the final line break.
     pub fn text<S: AsRef<OsStr>>(&self, args: impl IntoIterator<Item = S>) -> Result<String> {
         let output = self.output(args)?;
@@ -92,6 +110,11 @@ impl Stream {
             child,
             stderr: Some(stderr),
         })
+    }
+
+    /// The command's standard input, if that is a pipe.
+    pub fn take_stdin(&mut self) -> Option<ChildStdin> {
+        self.child.stdin.take()
     }
 
     /// Waits for the command, once its output has been read to the end.

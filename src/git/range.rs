@@ -1,6 +1,7 @@
 //! A set of commits, and whether this clone holds all of it.
 
 use std::collections::HashSet;
+use std::ffi::OsString;
 use std::io::{BufRead, Seek, Write};
 
 use anyhow::{Result, anyhow, bail};
@@ -11,6 +12,16 @@ use crate::text;
 
 pub const UNSHALLOW: &str = "run `git fetch --unshallow`, or clone with the whole history \
                          (`fetch-depth: 0` for actions/checkout, `GIT_DEPTH: 0` on GitLab)";
+
+/// A plain `--all` would bring the commits that git makes for stashes and notes. Without its refs, it gives the
+/// HEAD of each worktree.
+const ALL_BRANCHES: [&str; 5] = [
+    "--exclude=refs/*",
+    "--all",
+    "--branches",
+    "--remotes",
+    "--tags",
+];
 
 /// The commits that `tips` reach and `known` and `known_refs` do not.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +34,10 @@ pub struct Range {
     pub is_lone: bool,
     /// Sees commits as a push sends them, whatever `git replace` says.
     pub ignores_replacements: bool,
+    /// Adds every branch, tag and worktree to the tips.
+    pub has_all_branches: bool,
+    /// If there are any, only the commits that touch them.
+    pub paths: Vec<OsString>,
 }
 
 impl Range {
@@ -86,6 +101,9 @@ impl Range {
             .arg("rev-list")
             .args(options);
         command.args(self.is_lone.then_some("--no-walk"));
+        if self.has_all_branches {
+            command.args(ALL_BRANCHES);
+        }
         let revisions = self
             .tips
             .iter()
@@ -104,7 +122,8 @@ impl Range {
         } else {
             command.args(revisions);
         }
-        Stream::start(command.arg("--not").args(self.known_refs).arg("--"))
+        command.arg("--not").args(self.known_refs);
+        Stream::start(command.arg("--").args(&self.paths))
     }
 
     pub fn is_empty(&self, repo: &Repo) -> Result<bool> {

@@ -1,12 +1,27 @@
-//! The hash of a database's content. It lives in users' histories, so it can never change.
+//! The hash of a database's content, which `docs/state-hash.md` defines. It lives in users' histories, so it can
+//! never change.
 
 use rusqlite::types::ValueRef;
 use sha2::{Digest, Sha256};
 
+use super::row;
+use super::tables::Layout;
+use crate::trail::snapshot::{self, Snapshot};
+
 const VERSION: &[u8] = b"git-pith state 1\n";
 
-/// Rows in any order. Their hashes are added up, so nothing has to be sorted or held.
-#[derive(Default)]
+pub type RowHash = [u8; 32];
+
+pub fn row_hash<'a>(values: impl IntoIterator<Item = ValueRef<'a>>) -> RowHash {
+    let mut hasher = Sha256::new();
+    for value in values {
+        row::encode(value, |bytes| hasher.update(bytes));
+    }
+    hasher.finalize().into()
+}
+
+/// Rows in any order. Their hashes are added up as 256-bit numbers, so nothing has to be sorted or held.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct RowSet {
     count: u64,
     high: u128,
@@ -14,24 +29,21 @@ pub struct RowSet {
 }
 
 impl RowSet {
-    pub fn add<'a>(
-        &mut self,
-        values: impl Iterator<Item = rusqlite::Result<ValueRef<'a>>>,
-    ) -> rusqlite::Result<()> {
-        let mut row = Sha256::new();
-        for value in values {
-            encode(&mut row, value?);
-        }
-        let hash = row.finalize();
-        let number = |bytes: &[u8]| bytes.try_into().map_or(0, u128::from_be_bytes);
-        let (low, carry) = self.low.overflowing_add(number(&hash[16..]));
+    pub fn add<'a>(&mut self, values: impl IntoIterator<Item = ValueRef<'a>>) {
+        let hash = row_hash(values);
+        let number = |half: &[u8]| half.try_into().map_or(0, u128::from_be_bytes);
+        let (high, low) = hash.split_at(size_of::<u128>());
+        let (sum, carry) = self.low.overflowing_add(number(low));
+        self.low = sum;
         self.high = self
             .high
-            .wrapping_add(number(&hash[..16]))
+            .wrapping_add(number(high))
             .wrapping_add(u128::from(carry));
-        self.low = low;
         self.count += 1;
-        Ok(())
+    }
+
+    pub fn count(&self) -> u64 {
+        self.count
     }
 
     fn write(&self, hasher: &mut Sha256) {
@@ -41,28 +53,18 @@ impl RowSet {
     }
 }
 
-/// `tables` are sorted by name.
-pub fn whole(schema: &RowSet, tables: &[(RowSet, String)]) -> Vec<u8> {
+/// `row_sets` has one entry for each of the layout's tables, in their order.
+pub fn snapshot(layout: &Layout, row_sets: &[RowSet]) -> Snapshot {
+    let mut schema = RowSet::default();
+    for definition in &layout.schema {
+        schema.add(definition.hashed_values());
+    }
     let mut hasher = Sha256::new_with_prefix(VERSION);
     schema.write(&mut hasher);
-    for (rows, name) in tables {
-        encode(&mut hasher, ValueRef::Text(name.as_bytes()));
+    for (table, rows) in layout.tables.iter().zip(row_sets) {
+        let name = ValueRef::Text(table.name.as_bytes());
+        row::encode(name, |bytes| hasher.update(bytes));
         rows.write(&mut hasher);
     }
-    hasher.finalize().to_vec()
-}
-
-// value = tag, then 8 bytes (none for NULL), then the content of a text or a blob
-fn encode(hasher: &mut Sha256, value: ValueRef) {
-    let (tag, number, content): (u8, u64, &[u8]) = match value {
-        ValueRef::Null => return hasher.update(b"N"),
-        ValueRef::Integer(integer) => (b'I', integer.cast_unsigned(), &[]),
-        ValueRef::Real(real) => (b'R', real.to_bits(), &[]),
-        ValueRef::Text(text) => (b'T', text.len() as u64, text),
-        ValueRef::Blob(blob) => (b'B', blob.len() as u64, blob),
-    };
-    let mut start = [tag; 9];
-    start[1..].copy_from_slice(&number.to_be_bytes());
-    hasher.update(start);
-    hasher.update(content);
+    Snapshot::verbatim(&snapshot::label(&hasher.finalize()))
 }

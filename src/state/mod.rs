@@ -1,23 +1,40 @@
-//! The state file: finding it, and reading it without ever writing to it.
+//! The state: finding its file, reading it without ever writing to it, and keeping it in git.
 
 pub mod database;
+pub mod diff;
 pub mod digest;
+pub mod ignore;
+pub mod kept;
+pub mod orchestrator;
+pub mod restore;
+pub mod row;
+pub mod tables;
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::files;
+use crate::git::program::Git;
 use crate::trail::snapshot::{self, Snapshot};
-use database::{Database, StateTask};
+use database::Database;
+use ignore::IgnoreList;
+use orchestrator::StateTask;
+use tables::Tables;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+const READ_BYTES: usize = 64 * 1024;
+
+/// A kept state's manifest holds these names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Kind {
     Json,
     Database,
+    #[serde(rename = "file")]
     Other,
 }
 
@@ -26,7 +43,16 @@ pub struct StateFile {
     /// As the policy names it.
     pub name: String,
     pub kind: Kind,
+    /// What a database's state leaves out.
+    pub ignore: IgnoreList,
     path: PathBuf,
+}
+
+/// A state that is open for reading: the present one, or a kept one.
+pub enum Content<'a> {
+    Json(String),
+    Database(Box<dyn Tables + 'a>),
+    Other(Box<dyn Read + 'a>),
 }
 
 /// The real path of a regular file that a policy names, which no symlink may lead out of the
@@ -61,6 +87,7 @@ impl StateFile {
             Ok(Self {
                 name: name.to_owned(),
                 kind: kind_of(name, &path)?,
+                ignore: IgnoreList::default(),
                 path,
             })
         };
@@ -70,28 +97,47 @@ impl StateFile {
             .with_context(|| unreadable(name))
     }
 
-    pub fn snapshot(&self, summarizes: bool) -> Result<Snapshot> {
-        let read = || match self.kind {
-            Kind::Json => Snapshot::from_json(&files::decode(&self.small_bytes()?)?),
-            Kind::Database if summarizes => Database::open(&self.path)?
-                .summary()
-                .map(|summary| Snapshot::verbatim(&summary)),
-            Kind::Database => Database::open(&self.path)?
-                .digest()
-                .map(|digest| Snapshot::verbatim(&snapshot::label(&digest))),
-            Kind::Other => Ok(Snapshot::verbatim(&snapshot::label(&digest_of_bytes(
-                &self.path,
-            )?))),
-        };
-        read().with_context(|| unreadable(&self.name))
+    pub fn ignoring(self, names: &[String]) -> Self {
+        Self {
+            ignore: IgnoreList(names.to_vec()),
+            ..self
+        }
     }
 
-    /// The id of the one task that a database has in progress.
-    pub fn task_in_progress(&self) -> Result<Option<String>> {
-        Ok(match self.tasks_in_progress()?.as_slice() {
-            [only] => Some(only.id.clone()),
-            _ => None,
-        })
+    pub fn snapshot(&self, summarizes: bool) -> Result<Snapshot> {
+        if summarizes && self.kind == Kind::Database {
+            return Ok(Snapshot::verbatim(&self.query(Database::summary)?));
+        }
+        let content = self.open()?;
+        content.snapshot().with_context(|| unreadable(&self.name))
+    }
+
+    /// Stores the state in git, and gives its snapshot from the same read.
+    pub fn keep(&self, git: &Git) -> Result<Snapshot> {
+        let keep = || match self.kind {
+            Kind::Json => kept::keep_json(git, &self.small_bytes()?),
+            Kind::Database => kept::keep_database(git, &Database::open(&self.path)?, &self.ignore),
+            Kind::Other => kept::keep_file(git, File::open(&self.path)?),
+        };
+        keep().with_context(|| format!("cannot keep the state file {}", self.name))
+    }
+
+    pub fn open(&self) -> Result<Content<'static>> {
+        let open = || -> Result<Content> {
+            Ok(match self.kind {
+                Kind::Json => Content::Json(files::decode(&self.small_bytes()?)?),
+                Kind::Database => {
+                    Content::Database(Box::new(Database::open(&self.path)?.hashed(&self.ignore)?))
+                }
+                Kind::Other => Content::Other(Box::new(File::open(&self.path)?)),
+            })
+        };
+        open().with_context(|| unreadable(&self.name))
+    }
+
+    /// Every name that `[state] ignore` could hold. Other kinds of state than a database have none.
+    pub fn ignorable_names(&self) -> Result<Vec<String>> {
+        self.query(Database::ignorable_names)
     }
 
     /// Every task that a database has in progress. Other kinds of state have none.
@@ -100,7 +146,6 @@ impl StateFile {
     }
 
     /// What a database's `tasks.title` says for this id.
-    #[allow(dead_code, reason = "the drafts are about to use it")]
     pub fn task_title(&self, id: &str) -> Result<Option<String>> {
         self.query(|database| database.task_title(id))
     }
@@ -119,6 +164,16 @@ impl StateFile {
         let name = Path::new(&self.name);
         let bytes = files::read_start(File::open(&self.path)?, name)?;
         files::ensure_small(bytes.len(), name).map(|()| bytes)
+    }
+}
+
+impl Content<'_> {
+    pub fn snapshot(self) -> Result<Snapshot> {
+        match self {
+            Self::Json(text) => Snapshot::from_json(&text),
+            Self::Database(tables) => Ok(digest::snapshot(tables.layout(), tables.row_sets())),
+            Self::Other(bytes) => copy_and_hash(bytes, &mut io::sink()),
+        }
     }
 }
 
@@ -150,12 +205,15 @@ fn kind_of(name: &str, path: &Path) -> Result<Kind> {
     }
 }
 
-fn digest_of_bytes(path: &Path) -> Result<Vec<u8>> {
-    let (mut file, mut hasher, mut chunk) = (File::open(path)?, Sha256::new(), vec![0; 1 << 16]);
+/// The snapshot of a file that is neither JSON nor a database.
+fn copy_and_hash(mut bytes: impl Read, copy: &mut impl Write) -> Result<Snapshot> {
+    let (mut hasher, mut buffer) = (Sha256::new(), vec![0; READ_BYTES]);
     loop {
-        match file.read(&mut chunk)? {
-            0 => return Ok(hasher.finalize().to_vec()),
-            length => hasher.update(&chunk[..length]),
+        let length = bytes.read(&mut buffer)?;
+        if length == 0 {
+            return Ok(Snapshot::verbatim(&snapshot::label(&hasher.finalize())));
         }
+        hasher.update(&buffer[..length]);
+        copy.write_all(&buffer[..length])?;
     }
 }

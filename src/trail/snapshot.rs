@@ -1,6 +1,6 @@
 //! The value of `devs-state-snapshot`.
 
-mod compact;
+pub mod compact;
 
 use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha256};
@@ -8,6 +8,7 @@ use sha2::{Digest, Sha256};
 use crate::{secrets, text};
 
 const MAX_CHARS: usize = 900;
+const LABEL_START: &str = "sha256:";
 const CUT_MARK: &str = "...";
 
 /// A state, whole, before it is fitted into a message.
@@ -26,8 +27,7 @@ impl Snapshot {
 
     /// No error quotes the text, which may be private.
     pub fn from_json(json: &str) -> Result<Self> {
-        let parsed =
-            compact::parse(json.trim_start_matches('\u{feff}')).context("it is not valid JSON")?;
+        let parsed = compact::parse(json).context("it is not valid JSON")?;
         ensure!(
             parsed.text.starts_with('{'),
             "it is not a JSON object; write it as {{\"name\": value}}"
@@ -90,13 +90,18 @@ impl Snapshot {
     /// Whether a commit that holds `recorded` was made with this state; `None` where the
     /// recorded value was cut before any difference.
     pub fn matches(&self, recorded: &str) -> Option<bool> {
-        if recorded == self.0.trim() || recorded == self.hashed() {
+        if self.spellings().iter().any(|ours| ours == recorded) {
             Some(true)
         } else if recorded == self.value() {
             None
         } else {
             Some(false)
         }
+    }
+
+    /// The two values by which a footer can hold this very state.
+    pub fn spellings(&self) -> [String; 2] {
+        [self.0.trim().to_owned(), self.hashed()]
     }
 
     fn hashed(&self) -> String {
@@ -106,14 +111,20 @@ impl Snapshot {
 
 /// `sha256:` and the digest in hex.
 pub fn label(digest: &[u8]) -> String {
-    digest.iter().fold("sha256:".to_owned(), |label, byte| {
-        label + &format!("{byte:02x}")
-    })
+    format!("{LABEL_START}{}", text::hex(digest))
+}
+
+/// 64 hex digits that name the state behind a footer's value. JSON and the hash that stands in for it share them.
+pub fn key(recorded: &str) -> String {
+    if is_label(recorded) {
+        return recorded[LABEL_START.len()..].to_owned();
+    }
+    text::hex(&Sha256::digest(recorded.trim()))
 }
 
 pub fn is_label(value: &str) -> bool {
     value
-        .strip_prefix("sha256:")
+        .strip_prefix(LABEL_START)
         .is_some_and(|hex| hex.len() == 64 && hex.bytes().all(|byte| byte.is_ascii_hexdigit()))
 }
 

@@ -1,6 +1,7 @@
 //! Gathers what the commands decide on: the repository, its policy, the task, the state and the staged change.
 
 pub mod asking;
+pub mod audit;
 pub mod context;
 pub mod drafting;
 pub mod handover;

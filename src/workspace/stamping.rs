@@ -57,6 +57,8 @@ impl Workspace<'_> {
                 .is_some_and(|own| is_fresh(own) || is_completion);
             if !keeps_own || state::inline(None)?.is_some() {
                 footer.snapshot = self.snapshot_to_record(None)?.or(footer.snapshot);
+            } else if is_completion && let Some(own) = scan.snapshot() {
+                self.keep_if_present(own)?;
             }
             footer.snapshot = footer.snapshot.or_else(|| self.empty_snapshot(&footer.ids));
         }

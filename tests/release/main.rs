@@ -2,6 +2,7 @@
 //! tests as they stand: add to them, and never change an expectation.
 
 mod interface;
+mod kept;
 mod stored;
 mod stubs;
 #[path = "../support/mod.rs"]

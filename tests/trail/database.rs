@@ -3,19 +3,10 @@
 use rusqlite::Connection;
 
 use crate::support::{ROOT, Repo};
-use crate::{assert_stops, snapshot};
-
-const FILE: &str = ".devs/state.sqlite";
-
-fn open(repo: &Repo, sql: &str) -> Connection {
-    repo.write(".devs/.keep", "");
-    let connection = Connection::open(repo.dir.join(FILE)).unwrap();
-    connection.execute_batch(sql).unwrap();
-    connection
-}
+use crate::{DATABASE, assert_stops, snapshot, sql};
 
 fn devs(repo: &Repo) -> Connection {
-    open(
+    sql(
         repo,
         "PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 0;
          CREATE TABLE projects(id INTEGER PRIMARY KEY AUTOINCREMENT, name);
@@ -25,9 +16,9 @@ fn devs(repo: &Repo) -> Connection {
     )
 }
 
-fn hash_of(sql: &str) -> String {
+fn hash_of(statements: &str) -> String {
     let repo = Repo::new();
-    drop(open(&repo, sql));
+    drop(sql(&repo, statements));
     snapshot(&repo)
 }
 
@@ -112,9 +103,9 @@ fn rows_in_the_wal_count_and_uncommitted_ones_do_not() {
         .execute_batch("ROLLBACK; PRAGMA wal_checkpoint(TRUNCATE)")
         .unwrap();
     drop(database);
-    let bytes = std::fs::read(repo.dir.join(FILE)).unwrap();
+    let bytes = std::fs::read(repo.dir.join(DATABASE)).unwrap();
     repo.pith(&["verify"]).ok();
-    assert!(std::fs::read(repo.dir.join(FILE)).unwrap() == bytes);
+    assert!(std::fs::read(repo.dir.join(DATABASE)).unwrap() == bytes);
 }
 
 #[test]
@@ -161,29 +152,29 @@ fn a_summary_counts_two_tables_even_if_one_is_missing() {
 #[test]
 fn a_lock_that_stays_stops_the_commit() {
     let repo = Repo::hooked();
-    let _holder = open(
+    let _holder = sql(
         &repo,
         "CREATE TABLE t(a); BEGIN EXCLUSIVE; INSERT INTO t VALUES (1)",
     );
-    assert_stops(&repo, FILE, "locked");
+    assert_stops(&repo, DATABASE, "locked");
 }
 
 #[test]
 fn a_corrupt_database_stops_the_commit() {
     let repo = Repo::hooked();
-    drop(open(
+    drop(sql(
         &repo,
         "CREATE TABLE private(a); INSERT INTO private VALUES (zeroblob(20000))",
     ));
-    let whole = std::fs::read(repo.dir.join(FILE)).unwrap();
+    let whole = std::fs::read(repo.dir.join(DATABASE)).unwrap();
     for damaged in [
         &b"private, and no database"[..],
         &whole[..5000],
         &[&whole[..4096], &vec![0xff; whole.len() - 4096][..]].concat(),
     ] {
-        repo.write(FILE, damaged);
-        assert_stops(&repo, FILE, "corrupt");
-        assert!(std::fs::read(repo.dir.join(FILE)).unwrap() == damaged);
+        repo.write(DATABASE, damaged);
+        assert_stops(&repo, DATABASE, "corrupt");
+        assert!(std::fs::read(repo.dir.join(DATABASE)).unwrap() == damaged);
     }
 }
 
@@ -211,7 +202,7 @@ fn complete_never_stages_the_journals() {
 #[test]
 fn an_applications_own_collation_is_no_obstacle() {
     let repo = Repo::hooked();
-    let database = open(&repo, "");
+    let database = sql(&repo, "");
     database
         .create_collation("backwards", |a: &str, b: &str| b.cmp(a))
         .unwrap();
@@ -241,9 +232,9 @@ fn a_crashed_writers_journal_gives_the_cause_and_the_cure() {
         )
         .unwrap();
     repo.sh(&format!(
-        "mkdir .devs; cp live {FILE}; cp live-journal {FILE}-journal"
+        "mkdir .devs; cp live {DATABASE}; cp live-journal {DATABASE}-journal"
     ));
-    assert_stops(&repo, FILE, "a writer crashed");
-    drop(open(&repo, "SELECT count(*) FROM t"));
+    assert_stops(&repo, DATABASE, "a writer crashed");
+    drop(sql(&repo, "SELECT count(*) FROM t"));
     repo.commit("fix: a").quiet();
 }

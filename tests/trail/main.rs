@@ -1,14 +1,49 @@
 //! Tasks, states, and reading the trail back.
 
 mod agents;
+mod audit;
 mod database;
 mod files;
+mod kept;
 mod reading;
+mod restoring;
+mod sharing;
 #[path = "../support/mod.rs"]
 mod support;
 mod tasks;
 
+use rusqlite::Connection;
 use support::Repo;
+
+const DATABASE: &str = ".devs/state.sqlite";
+
+/// Runs SQL in the state database, and leaves it open as an orchestrator would.
+#[track_caller]
+fn sql(repo: &Repo, sql: &str) -> Connection {
+    repo.write(".devs/.keep", "");
+    let connection = Connection::open(repo.dir.join(DATABASE)).unwrap();
+    connection.execute_batch(sql).unwrap();
+    connection
+}
+
+/// A repository with the hooks, `keep = true` and this other line under `[state]`.
+fn keeping(setting: &str) -> Repo {
+    let repo = Repo::hooked();
+    repo.write(".pith.toml", format!("[state]\nkeep = true\n{setting}\n"));
+    repo
+}
+
+fn kept_refs(repo: &Repo) -> Vec<String> {
+    let refs = repo.git(&["for-each-ref", "--format=%(refname)", "refs/pith/"]);
+    refs.ok().stdout.lines().map(str::to_owned).collect()
+}
+
+/// The snapshot in a commit's footer.
+fn recorded(repo: &Repo, revision: &str) -> String {
+    let format = "--format=%(trailers:key=devs-state-snapshot,valueonly)";
+    let value = repo.git(&["log", "-1", format, revision]).ok().stdout;
+    value.trim().to_owned()
+}
 
 /// The snapshot that a commit would get now.
 #[track_caller]

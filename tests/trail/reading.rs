@@ -12,7 +12,11 @@ fn commit(repo: &Repo, subject: &str, id: &str, snapshot: &str) -> String {
 
 #[test]
 fn log_lists_whole_ids_newest_first() {
-    let repo = Repo::new();
+    let date = "2026-03-01T12:00:00+01:00";
+    let (repo, author) = (
+        Repo::new().env("GIT_AUTHOR_DATE", date),
+        "Tess <tess@example.com>",
+    );
     assert_eq!(
         repo.pith(&["log", "--format", "json"]).ok().json(),
         json!([])
@@ -22,8 +26,8 @@ fn log_lists_whole_ids_newest_first() {
     repo.commit("fix: mention TASK-ID: t.1\n\nabout t.1").ok();
     let last = commit(&repo, "fix: \x1b[2Jc", "t.1", "abc");
     let expected = json!([
-        {"commit": last, "subject": "fix: \x1b[2Jc", "task_id": "t.1", "snapshot": "abc"},
-        {"commit": first, "subject": "task: complete t.1", "task_id": "t.1", "snapshot": r#"{"projects":3}"#},
+        {"commit": last, "subject": "fix: \x1b[2Jc", "task_id": "t.1", "snapshot": "abc", "author": author, "date": date},
+        {"commit": first, "subject": "task: complete t.1", "task_id": "t.1", "snapshot": r#"{"projects":3}"#, "author": author, "date": date},
     ]);
     assert_eq!(
         repo.pith(&["log", "--task", "t.1", "--format", "json"])

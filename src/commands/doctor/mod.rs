@@ -3,6 +3,7 @@
 mod hooks;
 mod policy;
 mod provider;
+mod state;
 
 use anyhow::{Result, anyhow, bail};
 
@@ -48,6 +49,13 @@ pub fn run() -> Result<Outcome> {
         unlisted_types(&repo, policy)
             .iter()
             .try_for_each(|advice| console::line(&format!("note    {advice}")))?;
+        let workspace = Workspace {
+            repo: &repo,
+            policy,
+        };
+        for warning in state::ignore_warnings(&workspace) {
+            console::line(&format!("warning {warning}"))?;
+        }
         is_sound &= next_steps(&repo)?;
     }
     Ok(Outcome::wrong_if(!is_sound))

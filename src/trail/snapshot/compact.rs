@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
 
 /// With `arbitrary_precision`, serde_json hands over a number that is no 64-bit integer as a map with this key.
 const NUMBER_KEY: &str = "$serde_json::private::Number";
@@ -19,14 +20,19 @@ pub struct Compact {
 
 pub fn parse(json: &str) -> serde_json::Result<Compact> {
     let mut compact = Compact::default();
-    let mut parser = serde_json::Deserializer::from_str(json);
     let writer = ValueWriter {
         out: &mut compact.text,
         hash: Some(&mut compact.hash),
     };
-    writer.deserialize(&mut parser)?;
-    parser.end()?;
+    writer.write_document(json)?;
     Ok(compact)
+}
+
+/// The compact form of a whole document, with its `hash`.
+pub fn whole(json: &str) -> serde_json::Result<Box<RawValue>> {
+    let mut text = String::new();
+    ValueWriter::nested(&mut text).write_document(json)?;
+    RawValue::from_string(text)
 }
 
 /// Appends one value to `out`.
@@ -39,6 +45,12 @@ struct ValueWriter<'a> {
 impl<'a> ValueWriter<'a> {
     fn nested(out: &'a mut String) -> Self {
         Self { out, hash: None }
+    }
+
+    fn write_document(self, json: &str) -> serde_json::Result<()> {
+        let mut parser = serde_json::Deserializer::from_str(json.trim_start_matches('\u{feff}'));
+        self.deserialize(&mut parser)?;
+        parser.end()
     }
 
     fn write<E>(self, literal: impl fmt::Display) -> Result<(), E> {

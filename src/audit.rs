@@ -1,0 +1,321 @@
+//! Sums a history up by task, for `git pith task list`.
+
+use std::collections::{HashMap, HashSet};
+
+use serde::Serialize;
+
+use crate::message::wording::{self, Wording};
+use crate::trail::footer;
+
+const REVERT_NOTE: &str = "This reverts commit ";
+/// The shortest id that git writes into a revert's message.
+const MIN_ID_DIGITS: usize = 7;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Open,
+    Complete,
+    Reverted,
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Open => "open",
+            Self::Complete => "complete",
+            Self::Reverted => "reverted",
+        }
+    }
+}
+
+impl Serialize for Status {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct TaskSummary {
+    pub task_id: String,
+    pub status: Status,
+    pub commits: usize,
+    pub authors: Vec<String>,
+    /// The earliest and the latest author date.
+    pub first: String,
+    pub last: String,
+}
+
+pub struct TracedCommit<'a> {
+    pub id: &'a str,
+    pub author: &'a str,
+    /// In strict ISO 8601.
+    pub date: &'a str,
+    pub message: &'a str,
+    pub task_ids: &'a [&'a str],
+}
+
+/// What is needed of a commit to decide statuses. Tasks are positions in `History::tasks`.
+struct Entry {
+    id: String,
+    subject: String,
+    tasks: Vec<usize>,
+    completed_tasks: Vec<usize>,
+    reverted_ids: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct History {
+    tasks: Vec<TaskSummary>,
+    /// By the id in lower case, since `log --task` ignores case too.
+    task_positions: HashMap<String, usize>,
+    entries: Vec<Entry>,
+}
+
+impl History {
+    /// Commits come newest first. One with no task counts too, as it may revert one that has.
+    pub fn add(&mut self, commit: &TracedCommit) {
+        let subject = commit.message.lines().next().unwrap_or_default();
+        let mut entry = Entry {
+            id: commit.id.to_owned(),
+            subject: subject.to_owned(),
+            tasks: Vec::new(),
+            completed_tasks: Vec::new(),
+            reverted_ids: reverted_ids(commit.message),
+        };
+        for id in commit.task_ids {
+            let position = self.position_of(id, commit.date);
+            if entry.tasks.contains(&position) {
+                continue;
+            }
+            entry.tasks.push(position);
+            self.tasks[position].count(commit);
+            if completes(commit.message, id) {
+                entry.completed_tasks.push(position);
+            }
+        }
+        self.entries.push(entry);
+    }
+
+    fn position_of(&mut self, id: &str, date: &str) -> usize {
+        let known = self.task_positions.entry(id.to_lowercase());
+        *known.or_insert_with(|| {
+            // A task stays `Reverted` unless one of its commits turns out to stand.
+            self.tasks.push(TaskSummary {
+                task_id: id.to_owned(),
+                status: Status::Reverted,
+                commits: 0,
+                authors: Vec::new(),
+                first: date.to_owned(),
+                last: date.to_owned(),
+            });
+            self.tasks.len() - 1
+        })
+    }
+
+    /// The task with the newest commit comes first.
+    pub fn summaries(mut self) -> Vec<TaskSummary> {
+        let reverts = self.reverts();
+        let mut undone: HashSet<usize> = HashSet::new();
+        for (position, entry) in self.entries.iter().enumerate() {
+            // A revert that was itself reverted undoes nothing.
+            if undone.contains(&position) {
+                continue;
+            }
+            let targets = reverts.get(&position).map_or(&[][..], Vec::as_slice);
+            undone.extend(targets);
+            for task in &entry.tasks {
+                // A revert may carry the id of the task that it undoes. That is no work of the task.
+                let undoes_it = |target: &usize| self.entries[*target].tasks.contains(task);
+                let status = &mut self.tasks[*task].status;
+                if entry.completed_tasks.contains(task) {
+                    *status = Status::Complete;
+                } else if *status == Status::Reverted && !targets.iter().any(undoes_it) {
+                    *status = Status::Open;
+                }
+            }
+        }
+        self.tasks
+    }
+
+    /// For the position of each revert, the positions of the commits that it reverts.
+    fn reverts(&self) -> HashMap<usize, Vec<usize>> {
+        let mut reverts: HashMap<usize, Vec<usize>> = HashMap::new();
+        let mut wanted_ids: HashMap<&str, Vec<(&str, usize)>> = HashMap::new();
+        for (position, entry) in self.entries.iter().enumerate() {
+            let wanted = wanted_ids.get(&entry.id[..MIN_ID_DIGITS]);
+            for (id, revert) in wanted.into_iter().flatten() {
+                if entry.id.starts_with(id) {
+                    reverts.entry(*revert).or_default().push(position);
+                }
+            }
+            for id in &entry.reverted_ids {
+                let waiting = wanted_ids.entry(&id[..MIN_ID_DIGITS]).or_default();
+                waiting.push((id, position));
+            }
+        }
+        // A rebase changes the id that a revert names, and a forge may name none. The subject is still quoted.
+        let mut wanted_subjects: HashMap<String, Vec<usize>> = HashMap::new();
+        for (position, entry) in self.entries.iter().enumerate() {
+            if let Some(revert) = wanted_subjects.get_mut(&entry.subject).and_then(Vec::pop) {
+                reverts.insert(revert, vec![position]);
+            }
+            if let Some(subject) = reverted_subject(&entry.subject)
+                && !reverts.contains_key(&position)
+            {
+                wanted_subjects.entry(subject).or_default().push(position);
+            }
+        }
+        reverts
+    }
+}
+
+impl TaskSummary {
+    fn count(&mut self, commit: &TracedCommit) {
+        self.commits += 1;
+        if !self.authors.iter().any(|author| author == commit.author) {
+            self.authors.push(commit.author.to_owned());
+        }
+        let time = seconds(commit.date);
+        if time < seconds(&self.first) {
+            commit.date.clone_into(&mut self.first);
+        } else if time > seconds(&self.last) {
+            commit.date.clone_into(&mut self.last);
+        }
+    }
+}
+
+/// A team's format may wrap the subject, and a squash lists the subjects that it joins.
+fn completes(message: &str, id: &str) -> bool {
+    let completion = footer::completion_subject(id);
+    if !message.contains(&completion) {
+        return false;
+    }
+    let is_whole_id = |after: &str| after.is_empty() || after.starts_with(' ');
+    let mut lines = message.lines();
+    let subject = lines.next().unwrap_or_default();
+    if wording::of(subject) == Wording::Revert {
+        return false;
+    }
+    let in_subject = subject.split_once(&completion).map(|(_, after)| after);
+    let mut listed = lines.filter_map(|line| {
+        line.trim_start_matches([' ', '*', '-'])
+            .strip_prefix(&completion)
+    });
+    in_subject.is_some_and(is_whole_id) || listed.any(is_whole_id)
+}
+
+fn reverted_ids(message: &str) -> Vec<String> {
+    let notes = message.lines().map(str::trim_start);
+    notes
+        .filter_map(|line| line.strip_prefix(REVERT_NOTE))
+        .filter_map(|rest| rest.split(|c: char| !c.is_ascii_hexdigit()).next())
+        .filter(|id| id.len() >= MIN_ID_DIGITS)
+        .map(str::to_owned)
+        .collect()
+}
+
+/// `Revert "X"` reverts `X`, and `Reapply "X"` reverts `Revert "X"`.
+fn reverted_subject(subject: &str) -> Option<String> {
+    if !subject.starts_with("Re") || wording::of(subject) != Wording::Revert {
+        return None;
+    }
+    let (verb, rest) = subject.split_once(" \"")?;
+    let (quoted, _) = rest.rsplit_once('"')?;
+    Some(match verb {
+        "Reapply" => format!("Revert \"{quoted}\""),
+        _ => quoted.to_owned(),
+    })
+}
+
+/// Orders dates such as `2026-03-01T09:30:00+01:00`, whose text does not sort across time zones.
+fn seconds(date: &str) -> Option<i64> {
+    let number = |start: usize, end: usize| date.get(start..end)?.parse::<i64>().ok();
+    let (year, month, day) = (number(0, 4)?, number(5, 7)?, number(8, 10)?);
+    // In a year that starts in March, the leap day comes last and every five months have 153 days.
+    let (year, month) = (year - i64::from(month < 3), (month + 9) % 12);
+    let days = year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + day;
+    let minutes = (days * 24 + number(11, 13)?) * 60 + number(14, 16)?;
+    let zone = number(20, 22).unwrap_or(0) * 60 + number(23, 25).unwrap_or(0);
+    let is_west = date.get(19..20) == Some("-");
+    let utc_minutes = minutes + if is_west { zone } else { -zone };
+    Some(utc_minutes * 60 + number(17, 19)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Takes commits oldest first. The one at position 0 has the id `0000000`, and so on.
+    fn statuses(commits: &[(&str, &str)]) -> Vec<(String, &'static str)> {
+        let mut history = History::default();
+        for (position, (message, tasks)) in commits.iter().enumerate().rev() {
+            history.add(&TracedCommit {
+                id: &position.to_string().repeat(40),
+                author: "A <a@example.com>",
+                date: "2026-01-01T00:00:00Z",
+                message,
+                task_ids: &tasks.split_whitespace().collect::<Vec<_>>(),
+            });
+        }
+        let summaries = history.summaries().into_iter();
+        summaries
+            .map(|task| (task.task_id, task.status.name()))
+            .collect()
+    }
+
+    fn status(commits: &[(&str, &str)]) -> &'static str {
+        statuses(commits).pop().unwrap().1
+    }
+
+    const UNDO_FIRST: &str = "revert: a\n\nThis reverts commit 0000000 (fix: a, 2026-01-01).";
+
+    #[test]
+    fn only_a_tasks_own_completion_completes_it() {
+        assert_eq!(status(&[("task: complete t1 (#4)", "t1")]), "complete");
+        assert_eq!(
+            status(&[("feat: a\n\n* task: complete t1", "t1")]),
+            "complete"
+        );
+        assert_eq!(status(&[("task: complete t10", "t1")]), "open");
+    }
+
+    #[test]
+    fn a_task_is_reverted_only_when_all_its_commits_are() {
+        assert_eq!(status(&[("fix: a", "t"), (UNDO_FIRST, "")]), "reverted");
+        assert_eq!(
+            status(&[("fix: a", "t"), ("fix: b", "t"), (UNDO_FIRST, "")]),
+            "open"
+        );
+    }
+
+    #[test]
+    fn a_revert_is_work_only_of_another_task() {
+        assert_eq!(
+            statuses(&[("fix: a", "t"), (UNDO_FIRST, "u t")]),
+            [("u".into(), "open"), ("t".into(), "reverted")]
+        );
+    }
+
+    #[test]
+    fn a_revert_whose_id_is_stale_is_matched_by_its_subject() {
+        let revert = (
+            "Revert \"task: complete t\"\n\nThis reverts commit abcdef01.",
+            "t",
+        );
+        let (done, again) = (
+            ("task: complete t", "t"),
+            ("Reapply \"task: complete t\"", ""),
+        );
+        assert_eq!(status(&[done, revert]), "reverted");
+        assert_eq!(status(&[done, revert, again]), "complete");
+    }
+
+    #[test]
+    fn dates_compare_across_zones_and_months() {
+        assert_eq!(
+            seconds("2024-02-29T23:30:00-01:00").unwrap(),
+            seconds("2024-03-01T00:30:00Z").unwrap()
+        );
+        assert!(seconds("2026-01-01T01:00:00+05:30") < seconds("2025-12-31T23:00:00+00:00"));
+    }
+}

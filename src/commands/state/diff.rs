@@ -1,0 +1,206 @@
+//! `git pith state diff`.
+
+use std::io::{self, Read, Write};
+
+use anstyle::Style;
+use anyhow::{Context, Result};
+use rusqlite::types::ValueRef;
+use serde::Serialize;
+use serde_json::json;
+use tempfile::NamedTempFile;
+
+use super::{Recorded, recorded, values};
+use crate::cli::{Format, StateDiffArgs};
+use crate::commands::Outcome;
+use crate::console::json_array::JsonArray;
+use crate::console::{self, pager, table};
+use crate::git::repo::Repo;
+use crate::state::diff::json::KeyChange;
+use crate::state::diff::rows::RowChange;
+use crate::state::{Content, diff, digest};
+use crate::text;
+use crate::trail::snapshot::Snapshot;
+use crate::workspace::{self, Workspace, state};
+
+pub fn run(repo: &Repo, args: &StateDiffArgs) -> Result<Outcome> {
+    let old = recorded(repo, &args.old)?;
+    let new = args
+        .new
+        .as_ref()
+        .map(|rev| recorded(repo, rev))
+        .transpose()?;
+    let new_content = match &new {
+        Some(new) => new.state.content()?,
+        None => present(repo, &old)?,
+    };
+    let compare = |printer: &mut Printer| print_changes(repo, &old, new_content, printer);
+    let differs = match args.format {
+        Format::Human => pager::page(repo, |out| compare(&mut Printer::new(Output::Lines(out))))?,
+        Format::Json => {
+            let mut out = console::stdout();
+            let mut array = JsonArray::new(&mut out);
+            let differs = compare(&mut Printer::new(Output::Json(&mut array)))?;
+            array.finish()?;
+            writeln!(out)?;
+            out.flush()?;
+            differs
+        }
+    };
+    Ok(Outcome::wrong_if(differs))
+}
+
+/// A database is read under the list that the recorded state was kept with.
+fn present(repo: &Repo, old: &Recorded) -> Result<Content<'static>> {
+    if let Some(given) = state::inline(None)? {
+        return Ok(Content::Json(given.json));
+    }
+    let policy = &workspace::policy(repo)?;
+    let file = Workspace { repo, policy }.state_file()?.context(
+        "there is no present state; name a second commit, or give one with PITH_STATE or [state] file",
+    )?;
+    file.ignoring(&old.state.facts.ignore.0).open()
+}
+
+/// Returns whether the states differ.
+fn print_changes(repo: &Repo, old: &Recorded, new: Content, printer: &mut Printer) -> Result<bool> {
+    let is_same = |snapshot: Snapshot| snapshot.matches(&old.snapshot) == Some(true);
+    let remark = match (old.state.content()?, new) {
+        (Content::Database(old), Content::Database(new)) => {
+            if is_same(digest::snapshot(new.layout(), new.row_sets())) {
+                return Ok(false);
+            }
+            diff::rows::each_change(&*old, &*new, &mut |change| printer.row(&change))?;
+            "The two states ignore different columns, and agree in all else."
+        }
+        (Content::Json(old), Content::Json(new)) => {
+            diff::json::each_change(&old, &new, &mut |change| printer.key(&change))?;
+            if !printer.has_printed && is_same(Snapshot::from_json(&new)?) {
+                return Ok(false);
+            }
+            "The two states differ only in the order of their keys."
+        }
+        (Content::Other(old), Content::Other(new)) => {
+            for line in patch(repo, old, new)?.lines() {
+                printer.patch_line(line)?;
+            }
+            return Ok(printer.has_printed);
+        }
+        _ => "The two states are of different kinds, such as JSON and a database.",
+    };
+    if !printer.has_printed {
+        printer.print(table::PLAIN, remark, &json!({"note": remark}))?;
+    }
+    Ok(true)
+}
+
+/// Git's own comparison of two plain files, from its first hunk on.
+fn patch(repo: &Repo, mut old: impl Read, mut new: impl Read) -> Result<String> {
+    let (mut old_file, mut new_file) = (NamedTempFile::new()?, NamedTempFile::new()?);
+    io::copy(&mut old, &mut old_file)?;
+    io::copy(&mut new, &mut new_file)?;
+    let patch = repo.git.diff_files(old_file.path(), new_file.path())?;
+    Ok(match patch.split_once("\n@@") {
+        Some((_, hunks)) => format!("@@{hunks}"),
+        None if patch.is_empty() => patch,
+        None => "The binary files differ.".into(),
+    })
+}
+
+enum Output<'a, 'b> {
+    Lines(&'a mut dyn Write),
+    Json(&'a mut JsonArray<'b>),
+}
+
+struct Printer<'a, 'b> {
+    output: Output<'a, 'b>,
+    /// The table whose name was printed last.
+    heading: Option<String>,
+    has_printed: bool,
+}
+
+impl<'a, 'b> Printer<'a, 'b> {
+    fn new(output: Output<'a, 'b>) -> Self {
+        Self {
+            output,
+            heading: None,
+            has_printed: false,
+        }
+    }
+
+    fn print(&mut self, style: Style, line: &str, item: &impl Serialize) -> Result<()> {
+        self.has_printed = true;
+        match &mut self.output {
+            Output::Json(array) => array.add(item),
+            Output::Lines(out) => {
+                let line = text::visible(&text::disarm(line));
+                Ok(writeln!(out, "{style}{line}{style:#}")?)
+            }
+        }
+    }
+
+    fn row(&mut self, change: &RowChange) -> Result<()> {
+        let name = &change.table.name;
+        if let Output::Json(_) = self.output {
+            let side = |row| values::row_as_json(&change.table.columns, row);
+            let item =
+                json!({"table": name, "old": change.old.map(side), "new": change.new.map(side)});
+            return self.print(table::PLAIN, "", &item);
+        }
+        if self.heading.as_ref() != Some(name) {
+            self.heading = Some(name.clone());
+            self.print(table::CYAN, name, &())?;
+        }
+        let (style, line) = row_line(change);
+        self.print(style, &format!("  {line}"), &())
+    }
+
+    fn key(&mut self, change: &KeyChange) -> Result<()> {
+        let path = change.path;
+        let (style, line) = match (change.old, change.new) {
+            (Some(old), Some(new)) => (table::YELLOW, format!("~ {path}: {old} -> {new}")),
+            (Some(old), None) => (table::RED, format!("- {path}: {old}")),
+            (None, Some(new)) => (table::GREEN, format!("+ {path}: {new}")),
+            (None, None) => return Ok(()),
+        };
+        self.print(style, &line, change)
+    }
+
+    fn patch_line(&mut self, line: &str) -> Result<()> {
+        let style = match line.chars().next() {
+            Some('+') => table::GREEN,
+            Some('-') => table::RED,
+            Some('@') => table::CYAN,
+            _ => table::PLAIN,
+        };
+        self.print(style, line, &json!({"line": line}))
+    }
+}
+
+/// Such as `~ id=7: status 'open' -> 'done'`.
+fn row_line(change: &RowChange) -> (Style, String) {
+    let table = change.table;
+    let fields = |row: &[ValueRef], wanted: &[String]| {
+        let fields = table.columns.iter().zip(row);
+        let fields = fields.filter(|(column, _)| wanted.contains(column));
+        let shown = fields.map(|(column, value)| format!("{column}={}", values::literal(*value)));
+        shown.collect::<Vec<_>>().join(", ")
+    };
+    match (change.old, change.new) {
+        (Some(old), Some(new)) => {
+            let mut edits = Vec::new();
+            for ((column, old), new) in table.columns.iter().zip(old).zip(new) {
+                if old != new {
+                    let (old, new) = (values::literal(*old), values::literal(*new));
+                    edits.push(format!("{column} {old} -> {new}"));
+                }
+            }
+            let key = fields(new, &table.key);
+            (table::YELLOW, format!("~ {key}: {}", edits.join(", ")))
+        }
+        (Some(old), None) => (table::RED, format!("- {}", fields(old, &table.columns))),
+        (None, new) => {
+            let new = new.unwrap_or_default();
+            (table::GREEN, format!("+ {}", fields(new, &table.columns)))
+        }
+    }
+}

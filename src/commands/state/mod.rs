@@ -1,0 +1,93 @@
+//! `git pith state`.
+
+mod diff;
+mod share;
+mod show;
+mod values;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow};
+
+use super::Outcome;
+use crate::cli::StateCommand;
+use crate::console;
+use crate::git::range::{self, short};
+use crate::git::repo::Repo;
+use crate::git::state_refs;
+use crate::state::kept::{self, KeptState};
+use crate::state::restore;
+use crate::trail::snapshot::Snapshot;
+use crate::workspace::audit;
+
+pub fn run(command: StateCommand) -> Result<Outcome> {
+    let repo = Repo::open()?;
+    match command {
+        StateCommand::Show { rev, format } => show::run(&repo, &rev, format),
+        StateCommand::Diff(args) => diff::run(&repo, &args),
+        StateCommand::Restore { rev, file } => restore(&repo, &rev, &file),
+        StateCommand::Push { remote } => share::push(&repo, remote),
+        StateCommand::Fetch { remote } => share::fetch(&repo, remote),
+    }
+}
+
+/// A commit, and the state that it recorded.
+struct Recorded {
+    /// Abbreviated.
+    commit: String,
+    snapshot: String,
+    state: KeptState,
+}
+
+fn recorded(repo: &Repo, revision: &str) -> Result<Recorded> {
+    let id = range::require_commit(repo, revision)?;
+    let commit = short(&id).to_owned();
+    let no_state = || {
+        anyhow!(
+            "{commit} recorded no state; a commit keeps one when there is a state, \
+             and `keep = true` is under [state] in .pith.toml"
+        )
+    };
+    let snapshot = audit::recorded_snapshot(repo, &id)?.ok_or_else(no_state)?;
+    let name = kept::ref_name(&snapshot);
+    let tree = state_refs::target(&repo.git, &name).ok_or_else(|| {
+        if snapshot == Snapshot::empty().value() {
+            return no_state();
+        }
+        anyhow!(
+            "the state of {commit} was not kept, or is missing from this clone; `keep = true` under [state] \
+             in .pith.toml keeps the states of new commits, and `git pith state fetch` brings a remote's"
+        )
+    })?;
+    let state = KeptState::open(&repo.git, &tree, &snapshot).map_err(|cause| {
+        anyhow!(
+            "the kept state of {commit} is corrupt or unreadable: {cause:#}; to take a remote's copy, run \
+             `git update-ref -d {name}` and `git pith state fetch`"
+        )
+    })?;
+    Ok(Recorded {
+        commit,
+        snapshot,
+        state,
+    })
+}
+
+fn restore(repo: &Repo, revision: &str, file: &Path) -> Result<Outcome> {
+    let Recorded { commit, state, .. } = recorded(repo, revision)?;
+    let warnings = restore::to_file(&state, file)
+        .with_context(|| format!("cannot restore to {}", file.display()))?;
+    console::line(&format!(
+        "Restored the state of {commit} to {}.",
+        file.display()
+    ))?;
+    if !state.facts.ignore.0.is_empty() {
+        console::line(&format!(
+            "It was kept without {}: such tables are left out, and such columns hold placeholders.",
+            state.facts.ignore.0.join(", ")
+        ))?;
+    }
+    for warning in warnings {
+        console::warn(&warning);
+    }
+    Ok(Outcome::Fine)
+}

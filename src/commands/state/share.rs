@@ -1,0 +1,76 @@
+//! `git pith state push` and `git pith state fetch`.
+//!
+//! Two clones may have kept one snapshot as different trees, such as with the rows in another order. Neither
+//! command replaces a state that is there already.
+
+use anyhow::{Context, Result};
+use indicatif::DecimalBytes;
+
+use crate::commands::Outcome;
+use crate::git::repo::Repo;
+use crate::git::state_refs::{self, StateRefs};
+use crate::{console, text};
+
+pub fn push(repo: &Repo, remote: Option<String>) -> Result<Outcome> {
+    let remote = remote.unwrap_or_else(|| state_refs::default_remote(repo, true));
+    let failed = || format!("cannot push the states to {remote}");
+    let ours = state_refs::local(&repo.git)?;
+    let address = state_refs::push_address(repo, &remote);
+    let theirs = state_refs::on_remote(&repo.git, address).with_context(failed)?;
+    let new = missing_from(&theirs, &ours);
+    if ours.is_empty() {
+        console::line(
+            "Pushed 0 states: none is kept here. `keep = true` under [state] in .pith.toml keeps them.",
+        )?;
+    } else if new.is_empty() {
+        console::line(&format!(
+            "Pushed 0 states: {remote} has all that are kept here."
+        ))?;
+    } else {
+        let amount = amount(repo, &new, &theirs).with_context(failed)?;
+        let differing: Vec<&String> = ours
+            .iter()
+            .filter(|(name, tree)| theirs.get(*name).is_some_and(|other| other != *tree))
+            .map(|(name, _)| name)
+            .collect();
+        state_refs::push(&repo.git, &remote, &differing).with_context(failed)?;
+        console::line(&format!("Pushed {amount} to {remote}."))?;
+    }
+    Ok(Outcome::Fine)
+}
+
+pub fn fetch(repo: &Repo, remote: Option<String>) -> Result<Outcome> {
+    let remote = remote.unwrap_or_else(|| state_refs::default_remote(repo, false));
+    let failed = || format!("cannot fetch the states from {remote}");
+    let ours = state_refs::local(&repo.git)?;
+    let theirs = state_refs::on_remote(&repo.git, &remote).with_context(failed)?;
+    let new = missing_from(&ours, &theirs);
+    if theirs.is_empty() {
+        console::line(&format!(
+            "Fetched 0 states: {remote} has none. `git pith state push` sends them there."
+        ))?;
+    } else if new.is_empty() {
+        console::line(&format!(
+            "Fetched 0 states: all that {remote} has are here."
+        ))?;
+    } else {
+        state_refs::fetch(&repo.git, &remote, &new).with_context(failed)?;
+        console::line(&format!(
+            "Fetched {} from {remote}.",
+            amount(repo, &new, &ours)?
+        ))?;
+    }
+    Ok(Outcome::Fine)
+}
+
+fn missing_from(destination: &StateRefs, source: &StateRefs) -> StateRefs {
+    let mut missing = source.clone();
+    missing.retain(|name, _| !destination.contains_key(name));
+    missing
+}
+
+/// Such as `3 states (1.20 MB)`.
+fn amount(repo: &Repo, states: &StateRefs, known: &StateRefs) -> Result<String> {
+    let size = DecimalBytes(state_refs::size(&repo.git, states, known)?);
+    Ok(format!("{} ({size})", text::count(states.len(), "state")))
+}

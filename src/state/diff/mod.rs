@@ -1,0 +1,4 @@
+//! What changed between two states.
+
+pub mod json;
+pub mod rows;

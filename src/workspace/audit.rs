@@ -1,0 +1,98 @@
+//! What the commands that read the trail back gather from the history.
+
+use anyhow::Result;
+
+use super::Workspace;
+use crate::config::entry::FILE;
+use crate::config::policy::Policy;
+use crate::files;
+use crate::git::commits;
+use crate::git::range::Range;
+use crate::git::repo::Repo;
+use crate::message::sections;
+use crate::trail::id::UNTRACKED;
+use crate::trail::record::{self, Record};
+
+/// The filter that gives each commit its date.
+pub const WITH_DATES: &str = "--date=iso-strict";
+
+/// Reads the footers of this repository's commits.
+pub struct Trail<'a> {
+    pub repo: &'a Repo,
+    task_key: String,
+}
+
+impl<'a> Trail<'a> {
+    pub fn new(repo: &'a Repo, policy: Policy) -> Self {
+        let task_key = policy.footer.task_key;
+        Self { repo, task_key }
+    }
+
+    pub fn records<'m>(&self, message: &'m str) -> Vec<Record<'m>> {
+        record::of(message, &self.task_key)
+    }
+}
+
+pub fn names_a_task(record: &Record) -> bool {
+    !record.task_id.is_empty() && record.task_id != UNTRACKED
+}
+
+/// The commits that `RANGE` and `--all` ask for; by default HEAD with its history.
+pub fn range(repo: &Repo, spec: Option<&str>, has_all_branches: bool) -> Result<Range> {
+    let range = match spec {
+        Some(spec) => Range::parse(repo, spec)?,
+        None => Range::all(repo),
+    };
+    Ok(Range {
+        has_all_branches,
+        ..range
+    })
+}
+
+/// The first `limit` branches that hold a commit, local ones first.
+pub fn branches_with(repo: &Repo, commit: &str, limit: usize) -> Result<Vec<String>> {
+    let listing = repo.git.text([
+        "for-each-ref",
+        "--format=%(refname:short)",
+        &format!("--count={limit}"),
+        &format!("--contains={commit}"),
+        "refs/heads",
+        "refs/remotes",
+    ])?;
+    Ok(listing.lines().map(str::to_owned).collect())
+}
+
+/// The snapshot in a commit's footer.
+pub fn recorded_snapshot(repo: &Repo, commit: &str) -> Result<Option<String>> {
+    let mut recorded = None;
+    commits::each(repo, &Range::lone(vec![commit.to_owned()]), &[], |commit| {
+        recorded = record::snapshot(&sections::normalize(commit.message)).map(str::to_owned);
+        Ok(true)
+    })?;
+    Ok(recorded)
+}
+
+impl Workspace<'_> {
+    /// The `[state] ignore` that a commit was made under: its own, or the present one if `.pith.toml` is untracked.
+    pub fn ignore_list_of(&self, commit: &str) -> Vec<String> {
+        let git = &self.repo.git;
+        let present = || self.policy.state_ignore.clone();
+        if let Ok(bytes) = git.output(["cat-file", "blob", &format!("{commit}:{FILE}")]) {
+            return ignore_list_in(&bytes).unwrap_or_else(present);
+        }
+        let is_tracked = git.output(["cat-file", "-e", &format!("HEAD:{FILE}")]);
+        if is_tracked.is_ok() {
+            return Vec::new();
+        }
+        present()
+    }
+}
+
+/// Reads this one key, so that a fault elsewhere in an old policy does not matter. `None` if it is not TOML.
+fn ignore_list_in(policy: &[u8]) -> Option<Vec<String>> {
+    let policy: toml::Table = files::decode(policy).ok()?.parse().ok()?;
+    match policy.get("state").and_then(|state| state.get("ignore")) {
+        Some(list) => list.clone().try_into().ok(),
+        None => Some(Vec::new()),
+    }
+}
