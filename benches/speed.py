@@ -9,11 +9,16 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
+from random import Random
 
 import common
 from common import Command, git
+
+DATABASE = ".devs/state.sqlite"
+DATABASE_ROWS = 450_000
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,8 @@ class Row:
     peer: Job
     rounds: int
     shows_memory: bool = True
+    # The job whose memory to show, where `ours` only starts it.
+    memory_of: Job | None = None
 
     def measure(self) -> bool:
         for job in (self.ours, self.peer):
@@ -57,10 +64,32 @@ class Row:
         # In turns, so that a slow moment of the machine costs both alike.
         times = [(self.ours.seconds(), self.peer.seconds()) for _ in range(self.rounds)]
         ours, peer = (statistics.median(column) for column in zip(*times))
-        memory = f"{self.ours.peak_megabytes():.0f} MB" if self.shows_memory else ""
+        memory = f"{(self.memory_of or self.ours).peak_megabytes():.0f} MB" if self.shows_memory else ""
         target = f"{self.target}×" if self.target else ""
         print(f"| {self.work} | {self.beside} | {ours * 1000:.1f} | {peer * 1000:.1f} | {ours / peer:.2f}× | {target} | {memory} |", flush=True)
         return self.target is None or ours / peer <= self.target
+
+
+@dataclass(frozen=True)
+class Growth:
+    """How much the packed repository grows over many commits, the first included."""
+
+    commit: Job
+    commits: int = 100
+    target: float = 2.0
+
+    def packed_megabytes(self) -> float:
+        git(self.commit.cwd, "gc", "--quiet", "--prune=now")
+        return sum(file.stat().st_size for file in (self.commit.cwd / ".git/objects/pack").iterdir()) / 1e6
+
+    def measure(self) -> bool:
+        before = self.packed_megabytes()
+        for _ in range(self.commits):
+            self.commit.prepare()
+            common.run(self.commit.commands[0], self.commit.cwd)
+        growth, database = self.packed_megabytes() - before, (self.commit.cwd / DATABASE).stat().st_size / 1e6
+        print(f"| the packed repository's growth in {self.commits} such commits | the database's size | {growth:.1f} MB | {database:.1f} MB | {growth / database:.2f}× | {self.target}× |  |", flush=True)
+        return growth / database < self.target
 
 
 class Bench:
@@ -156,20 +185,47 @@ class Bench:
         git(repo, "update-index", "--add", "--stdin", stdin="\n".join(staged).encode())
         return self.suggest(work, repo, 1.3, rounds)
 
-    def database(self) -> Row:
-        repo = self.repository("state", 1)
+    def with_database(self, name: str) -> Path:
+        repo = self.repository(name, 1)
         (repo / ".devs").mkdir()
-        database = sqlite3.connect(repo / ".devs/state.sqlite")
-        database.executescript("PRAGMA journal_mode = WAL; CREATE TABLE agent_logs(id INTEGER PRIMARY KEY, task_id, role, content, at)")
-        rows = ((number % 500, "developer", f"step {number} " * 16, 1.6e9 + number) for number in range(450_000))
-        database.executemany("INSERT INTO agent_logs(task_id, role, content, at) VALUES (?, ?, ?, ?)", rows)
-        database.commit()
-        database.close()
-        size = (repo / ".devs/state.sqlite").stat().st_size / 1e6
-        ours, peer = Job(repo, [[self.pith, "task", "message", "t"]]), Job(repo, [["sha256sum", ".devs/state.sqlite"]])
-        return Row(f"hashing a {size:.0f} MB database of 450,000 rows", "`sha256sum`", 3.0, ours, peer, 9)
+        with closing(sqlite3.connect(repo / DATABASE)) as database, database:
+            database.executescript("PRAGMA journal_mode = WAL; CREATE TABLE agent_logs(id INTEGER PRIMARY KEY, task_id, role, content, at)")
+            rows = ((number % 500, "developer", f"step {number} " * 16, 1.6e9 + number) for number in range(DATABASE_ROWS))
+            database.executemany("INSERT INTO agent_logs(task_id, role, content, at) VALUES (?, ?, ?, ?)", rows)
+        return repo
 
-    def rows(self) -> dict[str, Callable[[], Row]]:
+    def database(self) -> Row:
+        repo = self.with_database("state")
+        size = (repo / DATABASE).stat().st_size / 1e6
+        ours, peer = Job(repo, [[self.pith, "task", "message", "t"]]), Job(repo, [["sha256sum", DATABASE]])
+        return Row(f"hashing a {size:.0f} MB database of {DATABASE_ROWS:,} rows", "`sha256sum`", 3.0, ours, peer, 9)
+
+    def keeping(self, name: str) -> Job:
+        """A commit with `[state] keep`, after one row of the database has changed."""
+        repo = self.with_database(name)
+        (repo / ".pith.toml").write_text("[state]\nkeep = true\n")
+        common.run([self.pith, "install"], repo)
+        random = Random(0)
+
+        def change_a_row() -> None:
+            with closing(sqlite3.connect(repo / DATABASE)) as database, database:
+                database.execute("UPDATE agent_logs SET content = ? WHERE id = ?", (random.randbytes(20).hex(), random.randint(1, DATABASE_ROWS)))
+
+        return Job(repo, [["git", "commit", "--quiet", "--allow-empty", "-m", "fix: change a row"]], change_a_row)
+
+    def keep(self) -> Row:
+        commit = self.keeping("keep")
+        (commit.cwd / "message").write_text("fix: change a row\n")
+        hook = Job(commit.cwd, [[self.pith, "hook", "commit-msg", "message"]])
+        hashing = Job(commit.cwd, [[self.pith, "task", "message", "t"]])
+        return Row("`git commit -m` with `keep`, one row of that database changed", "the hash alone", 3.0, commit, hashing, 9, memory_of=hook)
+
+    def task_list(self) -> Row:
+        repo = self.repository("long", 100_000)
+        ours, peer = Job(repo, [[self.pith, "task", "list"]]), Job(repo, [["git", "log", "--grep", "TASK-ID: task-4242"]])
+        return Row("`task list`, 100,000 commits", "`git log --grep`", 1.5, ours, peer, 9)
+
+    def rows(self) -> dict[str, Callable[[], Row | Growth]]:
         code = "def retry(call):\n    return call()\n"
         return {
             "message": self.one_message,
@@ -178,7 +234,10 @@ class Bench:
             "suggest": self.suggest_real,
             "husky": self.husky,
             "database": self.database,
+            "keep": self.keep,
+            "keep-growth": lambda: Growth(self.keeping("growth")),
             "log": self.log,
+            "task-list": self.task_list,
             "long-range": lambda: self.range(100_000, 5),
             "wide-commit": lambda: self.commit(100_000, 9),
             "wide-suggest": lambda: self.suggest_staging("100,000 files", "wide", 100_000, {"src/retry.py": code}, 9),
