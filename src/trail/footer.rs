@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 use super::id;
 use super::snapshot::Snapshot;
 use crate::message::buffer::Buffer;
+use crate::message::cleanup;
 use crate::message::commit_type::CommitType;
 use crate::message::header::Header;
 use crate::message::scan::Scan;
@@ -110,6 +111,26 @@ fn has_real_trailer(buffer: &Buffer, block: Range<usize>) -> bool {
         .decode(&buffer.raw[block])
         .lines()
         .any(|line| has_value(line) && !is_subject(line))
+}
+
+/// `-s` and `--trailer` add nothing when the message already ends in that line. Our footer stands after it,
+/// so git has added it again, and that repetition is ours to undo.
+pub fn drop_repeated_trailer(buffer: &mut Buffer) {
+    let scan = buffer.scan();
+    let (Some(block), Some(last)) = (&scan.block, scan.ours.last()) else {
+        return;
+    };
+    let Some(first) = scan.ours.iter().find(|trailer| scan.is_visible(trailer)) else {
+        return;
+    };
+    let above = cleanup::lines(&buffer.raw[block.start..first.line.start]).next_back();
+    let below = cleanup::lines(&buffer.raw[last.line.end..block.end]).next();
+    if let Some(line) = below
+        && above == below
+    {
+        let repeated = last.line.end..last.line.end + line.len();
+        buffer.remove([repeated]);
+    }
 }
 
 pub fn completion_subject(id: &str) -> String {

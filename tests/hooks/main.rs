@@ -1,11 +1,15 @@
 //! The two commit hooks, through real `git commit`s.
 
+mod authors_text;
 mod bad_input;
 mod editor;
 mod footer;
+mod footer_settings;
 mod history_edits;
 mod refusal;
+mod reopening;
 mod repositories;
+mod squashes;
 #[path = "../support/mod.rs"]
 mod support;
 mod verdicts;

@@ -13,7 +13,7 @@ use crate::git::repo::Repo;
 use crate::message::buffer::Buffer;
 use crate::message::wording;
 use crate::plan::{self, FooterStep, Operation, Plan, Situation, Source, SubjectStep, TextKind};
-use crate::trail::snapshot;
+use crate::trail::{footer, snapshot};
 use crate::workspace::handover::Handover;
 use crate::workspace::message_file::{self, MessageFile};
 use crate::workspace::stamping::Hashing;
@@ -52,6 +52,7 @@ pub fn run(repo: &Repo, path: &Path, args: &[OsString]) -> Result<()> {
         ..workspace.situation(buffer, handover.source, editor_opens, operation)
     };
     let plan = plan::plan(&situation);
+    footer::drop_repeated_trailer(buffer);
     if plan.subject != SubjectStep::Keep || plan.footer != FooterStep::Leave {
         Preparation {
             workspace,
@@ -59,10 +60,9 @@ pub fn run(repo: &Repo, path: &Path, args: &[OsString]) -> Result<()> {
             situation,
         }
         .carry_out(plan, buffer, &mut handover)?;
-        file.save()?;
     }
     handover.leave(repo);
-    Ok(())
+    file.save()
 }
 
 fn read_arguments(args: &[OsString]) -> Handover {

@@ -1,0 +1,144 @@
+//! What a squash keeps of its commits.
+
+use crate::support::Repo;
+
+const NOTE: &str = "BREAKING CHANGE: v1 is gone\nand will not return";
+const CO_AUTHOR: &str = "Co-authored-by: Al <al@example.com>";
+
+/// On `main`, with these messages squashed and waiting for their commit.
+fn squashing(messages: &[&str]) -> Repo {
+    let repo = Repo::hooked();
+    repo.git(&["switch", "-c", "side"]).ok();
+    for message in messages {
+        repo.stage_anything();
+        repo.git(&["commit", "-nm", message]).ok();
+    }
+    repo.sh("git switch main; git merge --squash side");
+    repo
+}
+
+#[test]
+fn one_good_commit_keeps_its_message() {
+    let message = format!(
+        "fix!: drop v1\n\nThe reason.\n\n    code\n\n{NOTE}\n\n{CO_AUTHOR}\nTASK-ID: A-1\ndevs-state-snapshot: {{}}"
+    );
+    for editing in ["--no-edit", "--edit"] {
+        let repo = squashing(&[&message]);
+        repo.git_editing(&["commit", "-q", editing], ":").quiet();
+        assert_eq!(repo.message(), format!("{message}\n"));
+    }
+}
+
+#[test]
+fn signing_off_a_squash_hides_no_trailer() {
+    let repo = squashing(&[&format!("fix: a\n\n{CO_AUTHOR}")]);
+    repo.git(&["commit", "-qs", "--no-edit"]).quiet();
+    assert_eq!(
+        repo.message(),
+        format!("fix: a\n\n{CO_AUTHOR}\nSigned-off-by: Tess <tess@example.com>\n")
+    );
+}
+
+#[test]
+fn several_commits_keep_the_mark_the_notes_the_people_and_the_ids() {
+    for flags in [&["--no-edit"][..], &["--edit"], &["--edit", "--no-verify"]] {
+        let repo = squashing(&[
+            &format!("fix!: drop v1\n\n{NOTE}\n\nTASK-ID: A-1"),
+            &format!("feat: add v2\n\n{CO_AUTHOR}\nTASK-ID: B-2"),
+            "wip\n\nTASK-ID: A-1",
+        ]);
+        repo.git_editing(&[&["commit", "-q"], flags].concat(), ":")
+            .quiet();
+        let subject = repo.subject();
+        assert!(subject.starts_with("feat!: "), "{subject}");
+        let expected = format!("{subject}\n\n{NOTE}\n\n{CO_AUTHOR}\nTASK-ID: A-1\nTASK-ID: B-2\n");
+        assert_eq!(
+            repo.message().trim_end_matches("devs-state-snapshot: {}\n"),
+            expected
+        );
+    }
+}
+
+#[test]
+fn a_commit_that_fails_the_check_is_drafted_and_keeps_its_note() {
+    let repo = squashing(&[&format!("Drop v1.\n\n{NOTE}")]);
+    repo.env("GIT_AUTHOR_EMAIL", "lead@example.com")
+        .git(&["commit", "-q", "--no-edit"])
+        .quiet();
+    assert!(repo.subject().contains("!: "), "{}", repo.subject());
+    assert!(
+        repo.message().ends_with(&format!(
+            "\n\n{NOTE}\n\nCo-authored-by: Tess <tess@example.com>\n"
+        )),
+        "{}",
+        repo.message()
+    );
+}
+
+#[test]
+fn the_squashed_ids_outrank_a_default_and_join_a_started_task() {
+    let messages = ["fix: a\n\nTASK-ID: A-1", "fix: b\n\nTASK-ID: B-2"];
+    for flags in [&["--no-edit"][..], &["-m", "fix: my own words"]] {
+        let repo = squashing(&messages);
+        repo.write(".pith.toml", "[task]\ndefault = \"general\"\n");
+        repo.git(&[&["commit", "-q"], flags].concat()).quiet();
+        assert_eq!(
+            repo.trailers(),
+            "TASK-ID: A-1\nTASK-ID: B-2\ndevs-state-snapshot: {}"
+        );
+    }
+    let repo = squashing(&messages);
+    repo.pith(&["task", "start", "C-3"]).ok();
+    repo.git(&["commit", "-q", "--no-edit"]).quiet();
+    assert_eq!(
+        repo.trailers(),
+        "TASK-ID: A-1\nTASK-ID: B-2\nTASK-ID: C-3\ndevs-state-snapshot: {}"
+    );
+}
+
+#[test]
+fn gits_note_of_a_conflict_is_not_committed_with_a_draft() {
+    let repo = Repo::hooked();
+    repo.sh("git switch -c side; echo a >f; git add f; git commit -m 'fix: a'; git switch main
+             echo b >f; git add f; git commit -m 'fix: b'; ! git merge --squash side; echo c >f; git add f");
+    repo.git(&["commit", "-q", "--no-edit"]).quiet();
+    assert_eq!(repo.message(), "fix: a\n");
+}
+
+#[test]
+fn an_amend_folds_the_footers_that_a_rebase_left() {
+    for flag in ["--no-edit", "--edit"] {
+        let repo = Repo::hooked().env("PITH_TASK_ID", "T-1");
+        for step in 0..8 {
+            let state = format!(r#"{{"step":{step},"note":"two words"}}"#);
+            let state = if step % 2 == 0 {
+                state
+            } else {
+                format!(r#"{{"hash":"state {step}"}}"#)
+            };
+            let body = ["", "\n\nA body.", "\n\nCloses #1", "\n\nChanges:\n- one"][step % 4];
+            repo.env("PITH_STATE", state)
+                .commit(&format!("fix: step {step}{body}"))
+                .ok();
+        }
+        let squash_all = repo.env("GIT_SEQUENCE_EDITOR", "sed -i.old '2,$s/^pick/squash/'");
+        squash_all
+            .git_editing(&["rebase", "-i", "HEAD~8"], ":")
+            .ok();
+        repo.git_editing(&["commit", "--amend", flag], ":").ok();
+        let message = repo.message();
+        assert_eq!(
+            repo.trailers(),
+            "TASK-ID: T-1\ndevs-state-snapshot: state 7"
+        );
+        assert_eq!(
+            (
+                message.matches("TASK-ID").count(),
+                message.matches("snapshot").count()
+            ),
+            (1, 1),
+            "{message}"
+        );
+        assert_eq!(message.matches("fix: step").count(), 8);
+    }
+}
