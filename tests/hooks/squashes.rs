@@ -97,6 +97,18 @@ fn the_squashed_ids_outrank_a_default_and_join_a_started_task() {
 }
 
 #[test]
+fn the_authors_own_message_is_only_warned_of_a_break_that_it_drops() {
+    let repo = squashing(&["fix!: drop v1", "fix: b"]);
+    repo.git(&["commit", "-m", "fix: mine"])
+        .ok()
+        .says("marked as breaking");
+    assert_eq!(repo.message(), "fix: mine\n");
+    squashing(&["fix!: drop v1"])
+        .git(&["commit", "-qm", "feat!: mine"])
+        .quiet();
+}
+
+#[test]
 fn gits_note_of_a_conflict_is_not_committed_with_a_draft() {
     let repo = Repo::hooked();
     repo.sh("git switch -c side; echo a >f; git add f; git commit -m 'fix: a'; git switch main

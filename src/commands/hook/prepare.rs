@@ -110,6 +110,9 @@ impl Preparation<'_> {
             SubjectStep::Squash => subject::squash(self.workspace, &self.situation, buffer),
             SubjectStep::Reopen => subject::reopen(self.workspace.repo, source, buffer)?,
         };
+        if source == Source::Message && self.situation.text == TextKind::Authored {
+            subject::warn_of_unmarked_break(self.workspace, buffer);
+        }
         if source == Source::Template && !filled.has_subject {
             handover.template = Some(buffer.stored_text());
         }

@@ -9,6 +9,7 @@ use super::draft_notes::draft_comments;
 use crate::compose::Draft;
 use crate::config::personal::DraftMode;
 use crate::console;
+use crate::draft::intent::squash::is_breaking;
 use crate::git::repo::Repo;
 use crate::lint::Stage;
 use crate::message::buffer::Buffer;
@@ -121,6 +122,22 @@ pub fn squash(workspace: Workspace, situation: &Situation, buffer: &mut Buffer) 
     Filled {
         squash_list: list,
         ..filled
+    }
+}
+
+/// A message that the author gave for a squash is theirs, so what it leaves out is only pointed out.
+pub fn warn_of_unmarked_break(workspace: Workspace, buffer: &Buffer) {
+    let Some(list) = workspace.repo.squash_message() else {
+        return;
+    };
+    let is_breaking = |message: &str| is_breaking(&without_format(workspace, message));
+    let commits = squash::commits(&buffer.decode(&list));
+    if commits.iter().any(|commit| is_breaking(&commit.message))
+        && !is_breaking(&buffer.stored_text())
+    {
+        console::warn(
+            "a squashed commit is marked as breaking, and your message has no `!` and no BREAKING CHANGE note",
+        );
     }
 }
 
