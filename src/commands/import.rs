@@ -1,13 +1,15 @@
 //! `git pith import`.
 
-use anyhow::{Context, Result, bail, ensure};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
 
 use super::Outcome;
 use crate::cli::ImportArgs;
 use crate::config::commitlint::{self, PRINT_CONFIG};
 use crate::config::entry::FILE;
 use crate::git::repo::Repo;
-use crate::{console, files};
+use crate::{console, files, workspace};
 
 pub fn run(args: &ImportArgs) -> Result<Outcome> {
     let name = if args.file.as_os_str() == "-" {
@@ -15,36 +17,31 @@ pub fn run(args: &ImportArgs) -> Result<Outcome> {
     } else {
         args.file.to_string_lossy()
     };
-    if commitlint::is_script(&name) {
-        bail!("{name} is JavaScript, which git-pith does not run; use `{PRINT_CONFIG}`");
-    }
-    let source = files::read_text(&args.file)?;
-    let import = parse(&source)
-        .and_then(|config| commitlint::convert(&config))
+    ensure!(
+        !commitlint::is_script(&name),
+        "{name} is JavaScript, which git-pith does not run; use `{PRINT_CONFIG}`"
+    );
+    let work_tree = Repo::find().ok().flatten().and_then(|repo| repo.work_tree);
+    let root = work_tree.as_deref().unwrap_or(Path::new("."));
+    let import = workspace::commitlint::import(&args.file, root)
         .with_context(|| format!("cannot import {name}"))?;
     if args.stdout {
-        console::result(import.toml.trim_end())?;
+        console::result(import.toml().trim_end())?;
     } else {
-        let path = Repo::open()?
-            .work_tree
-            .context("this repository has no work tree; use --stdout")?
-            .join(FILE);
-        ensure!(
-            !path.is_symlink(),
-            "{FILE} is a symlink; remove it, or print the result with --stdout"
-        );
-        ensure!(
-            args.force || !path.exists(),
-            "{FILE} already exists; replace it with --force, or print the result with --stdout"
-        );
-        files::write(&path, import.toml.as_bytes())?;
+        let path = destination(args.force)?;
+        files::write(&path, import.toml().as_bytes())?;
+        let path = console::path(&path);
         console::result(&format!(
-            "Wrote {}. Commit it, so that the whole team gets it.",
-            console::path(&path)
+            "Wrote {path}. Commit it, so that the whole team gets it."
         ))?;
     }
     for lost in &import.not_carried {
         console::note(&format!("Not carried over: {lost}"));
+    }
+    if import.lets_any_header_pass() {
+        console::note(
+            "As in this commitlint config, a subject needs no type. To demand one, remove the lines for `type-empty` and `subject-empty`.",
+        );
     }
     console::note(
         "git-pith also limits a message to 1024 bytes; `message-max-bytes` under [rules] changes that.",
@@ -52,14 +49,18 @@ pub fn run(args: &ImportArgs) -> Result<Outcome> {
     Ok(Outcome::Fine)
 }
 
-/// JSON is YAML too, so one parser reads every form.
-fn parse(source: &str) -> Result<serde_json::Value> {
-    // `.inf` becomes null, as `Infinity` does in `--print-config`.
-    let options = serde_saphyr::options! { non_finite_float_policy: serde_saphyr::NonFiniteFloatPolicy::PassThrough };
-    serde_saphyr::from_str_with_options(source, options).map_err(|error| {
-        let cause = error.without_snippet().to_string();
-        anyhow::anyhow!(
-            "it is not JSON or YAML: {cause}; for a JavaScript config, use `{PRINT_CONFIG}`"
-        )
-    })
+fn destination(may_replace: bool) -> Result<PathBuf> {
+    let work_tree = Repo::open()?.work_tree;
+    let path = work_tree
+        .context("this repository has no work tree; use --stdout")?
+        .join(FILE);
+    ensure!(
+        !path.is_symlink(),
+        "{FILE} is a symlink; remove it, or print the result with --stdout"
+    );
+    ensure!(
+        may_replace || !path.exists(),
+        "{FILE} already exists; replace it with --force, or print the result with --stdout"
+    );
+    Ok(path)
 }

@@ -30,11 +30,8 @@ pub fn read(rule: &Rule, entry: &Entry) -> Result<Setting> {
     if rules::is_fixed(rule) {
         return Err(entry.error(&format!("`{name}` is always an error, and cannot be set")));
     }
-    let mut setting = Setting::default_of(rule);
     // To name a rule is to turn it on.
-    if setting.level == Level::Off {
-        setting.level = Level::Error;
-    }
+    let mut setting = Setting::turned_on(rule);
     let mut says_when = false;
     if entry.value.is_table() {
         for field in entry.table()? {

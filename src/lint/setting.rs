@@ -77,6 +77,15 @@ impl Setting {
         }
     }
 
+    /// The default, but as an error where the rule is off by default.
+    pub fn turned_on(rule: &Rule) -> Self {
+        let mut setting = Self::default_of(rule);
+        if setting.level == Level::Off {
+            setting.level = Level::Error;
+        }
+        setting
+    }
+
     pub fn number(&self) -> usize {
         if let Value::Number(number) = self.value {
             number

@@ -153,3 +153,104 @@ fn issue_prefixes_are_carried_over() {
         ["references-empty"]
     );
 }
+
+/// A repository that has imported this config.
+fn imported(repo: Repo, config: serde_json::Value) -> (Repo, Run) {
+    let run = repo.run(BINARY, &["import", "-"], config.to_string()).ok();
+    (repo, run)
+}
+
+#[test]
+fn angulars_rules_are_known() {
+    let config = json!({"extends": ["@commitlint/config-angular"], "rules": {"scope-enum": [2, "always", ["api"]]}});
+    let (repo, run) = imported(Repo::new(), config);
+    assert!(!run.stderr.contains("Not carried"));
+    assert_eq!(broken_by(&repo, "fix(api): a"), [""; 0]);
+    assert_eq!(
+        broken_by(&repo, "anything"),
+        ["type-empty", "subject-empty"]
+    );
+    assert_eq!(
+        broken_by(&repo, "chore!: a"),
+        ["type-enum", "subject-exclamation-mark"]
+    );
+    assert_eq!(
+        broken_by(&repo, &format!("fix: {}", "a".repeat(68))),
+        ["header-max-length"]
+    );
+}
+
+#[test]
+fn what_cannot_be_read_leaves_the_default_rules_on() {
+    let own_header = json!({"name": "conventional-changelog-conventionalcommits", "parserOpts": {"headerPattern": {}}});
+    for (config, loss) in [
+        (
+            json!({"extends": ["@company/shared"], "rules": {}}),
+            "`@company/shared`",
+        ),
+        (
+            json!({"plugins": ["jira"], "rules": {"jira-id": [2, "always"]}}),
+            "`jira-id`",
+        ),
+        (
+            json!({"formatter": "f", "plugins": {}, "parserPreset": own_header, "rules": {"type-empty": [0]}}),
+            "`headerPattern`",
+        ),
+        (
+            json!({"rules": {"type-enum": [2, "always", ["fix", "feat✨"]]}}),
+            "`feat✨`",
+        ),
+        (
+            json!({"rules": {"subject-empty": [2, "never"]}}),
+            "1024 bytes",
+        ),
+    ] {
+        let (repo, run) = imported(Repo::new(), config);
+        run.says(loss);
+        repo.pith(&["check", "--message", "anything"]).exits(1);
+        repo.pith(&["check", "--message", "fix: a"]).ok();
+    }
+}
+
+#[test]
+fn the_presets_own_printed_patterns_are_no_loss() {
+    let options = json!({"headerPattern": {}, "breakingHeaderPattern": {}, "headerCorrespondence": ["type", "scope", "subject"]});
+    let preset =
+        json!({"name": "conventional-changelog-conventionalcommits", "parserOpts": options});
+    let config =
+        json!({"formatter": "f", "plugins": {}, "prompt": {}, "parserPreset": preset, "rules": {}});
+    assert!(
+        !import(&config.to_string())
+            .ok()
+            .stderr
+            .contains("Not carried")
+    );
+}
+
+#[test]
+fn workspace_scopes_follow_the_folders() {
+    for (tool, file, content) in [
+        ("lerna", "lerna.json", r#"{"packages": ["packages/*"]}"#),
+        (
+            "pnpm",
+            "pnpm-workspace.yaml",
+            "packages:\r\n  - 'packages/**'\r\n",
+        ),
+        ("nx", "nx.json", "{}"),
+    ] {
+        let extends = [format!("@commitlint/config-{tool}-scopes")];
+        let frozen = json!({"scope-enum": [2, "always", ["api", "server"]]});
+        for config in [
+            json!({"extends": extends}),
+            json!({"extends": extends, "formatter": "f", "plugins": {}, "rules": frozen}),
+        ] {
+            let repo = Repo::new();
+            repo.write(file, content);
+            repo.write("packages/api/package.json", r#"{"name": "@team/server"}"#);
+            let (repo, _) = imported(repo, config);
+            repo.write("packages/later/a", "");
+            assert_eq!(broken_by(&repo, "fix(server,later): a"), [""; 0], "{tool}");
+            assert_eq!(broken_by(&repo, "fix(other): a"), ["scope-enum"], "{tool}");
+        }
+    }
+}

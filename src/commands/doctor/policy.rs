@@ -5,10 +5,10 @@ use std::path::Path;
 use crate::config::commitlint::{self, PRINT_CONFIG};
 use crate::config::entry::FILE;
 use crate::config::policy::Policy;
-use crate::files;
 use crate::git::history;
 use crate::git::repo::Repo;
 use crate::lint::RuleId;
+use crate::workspace;
 
 pub fn policy_source(repo: &Repo) -> String {
     match &repo.work_tree {
@@ -25,21 +25,18 @@ pub fn unlisted_types(repo: &Repo, policy: &Policy) -> Option<String> {
         .ok()?
         .habitual_types();
     types.retain(|kind| !allowed.is_empty() && !allowed.contains(kind));
-    let all = toml::Value::from([allowed, &types].concat());
-    (!types.is_empty()).then(|| format!("This history often uses {}, which the check refuses. To allow that, put under [rules] in {FILE}: type-enum = {all}", types.join(", ")))
+    if types.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "This history often uses {}, which the check refuses. To allow that, put under [rules] in {FILE}: type-enum = {}",
+        types.join(", "),
+        toml::Value::from([allowed, &types].concat())
+    ))
 }
 
 pub fn commitlint_advice(root: &Path) -> Option<Vec<String>> {
-    let in_package = || {
-        let package: serde_json::Value =
-            serde_json::from_str(&files::read_text(&root.join("package.json")).ok()?).ok()?;
-        package.get("commitlint").map(|_| "package.json")
-    };
-    let config = commitlint::FILES
-        .iter()
-        .copied()
-        .find(|name| root.join(name).is_file())
-        .or_else(in_package)?;
+    let config = workspace::commitlint::find(root)?;
     if root.join(FILE).exists() {
         return Some(vec![format!(
             "commitlint is still set up in {config}; with {FILE} in place, you can remove it and its hook."

@@ -35,6 +35,11 @@ pub fn named(name: &str) -> Option<&'static Rule> {
     all().find(|rule| rule.name() == name)
 }
 
+pub fn with_id(id: RuleId) -> &'static Rule {
+    let rule = all().find(|rule| rule.id == id);
+    rule.expect("every id has its entry in the table")
+}
+
 /// Rules that no setting changes.
 pub fn is_fixed(rule: &Rule) -> bool {
     matches!(rule.id, RuleId::MessageEmpty | RuleId::TaskFooterFormat)

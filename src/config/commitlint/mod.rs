@@ -1,0 +1,258 @@
+//! Turns a commitlint config, read as JSON, into rules for `.pith.toml`. What cannot be carried over is listed, and
+//! never leaves the check weaker than its defaults.
+
+mod bases;
+mod options;
+mod rule;
+pub mod script;
+
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Map, Value as Json};
+
+use crate::lint::rule::Rule;
+use crate::lint::setting::{Level, Setting, Settings, Value, When};
+use crate::lint::{RuleId, rules};
+use crate::text;
+use bases::Base;
+
+/// The files that commitlint looks for, beside `package.json`.
+#[rustfmt::skip]
+pub const FILES: &[&str] = &[
+    ".commitlintrc", ".commitlintrc.json", ".commitlintrc.yaml", ".commitlintrc.yml",
+    ".commitlintrc.js", ".commitlintrc.cjs", ".commitlintrc.mjs", ".commitlintrc.ts", ".commitlintrc.cts", ".commitlintrc.mts",
+    "commitlint.config.js", "commitlint.config.cjs", "commitlint.config.mjs",
+    "commitlint.config.ts", "commitlint.config.cts", "commitlint.config.mts",
+];
+
+pub const PRINT_CONFIG: &str = "npx commitlint --print-config json | git pith import -";
+
+/// The packages of a monorepo, which commitlint's lerna, nx and pnpm configs take for scopes.
+#[derive(Clone, Debug, Default)]
+pub struct Packages {
+    /// Patterns such as `packages/*`.
+    pub folders: Vec<String>,
+    /// The names of the folders that match.
+    pub folder_names: BTreeSet<String>,
+    /// The names that the packages give themselves, without any `@owner/`.
+    pub names: BTreeSet<String>,
+    /// The workspace's patterns that `folders` cannot express.
+    pub unread: Vec<String>,
+}
+
+pub struct Import {
+    pub settings: Settings,
+    pub not_carried: Vec<String>,
+}
+
+pub fn is_script(file: &str) -> bool {
+    let ending = file.rsplit('.').next();
+    matches!(ending, Some("js" | "cjs" | "mjs" | "ts" | "cts" | "mts"))
+}
+
+/// `packages` is called only for a config that takes its scopes from the workspace.
+pub fn convert(document: &Json, packages: impl Fn() -> Packages) -> Result<Import> {
+    let config = document.get("commitlint").unwrap_or(document);
+    ensure!(config.is_object(), "it is not a commitlint config");
+    ensure!(
+        config.get("rules").is_some() || config.get("extends").is_some(),
+        "it holds no commitlint config: there is no `rules` or `extends`"
+    );
+    let no_rules = Map::new();
+    let own_rules = match &config["rules"] {
+        Json::Null => &no_rules,
+        rules => rules.as_object().context("its `rules` is not an object")?,
+    };
+    let extends = match &config["extends"] {
+        Json::Null => Vec::new(),
+        extends => names(extends).context("its `extends` is not a list of names")?,
+    };
+    let bases: Vec<Base> = extends.iter().map(|name| Base::named(name)).collect();
+    // `--print-config` has merged all that it extends into `rules`, and always names a formatter.
+    let is_resolved = config.get("formatter").is_some() && config["plugins"].is_object();
+    let unresolved_bases = if is_resolved { &[] } else { &bases[..] };
+    let has_own_header = options::has_own_header(config, bases.contains(&Base::Angular));
+    let has_unknown_base = unresolved_bases
+        .iter()
+        .any(|base| matches!(base, Base::Unknown(_)));
+
+    let mut import = Import::of(
+        unresolved_bases,
+        own_rules,
+        has_own_header || has_unknown_base,
+    );
+    let loses_a_rule = !import.not_carried.is_empty();
+    if loses_a_rule && import.lets_any_header_pass() {
+        // The lost rule may be the one that checked the header.
+        import = Import::of(unresolved_bases, own_rules, true);
+    }
+    import
+        .not_carried
+        .splice(0..0, options::losses(config, is_resolved, has_own_header));
+    if has_own_header {
+        import.keep_header_rules();
+    }
+    import.demand_type_with_description();
+    import.take_issue_prefixes(options::issue_prefixes(config));
+    let overrides_scopes = !is_resolved && own_rules.contains_key(RuleId::ScopeEnum.name());
+    if bases.contains(&Base::WorkspaceScopes) && !overrides_scopes {
+        import.take_scopes_from(packages(), is_resolved);
+    }
+    Ok(import)
+}
+
+impl Import {
+    /// A rule that neither the bases nor the config names is off in commitlint, or at our default with `keeps_defaults`.
+    fn of(bases: &[Base], own_rules: &Map<String, Json>, keeps_defaults: bool) -> Self {
+        let mut import = Self {
+            settings: Settings::default(),
+            not_carried: Vec::new(),
+        };
+        if !keeps_defaults {
+            for rule in rule::shared_rules() {
+                import.settings.set(rule.id, rule::turned_off(rule));
+            }
+        }
+        for base in bases {
+            if let Base::Unknown(name) = base {
+                import.not_carried.push(format!(
+                    "the shared config {}, so the default rules stay on; resolve it with `{PRINT_CONFIG}`",
+                    text::quoted(name)
+                ));
+            }
+            base.apply(&mut import.settings);
+        }
+        for (name, entry) in own_rules {
+            import.take_rule(name, entry);
+        }
+        import
+    }
+
+    fn take_rule(&mut self, name: &str, entry: &Json) {
+        let known = rule::shared_rules().find(|rule| rule.name() == name);
+        let converted = known
+            .context("it is a plugin's, or unknown")
+            .and_then(|rule| Ok((rule.id, rule::setting(rule, entry, &mut self.not_carried)?)));
+        match converted {
+            Ok((id, setting)) => self.settings.set(id, setting),
+            Err(_) if entry[0] == 0 => {}
+            Err(cause) => {
+                self.not_carried
+                    .push(format!("the rule {}: {cause}", text::quoted(name)));
+                if let Some(rule) = known
+                    && self.settings.get(rule.id).is_none()
+                {
+                    self.settings.set(rule.id, Setting::default_of(rule));
+                }
+            }
+        }
+    }
+
+    pub fn lets_any_header_pass(&self) -> bool {
+        [RuleId::TypeEmpty, RuleId::SubjectEmpty]
+            .iter()
+            .all(|id| self.settings.get(*id).is_none())
+    }
+
+    /// A team with its own header format may have turned these off because its parser did their work.
+    fn keep_header_rules(&mut self) {
+        for id in [RuleId::TypeEmpty, RuleId::SubjectEmpty] {
+            self.settings
+                .set(id, Setting::default_of(rules::with_id(id)));
+        }
+    }
+
+    /// In commitlint a header without a type has no description either, so `subject-empty` alone refuses it.
+    /// For us that takes `type-empty`.
+    fn demand_type_with_description(&mut self) {
+        let Some(description) = self.settings.get(RuleId::SubjectEmpty).cloned() else {
+            return;
+        };
+        let kind = self.settings.get(RuleId::TypeEmpty);
+        let is_weaker =
+            kind.is_none_or(|kind| kind.when == When::Never && kind.level == Level::Warn);
+        if description.when == When::Never && is_weaker {
+            self.settings.set(RuleId::TypeEmpty, description);
+        }
+    }
+
+    fn take_issue_prefixes(&mut self, prefixes: Option<Vec<String>>) {
+        if let Some(prefixes) = prefixes
+            && let Some(references) = self.settings.get(RuleId::ReferencesEmpty)
+        {
+            let setting = Setting {
+                value: Value::List(prefixes),
+                ..references.clone()
+            };
+            self.settings.set(RuleId::ReferencesEmpty, setting);
+        }
+    }
+
+    /// Names the workspace's folders, so that a new package is a scope without a change to the policy.
+    fn take_scopes_from(&mut self, packages: Packages, is_resolved: bool) {
+        if packages.folders.is_empty() {
+            self.not_carried.push(
+                "the scopes from the workspace, whose packages were not found; name their `folders` in `scope-enum`".into(),
+            );
+            return;
+        }
+        let mut setting = Setting::turned_on(rules::with_id(RuleId::ScopeEnum));
+        let mut scopes = packages.names.clone();
+        if is_resolved {
+            let Some(printed) = self.settings.get(RuleId::ScopeEnum) else {
+                return;
+            };
+            scopes = printed.list().iter().cloned().collect();
+            if !packages.names.is_subset(&scopes) {
+                self.not_carried.push(
+                    "the link between `scope-enum` and the workspace, since the list leaves some packages out; it is now fixed".into(),
+                );
+                return;
+            }
+            setting = printed.clone();
+        }
+        setting.value = Value::List(scopes.difference(&packages.folder_names).cloned().collect());
+        setting.folders = packages.folders;
+        self.settings.set(RuleId::ScopeEnum, setting);
+        for pattern in &packages.unread {
+            let pattern = text::quoted(pattern);
+            self.not_carried.push(format!(
+                "the workspace's pattern {pattern}, which `folders` cannot express"
+            ));
+        }
+    }
+
+    /// The entries for `[rules]`: each rule that differs from its default, with its value in TOML.
+    pub fn entries(&self) -> Vec<(RuleId, String)> {
+        let is_default = |rule: &Rule, setting: &Setting| {
+            *setting == Setting::default_of(rule)
+                || (setting.level == Level::Off && rule.level == Level::Off)
+        };
+        self.settings
+            .iter()
+            .filter(|(rule, setting)| !is_default(rule, setting))
+            .map(|(rule, setting)| (rule.id, super::rules::write(rule, setting)))
+            .collect()
+    }
+
+    /// A whole `.pith.toml`.
+    pub fn toml(&self) -> String {
+        let mut toml = String::from(
+            "# A rule that is not named here has its default; `git pith explain` lists them all.\n[rules]\n",
+        );
+        for (id, value) in self.entries() {
+            toml += &format!("{} = {value}\n", id.name());
+        }
+        toml
+    }
+}
+
+/// One name, or a list of them.
+fn names(value: &Json) -> Option<Vec<String>> {
+    let name = |item: &Json| item.as_str().map(str::to_owned);
+    match value.as_array() {
+        Some(items) => items.iter().map(name).collect(),
+        None => Some(vec![name(value)?]),
+    }
+}

@@ -1,0 +1,104 @@
+//! What a commitlint config says outside `rules` and `extends`.
+
+use serde_json::Value as Json;
+
+use super::names;
+use crate::text;
+
+const USUAL_PRESETS: [&str; 2] = [
+    "conventional-changelog-conventionalcommits",
+    "conventional-changelog-angular",
+];
+const USUAL_PARTS: [&str; 3] = ["type", "scope", "subject"];
+const USUAL_HELP: &str = "conventional-changelog/commitlint";
+
+/// Some presets nest their options under `parser`.
+fn parser_option<'a>(config: &'a Json, name: &str) -> Option<&'a Json> {
+    let options = &config["parserPreset"]["parserOpts"];
+    options.get(name).or_else(|| options["parser"].get(name))
+}
+
+pub fn issue_prefixes(config: &Json) -> Option<Vec<String>> {
+    names(parser_option(config, "issuePrefixes")?).filter(|prefixes| !prefixes.is_empty())
+}
+
+/// `--print-config` prints every regex as `{}`, so a team's own `headerPattern` looks like the preset's. But a team's
+/// options replace the preset's as a whole, so they lack the preset's other patterns.
+fn has_presets_options(config: &Json) -> bool {
+    ["breakingHeaderPattern", "revertPattern"]
+        .iter()
+        .any(|name| parser_option(config, name).is_some())
+}
+
+/// Whether the team parses headers in a way of its own. `config-angular` brings a pattern of the usual kind.
+pub fn has_own_header(config: &Json, extends_angular: bool) -> bool {
+    let preset = &config["parserPreset"];
+    let name = preset.as_str().or(preset["name"].as_str());
+    let is_unknown_preset =
+        name.is_some_and(|name| !USUAL_PRESETS.iter().any(|usual| name.contains(usual)));
+    let parts = parser_option(config, "headerCorrespondence").and_then(names);
+    let has_own_pattern = parser_option(config, "headerPattern").is_some_and(|pattern| {
+        let is_printed = pattern.is_object();
+        !(is_printed && (has_presets_options(config) || extends_angular))
+    });
+    is_unknown_preset || has_own_pattern || parts.is_some_and(|parts| parts != USUAL_PARTS)
+}
+
+pub fn losses(config: &Json, is_resolved: bool, has_own_header: bool) -> Vec<String> {
+    let plugins: Vec<&str> = match &config["plugins"] {
+        Json::Object(plugins) => plugins.keys().map(String::as_str).collect(),
+        Json::Array(plugins) => plugins
+            .iter()
+            .map(|plugin| plugin.as_str().unwrap_or("local"))
+            .collect(),
+        _ => Vec::new(),
+    };
+    let mut lost: Vec<String> = plugins
+        .into_iter()
+        .map(|name| format!("the plugin {}", text::quoted(name)))
+        .collect();
+    if has_own_header {
+        lost.push(
+            "the header format in `parserPreset` (its `headerPattern`), so the default rules stay on; for a ticket or \
+             an emoji around the header, set `format` under [subject]"
+                .into(),
+        );
+    } else if !has_presets_options(config) {
+        let options = config["parserPreset"]["parserOpts"]
+            .as_object()
+            .into_iter()
+            .flatten();
+        let is_read =
+            |name: &str| name == "issuePrefixes" || name == "parser" || name.starts_with("header");
+        for (name, _) in options.filter(|(name, _)| !is_read(name)) {
+            lost.push(format!(
+                "the option {} in `parserPreset`",
+                text::quoted(name)
+            ));
+        }
+    }
+    if config["ignores"]
+        .as_array()
+        .is_some_and(|functions| !functions.is_empty())
+    {
+        lost.push(
+            "the functions in `ignores`; use [check] ignore-subjects or ignore-authors".into(),
+        );
+    }
+    if config["defaultIgnores"] == false {
+        lost.push("`defaultIgnores: false`; merges and reverts always pass".into());
+    }
+    if config["helpUrl"]
+        .as_str()
+        .is_some_and(|url| !url.contains(USUAL_HELP))
+    {
+        lost.push("`helpUrl`; `git pith explain` describes the rules".into());
+    }
+    // A printed config always has these two.
+    for key in ["formatter", "prompt"] {
+        if !is_resolved && config.get(key).is_some() {
+            lost.push(format!("`{key}`, which changes no verdict"));
+        }
+    }
+    lost
+}

@@ -1,0 +1,108 @@
+//! Finds the packages of a monorepo: npm, yarn, pnpm, lerna, nx, Cargo and uv workspaces.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::scopes;
+use crate::config::commitlint::Packages;
+use crate::config::folders;
+use crate::files;
+
+/// A file that lists a workspace's patterns, and where in it they are.
+const LISTS: &[(&str, &str)] = &[
+    ("pnpm-workspace.yaml", "/packages"),
+    ("package.json", "/workspaces"),
+    ("package.json", "/workspaces/packages"),
+    ("lerna.json", "/packages"),
+    ("Cargo.toml", "/workspace/members"),
+    ("pyproject.toml", "/tool/uv/workspace/members"),
+];
+/// The files that make a folder a package. The first two may give it a name.
+const MANIFESTS: [&str; 4] = ["project.json", "package.json", "Cargo.toml", "pyproject.toml"];
+/// How many folders deep we look where a workspace says `**`.
+const DEEPEST: usize = 3;
+
+pub fn find(root: &Path) -> Packages {
+    let mut packages = Packages::default();
+    let mut patterns = BTreeSet::new();
+    for pattern in listed_patterns(root) {
+        if let Some(start) = pattern.strip_suffix("**").or(pattern.strip_suffix("**/*")) {
+            patterns.extend(patterns_below(root, start, &MANIFESTS));
+        } else if let Ok(pattern) = folders::normalize(&pattern) {
+            patterns.insert(pattern);
+        } else if !matches!(pattern.as_str(), "." | "./") {
+            packages.unread.push(pattern);
+        }
+    }
+    // nx finds a project by its file, wherever that is.
+    if root.join("nx.json").is_file() {
+        patterns.extend(patterns_below(root, "", &MANIFESTS[..1]));
+    }
+    if patterns.is_empty() {
+        patterns.extend(usual_patterns(root));
+    }
+    packages.folders = patterns.into_iter().collect();
+    let paths = scopes::on_disk(root, &packages.folders);
+    packages.folder_names = scopes::names(&paths);
+    packages.names = paths.iter().filter_map(|path| own_name(&root.join(path))).collect();
+    packages
+}
+
+fn listed_patterns(root: &Path) -> Vec<String> {
+    let list = |(file, pointer): &(&str, &str)| {
+        let document = read(&root.join(file))?;
+        serde_json::from_value::<Vec<String>>(document.pointer(pointer)?.clone()).ok()
+    };
+    LISTS.iter().filter_map(list).flatten().collect()
+}
+
+/// Where lerna and nx keep packages when nothing says otherwise.
+fn usual_patterns(root: &Path) -> Vec<String> {
+    if root.join("lerna.json").is_file() {
+        return vec!["packages/*".into()];
+    }
+    let Some(nx) = read(&root.join("nx.json")) else {
+        return Vec::new();
+    };
+    let folder = |key: &str, usual| nx["workspaceLayout"][key].as_str().unwrap_or(usual).to_owned();
+    [folder("appsDir", "apps"), folder("libsDir", "libs"), "packages".into()]
+        .iter()
+        .filter_map(|folder| folders::normalize(&format!("{folder}/*")).ok())
+        .filter(|pattern| !scopes::on_disk(root, std::slice::from_ref(pattern)).is_empty())
+        .collect()
+}
+
+/// Patterns for the outermost packages below `start`: `packages/*` for one at `packages/api`.
+fn patterns_below(root: &Path, start: &str, manifests: &[&str]) -> BTreeSet<String> {
+    let depths = (1..=DEEPEST).filter_map(|depth| folders::normalize(&format!("{start}{}", "*/".repeat(depth))).ok());
+    let mut paths = scopes::on_disk(root, &depths.collect::<Vec<_>>());
+    paths.retain(|path| manifests.iter().any(|name| root.join(path).join(name).is_file()));
+    let is_outermost = |path: &&String| !path.match_indices('/').any(|(end, _)| paths.contains(&path[..end]));
+    let pattern = |path: &String| match path.rsplit_once('/') {
+        Some((parent, _)) => format!("{parent}/*"),
+        None => path.clone(),
+    };
+    let patterns = paths.iter().filter(is_outermost).map(pattern);
+    patterns.filter(|pattern| folders::normalize(pattern).is_ok()).collect()
+}
+
+fn own_name(package: &Path) -> Option<String> {
+    let name_in = |file: &&str| Some(read(&package.join(file))?["name"].as_str()?.to_owned());
+    let name = MANIFESTS[..2].iter().find_map(name_in)?;
+    Some(folders::name(&name).to_owned())
+}
+
+/// A JSON, YAML or TOML file of the repository. One that cannot be read is its own tool's to complain about.
+pub fn read(path: &Path) -> Option<Value> {
+    if path.is_symlink() || !path.is_file() {
+        return None;
+    }
+    let text = files::read_text(path).ok()?;
+    match path.extension()?.to_str()? {
+        "toml" => serde_json::to_value(text.parse::<toml::Table>().ok()?).ok(),
+        "json" => serde_json::from_str(&text).ok(),
+        _ => serde_saphyr::from_str(&text).ok(),
+    }
+}
