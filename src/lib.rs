@@ -14,6 +14,7 @@ mod draft;
 mod env;
 mod files;
 mod git;
+mod init;
 mod install;
 mod interrupt;
 mod lint;

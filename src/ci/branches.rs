@@ -47,14 +47,8 @@ pub fn require_tip(repo: &Repo, branch: &str) -> Result<String> {
 /// the clone need not have a ref for.
 pub fn default(repo: &Repo, built: Option<&str>) -> Option<String> {
     let folder = format!("refs/remotes/{}/", remote(repo).unwrap_or("origin"));
-    let head = repo
-        .git
-        .text(["symbolic-ref", "--quiet", &format!("{folder}HEAD")]);
-    if let Some(name) = head
-        .as_ref()
-        .ok()
-        .and_then(|head| head.strip_prefix(&folder))
-    {
+    let head = repo.symbolic_target(&format!("{folder}HEAD"));
+    if let Some(name) = head.as_ref().and_then(|head| head.strip_prefix(&folder)) {
         return Some(name.to_owned());
     }
     let usual = USUAL_DEFAULTS

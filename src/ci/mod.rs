@@ -4,6 +4,7 @@ pub mod branches;
 pub mod event;
 mod github;
 mod gitlab;
+pub mod jobs;
 pub mod push;
 pub mod request;
 mod services;

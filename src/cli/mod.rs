@@ -32,6 +32,12 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Set a team up: propose a .pith.toml from this repository, install the hooks and print the CI job
+    Init {
+        /// Accept the proposal without asking
+        #[arg(long, short)]
+        yes: bool,
+    },
     /// Set up the hooks in this repository
     Install(InstallArgs),
     /// Remove the hooks, and put back any that were there before
@@ -54,6 +60,9 @@ pub enum Command {
     Explain {
         /// A rule's name, such as subject-case
         rule: Option<String>,
+        /// Print a few lines for AGENTS.md: the rules here, and how to name the task
+        #[arg(long, conflicts_with = "rule")]
+        for_agents: bool,
     },
     /// Convert a commitlint config into .pith.toml
     Import(ImportArgs),

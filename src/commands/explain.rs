@@ -3,10 +3,11 @@
 use anyhow::{Context, Result};
 
 use super::Outcome;
+use crate::config::policy::Policy;
 use crate::git::repo::Repo;
 use crate::lint::rules;
-use crate::report::rule_docs;
-use crate::{console, text, workspace};
+use crate::report::{for_agents, rule_docs};
+use crate::{console, init, text, workspace};
 
 pub fn run(name: Option<&str>) -> Result<Outcome> {
     // Someone who is mending the policy needs this command most.
@@ -15,27 +16,37 @@ pub fn run(name: Option<&str>) -> Result<Outcome> {
         .inspect_err(|error| console::warn(&format!("showing the defaults: {error:#}")))
         .unwrap_or_default();
     let text = match name {
-        None => policy
-            .rules
-            .iter()
-            .map(|(rule, setting)| rule_docs::summary(rule, setting) + "\n")
-            .collect(),
-        Some(name) => {
-            let (rule, setting) = policy
-                .rules
-                .iter()
-                .find(|(rule, _)| rule.name() == name)
-                .with_context(|| {
-                    let nearest = text::nearest(name, rules::all().map(|rule| rule.name()))
-                        .unwrap_or_default();
-                    format!(
-                        "unknown rule {}; did you mean `{nearest}`?",
-                        text::quoted(name)
-                    )
-                })?;
-            rule_docs::explanation(rule, setting)
+        Some(name) => one_rule(&policy, name)?,
+        None => {
+            let summaries = policy.rules.iter();
+            summaries
+                .map(|(rule, setting)| rule_docs::summary(rule, setting) + "\n")
+                .collect()
         }
     };
     text.lines().try_for_each(console::line)?;
     Ok(Outcome::Fine)
+}
+
+/// These lines get committed, so a broken policy is an error here, and not a reason to show the defaults.
+pub fn for_agents() -> Result<Outcome> {
+    let repo = Repo::find()?;
+    let policy = workspace::policy_if_any(repo.as_ref())?;
+    let command = init::command(repo.as_ref().and_then(|repo| repo.work_tree.as_deref()));
+    for line in for_agents::lines(&policy, command) {
+        console::line(&line)?;
+    }
+    Ok(Outcome::Fine)
+}
+
+fn one_rule(policy: &Policy, name: &str) -> Result<String> {
+    let found = policy.rules.iter().find(|(rule, _)| rule.name() == name);
+    let (rule, setting) = found.with_context(|| {
+        let nearest = text::nearest(name, rules::all().map(|rule| rule.name())).unwrap_or_default();
+        format!(
+            "unknown rule {}; did you mean `{nearest}`?",
+            text::quoted(name)
+        )
+    })?;
+    Ok(rule_docs::explanation(rule, setting))
 }

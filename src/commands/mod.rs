@@ -9,6 +9,7 @@ mod gate;
 mod hook;
 mod hook_entry;
 mod import;
+mod init;
 mod install;
 mod log;
 mod manual;
@@ -74,7 +75,11 @@ fn dispatch(command: Command) -> Result<Outcome> {
         Command::Suggest(args) => suggest::run(&args),
         Command::Commit(args) => commit::run(&args),
         Command::Check(args) => check::run(&args),
-        Command::Explain { rule } => explain::run(rule.as_deref()),
+        Command::Explain {
+            for_agents: true, ..
+        } => explain::for_agents(),
+        Command::Explain { rule, .. } => explain::run(rule.as_deref()),
+        Command::Init { yes } => init::run(yes),
         Command::Import(args) => import::run(&args),
         Command::Task(command) => task::run(command),
         Command::Log(args) => log::run(&args),

@@ -127,6 +127,16 @@ fn is_version(header: &str) -> bool {
         && suffix.bytes().all(is_suffix_byte)
 }
 
+/// The branch that a merge's subject names, as git, GitHub, GitLab and Bitbucket word it.
+pub fn merged_branch(header: &str) -> Option<&str> {
+    match header.split(' ').take(6).collect::<Vec<_>>()[..] {
+        // GitHub puts the owner of the branch's repository in front.
+        ["Merge", "pull", "request", _, "from", source] => Some(source.split_once('/')?.1),
+        ["Merge", "branch", name, ..] | ["Merged", "in", name, ..] => Some(name.trim_matches('\'')),
+        _ => None,
+    }
+}
+
 /// What forges and project generators call a repository's first commit. It passes only on a root commit.
 pub fn is_initial_commit(header: &str) -> bool {
     header.eq_ignore_ascii_case("Initial commit") || header.starts_with("Initial commit from ")

@@ -1,5 +1,6 @@
 //! Shows the results of a check, one file a format.
 
+pub mod for_agents;
 pub mod github;
 pub mod human;
 pub mod json;

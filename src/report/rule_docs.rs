@@ -17,12 +17,15 @@ repository's own setting.
 /// Such as `error, never, "."`.
 pub fn setting(rule: &Rule, setting: &Setting) -> String {
     let when = rule.when.map(|_| setting.when.name().to_owned());
-    let value = value_as_toml(&setting.value).map(|value| value.to_string());
-    [Some(setting.level.name().to_owned()), when, value]
+    [Some(setting.level.name().to_owned()), when, value(setting)]
         .into_iter()
         .flatten()
         .collect::<Vec<_>>()
         .join(", ")
+}
+
+pub fn value(setting: &Setting) -> Option<String> {
+    value_as_toml(&setting.value).map(|value| value.to_string())
 }
 
 pub fn summary(rule: &Rule, current: &Setting) -> String {

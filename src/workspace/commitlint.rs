@@ -10,8 +10,13 @@ use crate::files;
 
 /// The name of the file that holds the config.
 pub fn find(root: &Path) -> Option<&'static str> {
-    let has_key = |name: &&str| packages::read(&root.join(name)).is_some_and(|package| package.get("commitlint").is_some());
-    let own_file = commitlint::FILES.iter().copied().find(|name| root.join(name).is_file());
+    let has_key = |name: &&str| {
+        packages::read(&root.join(name)).is_some_and(|package| package.get("commitlint").is_some())
+    };
+    let own_file = commitlint::FILES
+        .iter()
+        .copied()
+        .find(|name| root.join(name).is_file());
     own_file.or_else(|| ["package.json", "package.yaml"].into_iter().find(has_key))
 }
 
@@ -19,7 +24,8 @@ pub fn find(root: &Path) -> Option<&'static str> {
 pub fn import(file: &Path, root: &Path) -> Result<Import> {
     let mut source = files::read_text(file)?;
     if commitlint::is_script(&file.to_string_lossy()) {
-        source = script::as_yaml(&source).context("it computes its settings, and git-pith runs no JavaScript")?;
+        source = script::as_yaml(&source)
+            .context("it computes its settings, and git-pith runs no JavaScript")?;
     }
     commitlint::convert(&parse(&source)?, || packages::find(root))
 }

@@ -2,6 +2,7 @@
 
 pub mod asking;
 pub mod audit;
+pub mod commitlint;
 pub mod context;
 pub mod drafting;
 pub mod handover;
@@ -9,6 +10,7 @@ pub mod ids;
 mod intent;
 pub mod message_file;
 mod offline;
+pub mod packages;
 pub mod saved;
 pub mod scopes;
 pub mod situation;

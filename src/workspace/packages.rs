@@ -20,7 +20,12 @@ const LISTS: &[(&str, &str)] = &[
     ("pyproject.toml", "/tool/uv/workspace/members"),
 ];
 /// The files that make a folder a package. The first two may give it a name.
-const MANIFESTS: [&str; 4] = ["project.json", "package.json", "Cargo.toml", "pyproject.toml"];
+const MANIFESTS: [&str; 4] = [
+    "project.json",
+    "package.json",
+    "Cargo.toml",
+    "pyproject.toml",
+];
 /// How many folders deep we look where a workspace says `**`.
 const DEEPEST: usize = 3;
 
@@ -46,7 +51,10 @@ pub fn find(root: &Path) -> Packages {
     packages.folders = patterns.into_iter().collect();
     let paths = scopes::on_disk(root, &packages.folders);
     packages.folder_names = scopes::names(&paths);
-    packages.names = paths.iter().filter_map(|path| own_name(&root.join(path))).collect();
+    packages.names = paths
+        .iter()
+        .filter_map(|path| own_name(&root.join(path)))
+        .collect();
     packages
 }
 
@@ -66,26 +74,46 @@ fn usual_patterns(root: &Path) -> Vec<String> {
     let Some(nx) = read(&root.join("nx.json")) else {
         return Vec::new();
     };
-    let folder = |key: &str, usual| nx["workspaceLayout"][key].as_str().unwrap_or(usual).to_owned();
-    [folder("appsDir", "apps"), folder("libsDir", "libs"), "packages".into()]
-        .iter()
-        .filter_map(|folder| folders::normalize(&format!("{folder}/*")).ok())
-        .filter(|pattern| !scopes::on_disk(root, std::slice::from_ref(pattern)).is_empty())
-        .collect()
+    let folder = |key: &str, usual| {
+        nx["workspaceLayout"][key]
+            .as_str()
+            .unwrap_or(usual)
+            .to_owned()
+    };
+    [
+        folder("appsDir", "apps"),
+        folder("libsDir", "libs"),
+        "packages".into(),
+    ]
+    .iter()
+    .filter_map(|folder| folders::normalize(&format!("{folder}/*")).ok())
+    .filter(|pattern| !scopes::on_disk(root, std::slice::from_ref(pattern)).is_empty())
+    .collect()
 }
 
 /// Patterns for the outermost packages below `start`: `packages/*` for one at `packages/api`.
 fn patterns_below(root: &Path, start: &str, manifests: &[&str]) -> BTreeSet<String> {
-    let depths = (1..=DEEPEST).filter_map(|depth| folders::normalize(&format!("{start}{}", "*/".repeat(depth))).ok());
+    let depths = (1..=DEEPEST)
+        .filter_map(|depth| folders::normalize(&format!("{start}{}", "*/".repeat(depth))).ok());
     let mut paths = scopes::on_disk(root, &depths.collect::<Vec<_>>());
-    paths.retain(|path| manifests.iter().any(|name| root.join(path).join(name).is_file()));
-    let is_outermost = |path: &&String| !path.match_indices('/').any(|(end, _)| paths.contains(&path[..end]));
+    paths.retain(|path| {
+        manifests
+            .iter()
+            .any(|name| root.join(path).join(name).is_file())
+    });
+    let is_outermost = |path: &&String| {
+        !path
+            .match_indices('/')
+            .any(|(end, _)| paths.contains(&path[..end]))
+    };
     let pattern = |path: &String| match path.rsplit_once('/') {
         Some((parent, _)) => format!("{parent}/*"),
         None => path.clone(),
     };
     let patterns = paths.iter().filter(is_outermost).map(pattern);
-    patterns.filter(|pattern| folders::normalize(pattern).is_ok()).collect()
+    patterns
+        .filter(|pattern| folders::normalize(pattern).is_ok())
+        .collect()
 }
 
 fn own_name(package: &Path) -> Option<String> {

@@ -71,9 +71,14 @@ fn a_lone_commit_is_judged_where_github_will_use_its_subject() {
 
 #[test]
 fn a_pull_request_needs_a_task_id_somewhere() {
-    let repo = branch_with(&["wip"], "task-id-required = 'error'");
+    let policy = "task-id-required = 'error'\n[task]\nissue-numbers = true";
+    let repo = branch_with(&["wip\n\nTASK-ID: untracked"], policy);
     let broken = |title, branch| rules_in(&pull_request(&repo, title, branch, "PR_TITLE"));
-    assert_eq!(broken("fix: read UTF-8", "topic"), ["task-id-required"]);
+    assert_eq!(
+        broken("fix: read UTF-8 3 times", "topic"),
+        ["task-id-required"]
+    );
+    assert_eq!(broken("fix: a, as in #3", "topic"), [""; 0]);
     assert_eq!(broken("fix: a (ENG-12)", "topic"), [""; 0]);
     assert_eq!(broken("fix: a", "ENG-12-retry"), [""; 0]);
     commit_all(&repo, &["wip\n\nTASK-ID: ENG-12", "more wip"]);

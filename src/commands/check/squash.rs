@@ -15,7 +15,8 @@ use crate::git::repo::Repo;
 use crate::lint::{Problem, RuleId, Stage};
 use crate::message::buffer::Buffer;
 use crate::report::{Entry, Report};
-use crate::trail::record;
+use crate::trail::branch::{self, BranchRules};
+use crate::trail::{footer, record};
 use crate::workspace::verdict::{Submission, Verdict};
 
 pub fn judge(
@@ -78,7 +79,7 @@ fn missing_task(repo: &Repo, policy: &Policy, request: &Request) -> Result<Optio
     };
     let branch = request.head_branch.as_deref().unwrap_or_default();
     let title = request.title.as_deref().unwrap_or_default();
-    if branch_names_task(policy, branch)
+    if policy.branch_rules.task_id(branch).is_some()
         || title_names_task(policy, title)
         || commits_name_task(repo, policy, request)?
     {
@@ -97,13 +98,25 @@ fn missing_task(repo: &Repo, policy: &Policy, request: &Request) -> Result<Optio
     }))
 }
 
-fn branch_names_task(policy: &Policy, branch: &str) -> bool {
-    policy.branch_rules.task_id(branch).is_some()
-}
-
+/// A word counts if it has the shape of an id, and if a branch of that name would give one.
 fn title_names_task(policy: &Policy, title: &str) -> bool {
-    let mut words = title.split(|c: char| c.is_whitespace() || "()[]:,".contains(c));
-    words.any(|word| branch_names_task(policy, word))
+    let without_pattern = BranchRules {
+        pattern: None,
+        ..policy.branch_rules.clone()
+    };
+    let is_id = |word: &str| {
+        let is_found = |rules: &BranchRules| rules.task_id(word).is_some();
+        branch::looks_like_id(word)
+            && (is_found(&policy.branch_rules) || is_found(&without_pattern))
+    };
+    let words = title.split(|c: char| c.is_whitespace() || "()[]:,;".contains(c));
+    words.map(|word| word.trim_end_matches('.')).any(is_id)
+        || policy
+            .format
+            .read(title, &[])
+            .task
+            .is_some_and(|id| policy.rules.required_footer.accepts(id))
+        || footer::is_completion_header(title)
 }
 
 fn commits_name_task(repo: &Repo, policy: &Policy, request: &Request) -> Result<bool> {

@@ -1,0 +1,157 @@
+//! `git pith init`: shows a proposal, asks, and sets the team up.
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Outcome, install, questions};
+use crate::ci::{branches, jobs};
+use crate::config::entry::FILE;
+use crate::git::repo::Repo;
+use crate::init::propose::Line;
+use crate::init::trial::Trial;
+use crate::init::{self, HOOKS, Plan};
+use crate::install::Installed;
+use crate::{console, text};
+
+pub fn run(is_confirmed: bool) -> Result<Outcome> {
+    let repo = Repo::open()?;
+    let root = repo.work_tree.as_deref();
+    let root = root.context("this repository has no work tree; run `git pith init` in a clone")?;
+    let plan = init::plan(&repo, root)?;
+    print(&proposal(&plan))?;
+    if !is_confirmed {
+        ensure!(
+            io::stdin().is_terminal(),
+            "there is no terminal to ask on, so nothing was changed; to accept this, run `{} init --yes`",
+            init::command(Some(root))
+        );
+        if !questions::confirm("Go ahead?")? {
+            console::note("Nothing was changed.");
+            return Ok(Outcome::Wrong);
+        }
+    }
+    let installed = plan
+        .changes
+        .apply(|| crate::install::in_repository(&repo, &HOOKS))?;
+    installed
+        .warnings
+        .iter()
+        .for_each(|warning| console::warn(warning));
+    print(&outcome(&plan, &installed))?;
+    print(&next_steps(&repo, root))?;
+    Ok(Outcome::Fine)
+}
+
+fn print(paragraphs: &[Vec<String>]) -> io::Result<()> {
+    for paragraph in paragraphs.iter().filter(|paragraph| !paragraph.is_empty()) {
+        paragraph.iter().try_for_each(|line| console::line(line))?;
+        console::line("")?;
+    }
+    Ok(())
+}
+
+fn proposal(plan: &Plan) -> Vec<Vec<String>> {
+    let mut steps = vec!["This will:".to_owned()];
+    for change in plan.changes.iter() {
+        steps.push(format!(
+            "  add to {}: {}",
+            console::path(&change.path),
+            change.additions.join("; ")
+        ));
+    }
+    steps.push("  install the two commit hooks, where they are missing".into());
+    vec![
+        settings(&plan.lines),
+        trial(&plan.trial),
+        plan.notes.clone(),
+        steps,
+    ]
+}
+
+fn settings(lines: &[Line]) -> Vec<String> {
+    if lines.is_empty() {
+        return vec![format!("There is nothing to add to {FILE}.")];
+    }
+    let mut shown = vec![format!("Proposed for {FILE}:")];
+    let mut tables: Vec<&str> = Vec::new();
+    for line in lines {
+        if !tables.contains(&line.table) {
+            tables.push(line.table);
+        }
+    }
+    for table in tables {
+        shown.extend([String::new(), format!("  [{table}]")]);
+        for line in lines.iter().filter(|line| line.table == table) {
+            shown.extend([
+                format!("  # {}", line.reason),
+                format!("  {} = {}", line.key, line.value),
+            ]);
+        }
+    }
+    shown
+}
+
+fn trial(trial: &Trial) -> Vec<String> {
+    if trial.tried == 0 {
+        return Vec::new();
+    }
+    let mut shown = vec![format!(
+        "{} of the last {} by people would pass if they were made today. The size limit alone would refuse {}.",
+        trial.passed,
+        text::count(trial.tried, "commit"),
+        trial.only_too_large
+    )];
+    for refusal in &trial.refusals {
+        let (rule, example) = (refusal.rule.name(), text::quoted(&refusal.example));
+        shown.push(format!(
+            "  {rule} refuses {}, such as {example}",
+            refusal.count
+        ));
+    }
+    if !trial.refusals.is_empty() {
+        shown.push(format!(
+            "To relax a rule, give it another value or \"warn\" under [rules] in {FILE}."
+        ));
+    }
+    shown
+}
+
+fn outcome(plan: &Plan, installed: &Installed) -> Vec<Vec<String>> {
+    let edited = plan.changes.iter().map(|change| &change.path);
+    let mut files: Vec<String> = edited
+        .chain(&installed.changed)
+        .map(|path| format!("Changed {}", console::path(path)))
+        .collect();
+    if files.is_empty() {
+        files.push("Nothing was changed: all of this was set up already.".into());
+    } else if !plan.changes.is_empty() {
+        files.push("Commit the files in the work tree, so that the whole team gets them.".into());
+    }
+    vec![install::describe(installed), files]
+}
+
+fn next_steps(repo: &Repo, root: &Path) -> Vec<Vec<String>> {
+    let command = init::command(Some(root));
+    let url =
+        branches::remote(repo).and_then(|remote| repo.config.get(&format!("remote.{remote}.url")));
+    let agents = vec![format!(
+        "For coding agents, add the output of `{command} explain --for-agents` to AGENTS.md."
+    )];
+    let Some(job) = jobs::for_repository(root, url.unwrap_or_default()) else {
+        let advice = format!(
+            "Hooks can be skipped, so also run `{command} check` in CI, in a clone with the whole history."
+        );
+        return vec![vec![advice], agents];
+    };
+    let heading = format!(
+        "Hooks can be skipped, so add this job for {}. Its placeholders are in capitals; docs/ci.md in git-pith explains them.",
+        job.service
+    );
+    vec![
+        vec![heading],
+        job.text.lines().map(str::to_owned).collect(),
+        agents,
+    ]
+}

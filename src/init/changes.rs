@@ -1,0 +1,125 @@
+//! The files that `init` means to change. They are written together, and can be put back together.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::files;
+
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+#[derive(Default)]
+pub struct Changes(Vec<Change>);
+
+pub struct Change {
+    pub path: PathBuf,
+    /// What is added, in a few words each.
+    pub additions: Vec<String>,
+    /// `None` for a new file.
+    old: Option<Vec<u8>>,
+    /// With `\n` line breaks and no byte order mark.
+    new: String,
+}
+
+impl Changes {
+    pub fn iter(&self) -> impl Iterator<Item = &Change> {
+        self.0.iter()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// A file's text with the changes so far, with `\n` line breaks; empty if there is no such file.
+    pub fn text(&self, path: &Path) -> Result<String> {
+        match self.0.iter().find(|change| change.path == path) {
+            Some(change) => Ok(change.new.clone()),
+            None if path.exists() => Ok(files::read_text(path)?.replace("\r\n", "\n")),
+            None => Ok(String::new()),
+        }
+    }
+
+    pub fn set(&mut self, path: &Path, new: String, addition: &str) -> Result<()> {
+        if new == self.text(path)? {
+            return Ok(());
+        }
+        if let Some(change) = self.0.iter_mut().find(|change| change.path == path) {
+            change.new = new;
+            change.additions.push(addition.to_owned());
+            return Ok(());
+        }
+        let old = read(path)?;
+        ensure!(
+            old.as_ref().is_none_or(|old| str::from_utf8(old).is_ok()),
+            "{} is not UTF-8, so editing it would change every line; save it as UTF-8",
+            path.display()
+        );
+        let (path, additions) = (path.to_owned(), vec![addition.to_owned()]);
+        self.0.push(Change {
+            path,
+            additions,
+            old,
+            new,
+        });
+        Ok(())
+    }
+
+    /// Writes every file and then runs `finish`. If anything fails, each file is put back as it was.
+    pub fn apply<T>(&self, finish: impl FnOnce() -> Result<T>) -> Result<T> {
+        let mut written = Vec::new();
+        let outcome = self.0.iter().try_for_each(|change| {
+            change.write()?;
+            written.push(change);
+            Ok(())
+        });
+        let error = match outcome.and_then(|()| finish()) {
+            Ok(value) => return Ok(value),
+            Err(error) => error,
+        };
+        for change in written {
+            change.undo().with_context(|| {
+                format!(
+                    "{error:#}; and {} could not be put back",
+                    change.path.display()
+                )
+            })?;
+        }
+        Err(error.context("nothing was changed"))
+    }
+}
+
+impl Change {
+    /// Keeps the file's own line breaks and byte order mark.
+    fn write(&self) -> Result<()> {
+        ensure!(
+            read(&self.path)? == self.old,
+            "{} was edited in the meantime; run this again",
+            self.path.display()
+        );
+        let old = String::from_utf8_lossy(self.old.as_deref().unwrap_or_default());
+        let mut new = self.new.clone();
+        if old.contains("\r\n") {
+            new = new.replace('\n', "\r\n");
+        }
+        if old.starts_with(BYTE_ORDER_MARK) {
+            new.insert_str(0, BYTE_ORDER_MARK);
+        }
+        files::write(&self.path, new.as_bytes())
+    }
+
+    fn undo(&self) -> Result<()> {
+        match &self.old {
+            Some(old) => files::write(&self.path, old),
+            None => Ok(fs::remove_file(&self.path)?),
+        }
+    }
+}
+
+fn read(path: &Path) -> Result<Option<Vec<u8>>> {
+    if !path.exists() {
+        return Ok(None);
+    }
+    let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(Some(bytes))
+}

@@ -1,0 +1,138 @@
+//! Adds our two hooks to the config of the team's hook manager. Husky needs nothing here: the installer edits its scripts.
+
+use std::path::Path;
+
+use anyhow::Result;
+use serde_json::Value;
+
+use super::HOOKS;
+use super::changes::Changes;
+use super::edit::{self, json, yaml};
+use crate::install::Hook;
+use crate::install::manager::{self, Manager};
+
+const HOOK_TYPES: &str = "default_install_hook_types";
+const STAGES: &str = "default_stages";
+
+pub fn add_entries(root: &Path, changes: &mut Changes, notes: &mut Vec<String>) -> Result<()> {
+    // One manager is enough, and two would check each message twice.
+    let managers = manager::find(root);
+    let is_set_up = |config: &Path| HOOKS.iter().all(|hook| manager::has_entry(config, *hook));
+    if managers.iter().any(|(_, config)| is_set_up(config)) || root.join(".husky").is_dir() {
+        return Ok(());
+    }
+    let Some((manager, config)) = managers.first() else {
+        return Ok(());
+    };
+    let file = config.file_name().unwrap_or_default().to_string_lossy();
+    for hook in HOOKS
+        .into_iter()
+        .filter(|hook| !manager::has_entry(config, *hook))
+    {
+        match with_entry(&changes.text(config)?, *manager, &file, hook) {
+            Some(edited) if !config.is_symlink() => {
+                changes.set(config, edited, &format!("{}'s entry for {}", manager.name(), hook.name()))?;
+            }
+            _ => notes.push(format!(
+                "{file} cannot be edited safely. For colleagues to get the hook, make its {} run: {}",
+                hook.name(),
+                manager.entry(hook)
+            )),
+        }
+    }
+    Ok(())
+}
+
+fn with_entry(text: &str, manager: Manager, file: &str, hook: Hook) -> Option<String> {
+    let (name, command) = (hook.name(), Value::from(manager.entry(hook)));
+    match (manager, file.rsplit('.').next()?) {
+        (Manager::Lefthook, "yml" | "yaml") => {
+            let entry = format!("git-pith:\n  run: {}", yaml_string(&manager.entry(hook)));
+            checked(text, yaml::with_lines(text, &[name, "commands"], &entry)?)
+        }
+        (Manager::Lefthook, "json") => {
+            json::with_value(text, &[name, "commands", "git-pith", "run"], &command)
+        }
+        (Manager::Lefthook, "toml") => {
+            let edited = edit::appended(
+                text,
+                &format!("[{name}.commands.git-pith]\nrun = {command}\n"),
+            );
+            edited.parse::<toml::Table>().is_ok().then_some(edited)
+        }
+        (Manager::PreCommit, "yml" | "yaml") => checked(text, pre_commit(text, hook)?),
+        (Manager::SimpleGitHooks, "json") => simple_git_hooks(text, file, hook),
+        _ => None,
+    }
+}
+
+fn pre_commit(text: &str, hook: Hook) -> Option<String> {
+    let name = hook.name();
+    let config = yaml::parse(text)?;
+    let mut text = text.to_owned();
+    // A plain `pre-commit install` sets up only the hooks in this list.
+    let types: Option<Vec<&str>> = config[HOOK_TYPES]
+        .as_array()
+        .map(|types| types.iter().filter_map(Value::as_str).collect());
+    let installed = types.clone().unwrap_or(vec!["pre-commit"]);
+    if !installed.contains(&name) {
+        let mut settings = String::new();
+        match types {
+            Some(_) => text = yaml::with_item(&text, HOOK_TYPES, name)?,
+            None => settings += &format!("{HOOK_TYPES}: [pre-commit, {name}]\n"),
+        }
+        // The team's other hooks run at every installed stage unless this says otherwise, and would now run thrice.
+        if config.get(STAGES).is_none() {
+            settings += &format!("{STAGES}: [{}, manual]\n", installed.join(", "));
+        }
+        if !settings.is_empty() {
+            text = edit::appended(&text, &settings);
+        }
+    }
+    let (id, job) = match hook {
+        Hook::PrepareCommitMsg => ("git-pith-draft", "draft"),
+        _ => ("git-pith", "footer and check"),
+    };
+    let entry = format!(
+        "- repo: local\n  hooks:\n    - id: {id}\n      name: git-pith ({job})\n      entry: {}\n      \
+         language: system\n      stages: [{name}]\n      always_run: true",
+        yaml_string(&Manager::PreCommit.entry(hook))
+    );
+    yaml::with_lines(&text.replacen("repos: []", "repos:", 1), &["repos"], &entry)
+}
+
+/// It takes one command for each hook, so ours follows the team's.
+fn simple_git_hooks(text: &str, file: &str, hook: Hook) -> Option<String> {
+    let path = match file {
+        "package.json" => vec![Manager::SimpleGitHooks.name(), hook.name()],
+        _ => vec![hook.name()],
+    };
+    let config: Value = serde_json::from_str(text).ok()?;
+    let ours = Manager::SimpleGitHooks.entry(hook);
+    let command = match path.iter().fold(&config, |value, key| &value[key]).as_str() {
+        Some(earlier) => format!("{earlier} && {ours}"),
+        None => ours,
+    };
+    json::with_value(text, &path, &command.into())
+}
+
+fn yaml_string(text: &str) -> String {
+    format!("'{}'", text.replace('\'', "''"))
+}
+
+/// The edited YAML, if it still says all that the old one did.
+fn checked(old: &str, edited: String) -> Option<String> {
+    holds(&yaml::parse(&edited)?, &yaml::parse(old)?).then_some(edited)
+}
+
+fn holds(new: &Value, old: &Value) -> bool {
+    match old {
+        Value::Null => true,
+        Value::Object(members) => members.iter().all(|(key, value)| holds(&new[key], value)),
+        Value::Array(items) => items
+            .iter()
+            .enumerate()
+            .all(|(index, item)| holds(&new[index], item)),
+        _ => new == old,
+    }
+}

@@ -1,0 +1,135 @@
+//! Proposes settings from what the survey found. A setting that the team already has is never replaced.
+
+mod bots;
+mod history;
+mod rules;
+mod trackers;
+
+use anyhow::Result;
+
+use super::edit;
+use super::survey::Survey;
+use crate::config::commitlint::PRINT_CONFIG;
+use crate::config::entry::FILE;
+use crate::config::policy::Policy;
+use crate::git::repo::Repo;
+use crate::lint::RuleId;
+use crate::{text, workspace};
+
+/// One proposed setting.
+pub struct Line {
+    pub table: &'static str,
+    pub key: &'static str,
+    /// In TOML.
+    pub value: String,
+    pub reason: String,
+}
+
+/// The team's policy as it grows, so that each step can be judged with the ones before it.
+pub struct Proposal<'a> {
+    repo: &'a Repo,
+    policy: Policy,
+    pub text: String,
+    pub lines: Vec<Line>,
+    pub notes: Vec<String>,
+}
+
+/// The order matters: whose commits count and how they are merged decides what the later steps see.
+pub fn all(proposal: &mut Proposal, survey: &Survey) -> Result<()> {
+    from_commitlint(proposal, survey)?;
+    bots::authors(proposal, survey)?;
+    history::squash(proposal, survey)?;
+    trackers::keys(proposal, survey)?;
+    rules::format(proposal, survey)?;
+    rules::types(proposal, survey)?;
+    rules::scopes(proposal, survey)?;
+    bots::subjects(proposal, survey)?;
+    rules::style(proposal, survey)?;
+    footer(proposal, survey)?;
+    history::since(proposal)
+}
+
+impl<'a> Proposal<'a> {
+    /// `text` is the team's present policy, which may be empty.
+    pub fn new(repo: &'a Repo, text: String) -> Result<Self> {
+        let policy = workspace::parse_policy(repo, &text)?;
+        Ok(Self {
+            repo,
+            policy,
+            text,
+            lines: Vec::new(),
+            notes: Vec::new(),
+        })
+    }
+
+    pub fn policy(&self) -> &Policy {
+        &self.policy
+    }
+
+    fn has(&self, table: &str, key: &str) -> bool {
+        edit::toml::has(&self.text, table, key)
+    }
+
+    /// Adds a setting, unless the policy has it.
+    fn add(
+        &mut self,
+        table: &'static str,
+        key: &'static str,
+        value: impl ToString,
+        reason: &str,
+    ) -> Result<()> {
+        if self.has(table, key) {
+            return Ok(());
+        }
+        let (value, reason) = (value.to_string(), text::printable(reason));
+        let Some(text) = edit::toml::with_key(&self.text, table, key, &value, &reason) else {
+            self.notes.push(format!("`{table}` in {FILE} is written on one line, so add this to it yourself: {key} = {value}"));
+            return Ok(());
+        };
+        self.policy = workspace::parse_policy(self.repo, &text)?;
+        self.text = text;
+        self.lines.push(Line {
+            table,
+            key,
+            value,
+            reason,
+        });
+        Ok(())
+    }
+
+    fn add_rule(&mut self, rule: RuleId, value: impl ToString, reason: &str) -> Result<()> {
+        self.add("rules", rule.name(), value, reason)
+    }
+}
+
+fn from_commitlint(proposal: &mut Proposal, survey: &Survey) -> Result<()> {
+    match &survey.commitlint {
+        Some((file, Ok(import))) => {
+            for (rule, value) in import.entries() {
+                proposal.add_rule(rule, value, &format!("As in {file}."))?;
+            }
+            let losses = import.not_carried.iter();
+            proposal.notes.extend(losses.map(|lost| format!("Not carried over from {file}: {lost}")));
+            proposal.notes.push(format!("commitlint is still set up in {file}; you can remove it and its hook afterwards."));
+        }
+        Some((file, Err(error))) => proposal.notes.push(format!(
+            "{file} was not read, so the default rules stay on: {error:#}. To carry its rules over, first run `{PRINT_CONFIG}`."
+        )),
+        None => {}
+    }
+    Ok(())
+}
+
+fn footer(proposal: &mut Proposal, survey: &Survey) -> Result<()> {
+    let reason = "Each commit names its task, or else its branch.";
+    proposal.add("footer", "when", quoted("always"), reason)?;
+    if !survey.has_state {
+        let reason = "There is no state to record, so the footer is one line until there is.";
+        proposal.add("footer", "snapshot", quoted("state"), reason)?;
+    }
+    Ok(())
+}
+
+fn quoted(text: &str) -> toml::Value {
+    text.into()
+}

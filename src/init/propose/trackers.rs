@@ -1,0 +1,137 @@
+//! The tracker keys and issue numbers in the team's branch names.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+
+use super::Proposal;
+use crate::init::survey::Survey;
+use crate::text;
+use crate::trail::branch::BranchRules;
+
+/// Shortcut writes its ids in lower case.
+const SHORTCUT: &str = "sc";
+/// A word in lower case is a key only once it has stood before this many numbers.
+const MIN_NUMBERS: usize = 2;
+const MAX_KEY_CHARS: usize = 8;
+/// Ordinary words and products that stand before a number in a branch's name.
+#[rustfmt::skip]
+const NOT_KEYS: &[&str] = &[
+    "ALPHA", "ANGULAR", "ATTEMPT", "BACKPORT", "BATCH", "BETA", "BRANCH", "BUG", "BUGFIX", "BUILD", "BUMP", "CHORE", "CLOSE",
+    "CLOSES", "DAY", "DOCS", "DOTNET", "ESLINT", "FEAT", "FEATURE", "FIX", "FIXES", "GH", "GL", "GO", "HOTFIX", "IOS", "ISSUE",
+    "ISSUES", "JAVA", "MR", "NEXT", "NODE", "PART", "PATCH", "PHASE", "PICK", "PR", "PULL", "PYTHON", "REACT", "REFACTOR",
+    "REVERT", "ROUND", "RUST", "SPRINT", "STAGE", "STEP", "TASK", "TEST", "TICKET", "TRY", "UBUNTU", "UPDATE", "VITE", "VUE",
+    "WEEK", "WIP",
+];
+/// The numbers in these bots' branches are versions.
+const BOT_FOLDERS: &[&str] = &["dependabot", "renovate"];
+
+pub fn keys(proposal: &mut Proposal, survey: &Survey) -> Result<()> {
+    if proposal.policy().branch_rules.pattern.is_some() {
+        return Ok(());
+    }
+    let is_bots = |branch: &&String| branch.split('/').any(|part| BOT_FOLDERS.contains(&part));
+    let branches: Vec<&str> = survey
+        .branches
+        .iter()
+        .filter(|branch| !is_bots(branch))
+        .map(String::as_str)
+        .collect();
+    let keys = keys_in(&branches);
+    if let Some(example) = keys.values().next() {
+        let reason = format!("Branches have names such as {}.", text::quoted(example));
+        proposal.add(
+            "task",
+            "keys",
+            toml::Value::from(Vec::from_iter(keys.into_keys())),
+            &reason,
+        )?;
+    }
+    let rules = BranchRules {
+        issue_numbers: true,
+        ..proposal.policy().branch_rules.clone()
+    };
+    let is_numbered = |branch: &&&str| rules.task_id(branch).is_some_and(|id| id.starts_with('#'));
+    let numbered: Vec<&&str> = branches.iter().filter(is_numbered).collect();
+    if numbered.len() >= MIN_NUMBERS {
+        let reason = format!(
+            "{} branches name an issue, such as {}.",
+            numbered.len(),
+            text::quoted(numbered[0])
+        );
+        proposal.add("task", "issue-numbers", true, &reason)?;
+    }
+    Ok(())
+}
+
+/// Each key, with a branch that has it.
+fn keys_in<'a>(branches: &[&'a str]) -> BTreeMap<String, &'a str> {
+    let built_in = BranchRules::default();
+    let mut keys = BTreeMap::new();
+    let mut numbers: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+    for branch in branches {
+        // An id in capitals is found without any setting, so a list of keys must not leave it out.
+        if let Some((key, _)) = built_in.task_id(branch).as_deref().and_then(split_id) {
+            keys.entry(spelled(key)).or_insert(*branch);
+        }
+        // In lower case we only trust the start of a part, where trackers put the id.
+        for part in branch.to_ascii_uppercase().split('/') {
+            let id = built_in.task_id(part).filter(|id| part.starts_with(id));
+            let Some((key, number)) = id.as_deref().and_then(split_id) else {
+                continue;
+            };
+            if key.len() > MAX_KEY_CHARS || NOT_KEYS.contains(&key) {
+                continue;
+            }
+            let seen = numbers.entry(key.to_owned()).or_default();
+            seen.insert(number.to_owned());
+            if seen.len() >= MIN_NUMBERS || spelled(key) == SHORTCUT {
+                keys.entry(spelled(key)).or_insert(*branch);
+            }
+        }
+    }
+    keys
+}
+
+/// The key and number of `ENG-12`. The ids of the `devs` orchestrator, such as `task-042`, need no key.
+fn split_id(id: &str) -> Option<(&str, &str)> {
+    id.rsplit_once('-')
+        .filter(|(key, _)| key.starts_with(char::is_uppercase))
+}
+
+fn spelled(key: &str) -> String {
+    if key.eq_ignore_ascii_case(SHORTCUT) {
+        SHORTCUT.to_owned()
+    } else {
+        key.to_owned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn keys(branches: &[&str]) -> Vec<String> {
+        keys_in(branches).into_keys().collect()
+    }
+
+    #[test]
+    fn keys_are_in_capitals_but_for_shortcuts() {
+        let branches = [
+            "ann/eng-123-login",
+            "bob/eng-7",
+            "feature-OPS-1",
+            "ann/sc-55/retry",
+        ];
+        assert_eq!(keys(&branches), ["ENG", "OPS", "sc"]);
+    }
+
+    #[test]
+    fn ordinary_words_and_lone_numbers_are_no_keys() {
+        let branches = [
+            "patch-1", "patch-2", "node-20", "node-22", "tokio-1", "task-1", "task-2", "a-b-1",
+            "a-b-2",
+        ];
+        assert_eq!(keys(&branches), [""; 0]);
+    }
+}

@@ -1,0 +1,155 @@
+//! A repository's rules as a few lines for `AGENTS.md`, so that a coding agent's first message passes.
+
+use crate::config::policy::Policy;
+use crate::lint::rule::Rule;
+use crate::lint::setting::{Level, Setting, When};
+use crate::lint::{RuleId, rules};
+use crate::report::rule_docs;
+
+/// `command` is how people here start git-pith.
+pub fn lines(policy: &Policy, command: &str) -> Vec<String> {
+    let mut items = vec![subject(policy)];
+    items.extend(names(policy));
+    items.extend(size(policy));
+    let others = policy.rules.in_force();
+    items.extend(others.filter_map(|(rule, setting)| other_rule(rule, setting)));
+    items.push(task(policy, command));
+    items.push(format!(
+        "To try a message, run `{command} check --message TEXT`. If a commit is refused, do what the refusal says; never use `--no-verify`."
+    ));
+    let heading = ["## Commit messages".to_owned(), String::new()];
+    let items = items.iter().map(|item| format!("- {item}"));
+    heading.into_iter().chain(items).collect()
+}
+
+fn is_default(policy: &Policy, id: RuleId) -> bool {
+    policy.rules.get(id) == Some(&Setting::default_of(rules::with_id(id)))
+}
+
+fn subject(policy: &Policy) -> String {
+    let mut text =
+        "Write the subject as `type(scope): description` (Conventional Commits)".to_owned();
+    if let Some(length) = policy.rules.get(RuleId::HeaderMaxLength) {
+        text += &format!(", in at most {} characters", length.number());
+    }
+    text += ".";
+    if is_default(policy, RuleId::SubjectCase) {
+        text += " Start the description in lower case.";
+    }
+    if is_default(policy, RuleId::SubjectFullStop) {
+        text += " Do not end it with a full stop.";
+    }
+    if !policy.format.is_plain() {
+        text += " The hooks add the team's own text around it.";
+    }
+    text
+}
+
+fn names(policy: &Policy) -> Vec<String> {
+    let mut items = Vec::new();
+    let types = policy.rules.allowed(RuleId::TypeEnum);
+    if !types.is_empty() {
+        items.push(format!("The type is one of: {}.", types.join(", ")));
+    }
+    let mut scope = match policy
+        .rules
+        .get(RuleId::ScopeEmpty)
+        .map(|setting| setting.when)
+    {
+        Some(When::Always) => return [items, vec!["Leave the scope out.".into()]].concat(),
+        Some(When::Never) => "A scope is required.".to_owned(),
+        None => "The scope is optional.".to_owned(),
+    };
+    if let Some(setting) = policy
+        .rules
+        .get(RuleId::ScopeEnum)
+        .filter(|setting| setting.when == When::Always)
+    {
+        if !setting.list().is_empty() {
+            scope += &format!(" It is one of: {}.", setting.list().join(", "));
+        }
+        if !setting.folders.is_empty() {
+            scope += &format!(
+                " Any folder in `{}` is a scope.",
+                setting.folders.join("`, `")
+            );
+        }
+        for (kind, scopes) in &setting.by_type {
+            scope += &format!(" With `{kind}` it is one of: {}.", scopes.join(", "));
+        }
+    }
+    items.push(scope);
+    items
+}
+
+fn size(policy: &Policy) -> Vec<String> {
+    let mut items = Vec::new();
+    if let Some(length) = policy.rules.get(RuleId::BodyMaxLineLength) {
+        items.push(format!(
+            "Leave a blank line above a body, and wrap it at {} characters.",
+            length.number()
+        ));
+    }
+    if let Some(bytes) = policy.rules.get(RuleId::MessageMaxBytes) {
+        items.push(format!(
+            "The whole message has at most {} bytes, with its trailers and up to {FOOTER_BYTES} that the hooks add. Keep the body short.",
+            bytes.number()
+        ));
+    }
+    items
+}
+
+/// A task id of the usual length and a hashed snapshot, with their keys.
+const FOOTER_BYTES: usize = 150;
+
+/// A rule that the team changed, and that the lines above do not cover.
+fn other_rule(rule: &Rule, setting: &Setting) -> Option<String> {
+    let is_covered = match rule.id {
+        RuleId::TypeEnum | RuleId::ScopeEnum => setting.when == When::Always,
+        RuleId::HeaderMaxLength
+        | RuleId::BodyMaxLineLength
+        | RuleId::MessageMaxBytes
+        | RuleId::ScopeEmpty
+        | RuleId::TaskIdRequired => true,
+        _ => false,
+    };
+    if is_covered || setting.level != Level::Error || *setting == Setting::default_of(rule) {
+        return None;
+    }
+    let condition = rule
+        .about
+        .split_inclusive(". ")
+        .next()
+        .unwrap_or_default()
+        .trim_end();
+    let demand = match setting.when {
+        When::Always => "This must hold",
+        When::Never => "This must not hold",
+    };
+    let value = rule_docs::value(setting)
+        .map(|value| format!(" = `{value}`"))
+        .unwrap_or_default();
+    Some(format!("{demand} (`{}`{value}): {condition}", rule.name()))
+}
+
+fn task(policy: &Policy, command: &str) -> String {
+    let start = match policy.rules.get(RuleId::TaskIdRequired) {
+        Some(_) => "Every commit needs a task. Before the first commit,",
+        None => "If you are working on a task, then before the first commit",
+    };
+    let branch = match (
+        &policy.branch_rules.pattern,
+        policy.branch_rules.keys.first(),
+    ) {
+        (Some(pattern), _) => format!("give the branch a name that matches `{pattern}`"),
+        (None, Some(key)) => format!("put its id, such as `{key}-123`, in the branch's name"),
+        (None, None) if policy.branch_rules.issue_numbers => {
+            "start the branch's name with the issue's number".into()
+        }
+        (None, None) => "put its id, such as `PROJ-123`, in the branch's name".into(),
+    };
+    format!(
+        "{start} run `{command} task start ID`, set `PITH_TASK_ID`, or {branch}. The hooks add the `{}` footer; do not write it yourself.",
+        policy.footer.task_key
+    )
+}
