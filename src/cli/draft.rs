@@ -52,6 +52,8 @@ pub struct CommitArgs {
     /// Commit the draft without asking, and never push; required where there is no terminal
     #[arg(long, short)]
     pub yes: bool,
+    #[command(flatten)]
+    pub draft: DraftArgs,
     /// An agent's notes on the change, as JSON [default: $PITH_CONTEXT]
     #[arg(long, value_name = "FILE")]
     pub context: Option<PathBuf>,

@@ -118,9 +118,7 @@ pub const KEYS: &[Key] = &[
         shape: Shape::List(&[]),
         about: "Patterns as in `.gitignore`. A provider is told these files' names, and not their content.",
         read: |policy, entry| {
-            entry
-                .list()
-                .map(|patterns| policy.prompt_exclude = patterns)
+            excluded_files(entry).map(|patterns| policy.prompt_exclude = patterns)
         },
     },
     Key {
@@ -389,6 +387,21 @@ fn misplaced(entry: &Entry) -> Option<anyhow::Error> {
             entry.key
         ))
     })
+}
+
+fn excluded_files(entry: &Entry) -> Result<Vec<String>> {
+    /// Each `{a,b}` multiplies the time that a match takes.
+    const MAX_BRACES: usize = 2;
+    let patterns = entry.list()?;
+    if patterns
+        .iter()
+        .any(|pattern| pattern.matches('{').count() > MAX_BRACES)
+    {
+        return Err(entry.error(&format!(
+            "a pattern in `exclude` has more than {MAX_BRACES} pairs of braces; split it"
+        )));
+    }
+    Ok(patterns)
 }
 
 fn state_file(entry: &Entry) -> Result<String> {

@@ -16,6 +16,8 @@ pub fn is_excluded(patterns: &[String], path: &str) -> bool {
 
 /// Whether a pattern names the file or a folder above it.
 fn covers(pattern: &str, path: &str) -> bool {
+    // One policy serves Windows and the rest, so both separators do.
+    let pattern = pattern.replace('\\', "/");
     let pattern = pattern.trim_end_matches('/');
     // Without a slash, a pattern names a file or a folder at any depth.
     let glob = if pattern.contains('/') {
@@ -27,7 +29,10 @@ fn covers(pattern: &str, path: &str) -> bool {
         format!("**/{pattern}")
     };
     let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
-    folders.chain([path]).any(|path| glob_match(&glob, path))
+    // A path such as `app/[id]` is also taken as it is written.
+    folders
+        .chain([path])
+        .any(|path| glob == path || glob_match(&glob, path))
 }
 
 #[cfg(test)]
@@ -44,11 +49,23 @@ mod tests {
 
     #[test]
     fn a_folder_covers_all_that_is_under_it() {
-        for pattern in ["legal/**", "legal/", "legal", "/legal", "./legal/*"] {
+        for pattern in [
+            "legal/**",
+            "legal/",
+            "legal",
+            "/legal",
+            "./legal/*",
+            r"legal\**",
+        ] {
             assert!(covers(pattern, "legal/2026/terms.md"), "{pattern}");
             assert!(!covers(pattern, "legalese/terms.md"), "{pattern}");
         }
         assert!(!covers("legal/**", "src/legal/terms.md"));
+    }
+
+    #[test]
+    fn a_path_with_brackets_covers_itself() {
+        assert!(covers("app/[id]", "app/[id]/page.tsx"));
     }
 
     #[test]

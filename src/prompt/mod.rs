@@ -15,7 +15,7 @@ use crate::change::Change;
 use crate::compose::Fixed;
 use crate::draft::Guess;
 use crate::lint::setting::Settings;
-use crate::message::header::Prefix;
+use crate::message::header::{self, Prefix};
 use budget::{cost, phrase};
 use context::Context;
 pub use listing::file_line;
@@ -154,7 +154,10 @@ impl PromptInput<'_> {
     }
 
     fn request(&self, objection: Option<&str>) -> String {
-        let mut lines = self.prefix_advice();
+        let mut lines = match self.style {
+            Style::Full => self.prefix_advice(),
+            Style::Short => Vec::new(),
+        };
         if !self.declined.is_empty() {
             lines.push("The author turned these down, so say it another way:".into());
             let latest = self.declined.iter().rev().take(MAX_DECLINED);
@@ -174,6 +177,17 @@ impl PromptInput<'_> {
         lines.push(format!(
             "Write the subject for this change, in at most {limit} characters{body}."
         ));
+        if self.style == Style::Short {
+            // Told only of a type and a scope, a small model replies with those alone.
+            let Prefix { kind, scope } = &self.offline_prefix;
+            let start = phrase(
+                &header::join(kind, scope, self.fixed.breaking, ""),
+                MAX_SUBJECT_BYTES,
+            );
+            lines.push(format!(
+                "Start with \"{start} \" unless another type fits better, and go on with a few words that say what the change does."
+            ));
+        }
         lines.join("\n")
     }
 

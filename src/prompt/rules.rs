@@ -1,7 +1,7 @@
 //! The standing instructions: what a subject is, and this repository's rules for one.
 
-use super::PromptInput;
 use super::budget::{clip, lines_within, phrase};
+use super::{PromptInput, Style};
 use crate::lint::rule::{Part, Rule};
 use crate::lint::setting::{Setting, Value, When};
 use crate::message::commit_type::{CommitType, TASK_TYPE};
@@ -39,7 +39,7 @@ pub fn system(input: &PromptInput) -> String {
         input
             .rules
             .in_force()
-            .filter_map(|(rule, setting)| sentence(rule, setting)),
+            .filter_map(|(rule, setting)| sentence(rule, setting, input.style)),
     );
     let items = rules
         .iter()
@@ -54,7 +54,7 @@ pub fn system(input: &PromptInput) -> String {
 }
 
 /// A rule for the header in words. `None` for one that a model need not be told.
-fn sentence(rule: &Rule, setting: &Setting) -> Option<String> {
+fn sentence(rule: &Rule, setting: &Setting, style: Style) -> Option<String> {
     let is_always = setting.when == When::Always;
     let (noun, must) = (
         rule.part.noun(),
@@ -69,7 +69,7 @@ fn sentence(rule: &Rule, setting: &Setting) -> Option<String> {
         ("enum", Value::List(names))
             if rule.part == Part::Type && is_always && !names.is_empty() =>
         {
-            format!("The type is one of: {}.", types(names))
+            format!("The type is one of: {}.", types(names, style))
         }
         ("enum", Value::List(names)) if !names.is_empty() || !setting.by_type.is_empty() => {
             let own = setting
@@ -111,13 +111,16 @@ fn sentence(rule: &Rule, setting: &Setting) -> Option<String> {
 }
 
 /// `task` marks a completed task, which no model can know.
-fn types(names: &[String]) -> String {
+fn types(names: &[String], style: Style) -> String {
     let explained = names
         .iter()
         .filter(|name| *name != TASK_TYPE || names.len() == 1)
         .map(|name| {
             let meaning = CommitType::named(name).and_then(CommitType::summary);
-            meaning.map_or(name.clone(), |meaning| format!("{name} ({meaning})"))
+            match (meaning, style) {
+                (Some(meaning), Style::Full) => format!("{name} ({meaning})"),
+                _ => name.clone(),
+            }
         });
     explained.collect::<Vec<_>>().join(", ")
 }

@@ -71,3 +71,18 @@ fn a_body_keeps_to_the_teams_rules() {
     );
     assert_eq!(body(&repo, &["--body"]), "One two three four\nfive six.");
 }
+
+#[test]
+fn a_commit_gets_as_much_body_as_a_sign_off_and_the_footer_leave() {
+    let through_hooks = ["commit", "--no-edit", "--signoff"];
+    let through_us = ["pith", "commit", "--yes", "--", "--signoff"];
+    for args in [&through_hooks[..], &through_us] {
+        let repo = replying(&"- one item\n".repeat(150)).env("PITH_TASK_ID", "task-1");
+        repo.config("pith.body", "true");
+        repo.git(args).quiet();
+        let message = repo.message();
+        assert!(message.starts_with(&format!("{SUBJECT}\n\n- one item\n")));
+        assert!((990..=1024).contains(&message.len()), "{}", message.len());
+        assert_eq!(repo.trailers().lines().count(), 3, "{message}");
+    }
+}

@@ -143,3 +143,32 @@ fn taking_everything_leaves_out_new_keys_and_env_files() {
         .says("left out")
         .says("nothing to commit");
 }
+
+#[test]
+fn flags_settle_parts_of_the_draft() {
+    let repo = staged();
+    let flags = [
+        "--hint",
+        "try twice",
+        "--type",
+        "perf",
+        "--scope",
+        "net",
+        "--breaking",
+    ];
+    repo.pith(&[&["commit", "--yes"], &flags[..]].concat())
+        .quiet();
+    assert_eq!(repo.message(), "perf(net)!: try twice\n");
+}
+
+#[test]
+fn the_hooks_do_not_hash_the_state_again() {
+    let repo = staged();
+    repo.write(".pith.toml", "[state]\nfile = \"state.bin\"\n");
+    repo.write("state.bin", "before");
+    // Only a second reading could see this change.
+    repo.write_script(".git/hooks/pre-commit", "printf after >state.bin");
+    repo.pith(&["commit", "--yes"]).quiet();
+    repo.write("state.bin", "before");
+    repo.pith(&["verify"]).ok();
+}

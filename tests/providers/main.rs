@@ -9,6 +9,7 @@ mod command;
 mod commit;
 mod connect;
 mod context;
+mod dialogue;
 mod faults;
 mod mock;
 mod programs;

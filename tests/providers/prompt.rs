@@ -234,3 +234,18 @@ fn a_local_model_sees_the_teams_prefixes_and_no_description() {
     assert!(shown.contains("similar files: feat(net)") && !shown.contains("call twice"));
     assert!(shown.len() < 9000);
 }
+
+#[test]
+fn a_broken_policy_may_exclude_files_so_nothing_is_sent() {
+    let repo = staged().with_command("cat >.git/prompt");
+    repo.write(".pith.toml", "[prompt]\nexclude = [\"src/**\"]\n[rules\n");
+    repo.commit_draft().says(".pith.toml");
+    assert!(!repo.exists(".git/prompt"));
+}
+
+#[test]
+fn a_pattern_that_could_take_for_ever_is_refused() {
+    let repo = staged();
+    repo.write(".pith.toml", "[prompt]\nexclude = [\"{*,*}{*,*}{*,*}\"]\n");
+    repo.pith(&["suggest"]).exits(2).says("pairs of braces");
+}

@@ -7,20 +7,32 @@ use crate::command::assert_ends;
 use crate::support::{BINARY, Repo};
 use crate::{SUBJECT, staged};
 
-const QUESTION: &str = "regenerate (r)? ";
+pub const QUESTION: &str = "regenerate (r)? ";
 
-struct Terminal(PtySession);
+pub struct Terminal(PtySession);
 
 impl Terminal {
-    fn start(repo: &Repo, args: &[&str]) -> Self {
-        let mut command = repo.env("TERM", "xterm").command(BINARY);
-        command.arg("commit").args(args);
+    pub fn start(repo: &Repo, args: &[&str]) -> Self {
+        Self::run(&repo.env("TERM", "xterm"), &[&["commit"], args].concat())
+    }
+
+    pub fn run(repo: &Repo, args: &[&str]) -> Self {
+        let mut command = repo.command(BINARY);
+        command.args(args);
         Self(spawn_command(command, Some(30_000)).unwrap())
+    }
+
+    /// Waits for a question, and types these keys and no others.
+    #[track_caller]
+    pub fn press(&mut self, question: &str, keys: &str) {
+        self.0.exp_string(question).unwrap();
+        self.0.send(keys).unwrap();
+        self.0.flush().unwrap();
     }
 
     /// Returns what was shown before the question.
     #[track_caller]
-    fn answer(&mut self, question: &str, answer: &str) -> String {
+    pub fn answer(&mut self, question: &str, answer: &str) -> String {
         let shown = self.0.exp_string(question).unwrap();
         self.0.send_line(answer).unwrap();
         shown
@@ -28,7 +40,7 @@ impl Terminal {
 
     /// Returns the subject that was answered.
     #[track_caller]
-    fn choose(&mut self, answer: &str) -> String {
+    pub fn choose(&mut self, answer: &str) -> String {
         let shown = self.answer(QUESTION, answer);
         // rexpect gives each byte as a character.
         let shown = String::from_utf8(shown.chars().map(|byte| byte as u8).collect()).unwrap();
@@ -42,7 +54,7 @@ impl Terminal {
 
     /// Returns the last that was shown.
     #[track_caller]
-    fn exits(mut self, code: i32) -> String {
+    pub fn exits(mut self, code: i32) -> String {
         let shown = self.0.exp_eof().unwrap();
         let status = self.0.process().wait().unwrap();
         assert!(
@@ -53,14 +65,14 @@ impl Terminal {
     }
 }
 
-fn unstaged() -> Repo {
+pub fn unstaged() -> Repo {
     let repo = staged();
     repo.git(&["reset", "--quiet"]).ok();
     repo
 }
 
 #[track_caller]
-fn assert_untouched(repo: &Repo) {
+pub fn assert_untouched(repo: &Repo) {
     assert_eq!(repo.git(&["status", "--porcelain"]).stdout, "?? src/\n");
     assert_eq!(repo.subject(), "chore: start");
     assert!(!repo.sh("ls .git").stdout.contains("pith-index"));
@@ -70,8 +82,7 @@ fn assert_untouched(repo: &Repo) {
 fn accepting_commits_what_was_shown() {
     let repo = unstaged();
     let mut terminal = Terminal::start(&repo, &[]);
-    let shown = terminal.answer(QUESTION, "");
-    terminal.choose("what?");
+    let shown = terminal.answer(QUESTION, "what?");
     terminal.choose("Y");
     assert!(!terminal.exits(0).contains("Push"));
     assert!(
@@ -86,12 +97,7 @@ fn cancelling_in_any_way_leaves_the_index_as_it_was() {
     let repo = unstaged().env("GIT_EDITOR", ": >");
     for (keys, code) in [("n\n", 1), ("\x04", 1), ("\x03", 130), ("e\n", 1)] {
         let mut terminal = Terminal::start(&repo, &[]);
-        terminal.0.exp_string(QUESTION).unwrap();
-        terminal
-            .0
-            .send(keys)
-            .and_then(|_| terminal.0.flush())
-            .unwrap();
+        terminal.press(QUESTION, keys);
         terminal.exits(code);
         assert_untouched(&repo);
     }
@@ -108,7 +114,7 @@ fn ctrl_c_ends_a_provider_that_is_being_waited_for() {
             .unwrap();
     }
     terminal.0.send_control('c').unwrap();
-    terminal.exits(130);
+    assert!(terminal.exits(130).contains("interrupted"));
     assert_ends(&repo, ".git/pid");
     assert_untouched(&repo);
 }

@@ -36,6 +36,20 @@ pub fn skip_the_check(args: &[OsString]) -> bool {
     options(args).any(|option| option == "--no-verify" || is_one_of(option, &[], "n"))
 }
 
+/// At least as many bytes as `--signoff` and `--trailer` add to the message.
+pub fn added_bytes(args: &[OsString], author: &str) -> usize {
+    let uses =
+        |long: &str, short: &str| options(args).any(|option| is_one_of(option, &[long], short));
+    let mut bytes = 0;
+    if uses("signoff", "s") {
+        bytes += format!("\nSigned-off-by: {author}\n").len();
+    }
+    if uses("trailer", "") {
+        bytes += options(args).map(str::len).sum::<usize>();
+    }
+    bytes
+}
+
 fn options(args: &[OsString]) -> impl Iterator<Item = &str> {
     args.iter()
         .take_while(|arg| *arg != "--")

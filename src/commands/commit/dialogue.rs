@@ -1,28 +1,34 @@
-//! Questions on the terminal, answered a line at a time as with `git add --patch`.
+//! What `git pith commit` shows, and its main question, which is answered by a line as in `git add --patch`.
 
 use anyhow::Result;
 
+use super::changes::Part;
 use crate::change::File;
 use crate::commands::questions;
+use crate::compose::Draft;
 use crate::console;
 use crate::prompt::file_line;
 
 const MAX_LISTED: usize = 20;
+const MAX_REMOVED_NAMES: usize = 3;
+const MORE_KEYS: &str = "Enter accepts. Change the type (t), scope (s), description (d), body (b) or breaking mark (!).";
+const QUESTION: &str = "Accept (y), cancel (n), edit (e) or regenerate (r)?";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Choice {
     Accept,
     Cancel,
     Edit,
     Regenerate,
+    /// With the new value, where it followed the key, as in `t fix`.
+    Change(Part, Option<String>),
 }
 
 pub fn show_files(title: &str, files: &[File]) {
     console::note(title);
-    files
-        .iter()
-        .take(MAX_LISTED)
-        .for_each(|file| console::note(&format!("  {}", file_line(file))));
+    for file in files.iter().take(MAX_LISTED) {
+        console::note(&format!("  {}", file_line(file)));
+    }
     if files.len() > MAX_LISTED {
         console::note(&format!("  and {} more", files.len() - MAX_LISTED));
     }
@@ -31,27 +37,76 @@ pub fn show_files(title: &str, files: &[File]) {
 pub fn show_message(title: &str, message: &str) {
     console::note("");
     console::note(title);
-    message
-        .lines()
-        .for_each(|line| console::note(format!("  {line}").trim_end()));
+    for line in message.lines() {
+        console::note(format!("  {line}").trim_end());
+    }
     console::note("");
 }
 
-/// There is no default, so that a stray Enter commits nothing.
+/// What the author should know before they accept a draft, with the key that deals with it.
+pub fn show_cautions(draft: &Draft) {
+    if draft.is_weak {
+        questions::explain(
+            "This is a weak guess. Reword it (d), or let a model draft with `git pith connect`.",
+        );
+    }
+    if !draft.removed_names.is_empty() {
+        let names = draft.removed_names.iter().take(MAX_REMOVED_NAMES);
+        let names = names.map(String::as_str).collect::<Vec<_>>().join(", ");
+        questions::explain(&format!(
+            "This may be breaking (!): it removes or renames the public {names}."
+        ));
+    }
+}
+
 pub fn choose() -> Result<Choice> {
     loop {
-        match ask("Accept (y), cancel (n), edit (e) or regenerate (r)?")?.as_deref() {
-            Some("y" | "yes" | "accept") => return Ok(Choice::Accept),
-            Some("n" | "no" | "cancel" | "q") | None => return Ok(Choice::Cancel),
-            Some("e" | "edit") => return Ok(Choice::Edit),
-            Some("r" | "regenerate") => return Ok(Choice::Regenerate),
-            Some(_) => {}
+        questions::explain(MORE_KEYS);
+        let Some(answer) = questions::read_line(QUESTION)? else {
+            return Ok(Choice::Cancel);
+        };
+        if let Some(choice) = parse(&answer) {
+            return Ok(choice);
         }
     }
 }
 
-pub use questions::confirm;
+fn parse(answer: &str) -> Option<Choice> {
+    let (key, value) = match answer.split_once(' ') {
+        Some((key, value)) => (key, Some(value.trim().to_owned())),
+        None => (answer, None),
+    };
+    Some(match (key.to_lowercase().as_str(), value) {
+        ("" | "y" | "yes" | "accept", None) => Choice::Accept,
+        ("n" | "no" | "cancel" | "q", None) => Choice::Cancel,
+        ("e" | "edit", None) => Choice::Edit,
+        ("r" | "regenerate", None) => Choice::Regenerate,
+        ("t" | "type", value) => Choice::Change(Part::Type, value),
+        ("s" | "scope", value) => Choice::Change(Part::Scope, value),
+        ("d" | "description", value) => Choice::Change(Part::Description, value),
+        ("b" | "body", value) => Choice::Change(Part::Body, value),
+        ("!", value) => Choice::Change(Part::BreakingNote, value),
+        _ => return None,
+    })
+}
 
-fn ask(question: &str) -> Result<Option<String>> {
-    Ok(questions::read_line(question)?.map(|answer| answer.to_lowercase()))
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_may_follow_its_key_and_keeps_its_case() {
+        let description = Some("mend OAuth".to_owned());
+        assert_eq!(
+            parse("D  mend OAuth"),
+            Some(Choice::Change(Part::Description, description))
+        );
+        assert_eq!(parse("t"), Some(Choice::Change(Part::Type, None)));
+    }
+
+    #[test]
+    fn only_a_plain_yes_or_an_empty_line_accepts() {
+        assert_eq!(parse(""), Some(Choice::Accept));
+        assert_eq!(parse("yes but"), None);
+    }
 }

@@ -118,8 +118,8 @@ fn pick(store: &Store, model: Option<String>) -> Result<Option<(String, Option<S
 fn disclose(provider: &dyn Provider, backend: &Backend) -> Result<()> {
     let lines = [
         "Each draft will send the staged diff, the files' names, a few earlier subjects, the branch's name,".into(),
-        "the task's title, and your hint or an agent's notes. Key files, .env files and recognised secrets".into(),
-        "stay here; `git pith suggest --show-prompt` shows exactly what would leave.".into(),
+        "the task's title, and your hint or an agent's notes. Private keys, .env files and other secrets".into(),
+        "that git-pith recognises stay here; `git pith suggest --show-prompt` shows what would leave.".into(),
         format!("They go to {}.", provider.destination()),
     ];
     for line in lines {

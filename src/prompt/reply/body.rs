@@ -47,7 +47,9 @@ impl Body {
     /// What follows `subject`, which is one of the lines that `clean` found in this reply.
     pub fn of(reply: &str, subject: &str, keeps_breaking_note: bool) -> Self {
         let lines = answer_lines(reply);
-        let Some(at) = lines.iter().position(|line| tidy(line).contains(subject)) else {
+        let find = |text: &str| lines.iter().position(|line| tidy(line).contains(text));
+        // The description may have stood in quotes.
+        let Some(at) = find(subject).or_else(|| find(subject.split_once(": ")?.1)) else {
             return Self::default();
         };
         let is_fenced = lines[..at].iter().filter(|line| is_fence(line)).count() % 2 == 1;

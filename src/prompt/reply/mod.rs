@@ -5,7 +5,9 @@ mod thinking;
 
 use serde_json::Value;
 
-use crate::message::{header, trailers};
+use crate::message::commit_type::CommitType;
+use crate::message::header::{self, Header};
+use crate::message::trailers;
 use crate::{compose, text};
 use thinking::without_thinking;
 
@@ -119,8 +121,34 @@ fn typed_parts(lines: &[String]) -> Vec<String> {
     let parts = lines.iter().filter_map(|line| typed_part(line));
     parts
         .take(MAX_CANDIDATES)
-        .map(|part| without_count(part).to_owned())
+        .filter_map(|part| without_echo(without_count(part)))
         .collect()
+}
+
+/// Told how to start, a small model may quote what follows, or start again. `None` if it wrote nothing more.
+fn without_echo(subject: &str) -> Option<String> {
+    let Some((prefix, description)) = subject.split_once(": ") else {
+        return Some(subject.to_owned());
+    };
+    // A revert's description is rightly another subject.
+    if prefix.starts_with("revert") {
+        return Some(subject.to_owned());
+    }
+    let unquoted = description
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'));
+    let description = unquoted
+        .filter(|inner| !inner.contains('"'))
+        .unwrap_or(description);
+    let has_type = |text: &str| {
+        Header::parse(text).is_ok_and(|header| CommitType::named(header.kind()).is_some())
+    };
+    if has_type(description) {
+        return Some(description.to_owned());
+    }
+    let is_only_a_prefix = description == prefix
+        || (description.ends_with(')') && has_type(&format!("{description}: x")));
+    (!is_only_a_prefix).then(|| format!("{prefix}: {description}"))
 }
 
 /// A subject without the count of its characters, which some models add to show that it fits.

@@ -9,6 +9,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use super::drafting::{DraftOptions, Staged, sources};
+use super::stamping::Hashing;
 use crate::compose::{Composer, Draft, DraftSource};
 use crate::config::provider::Settings;
 use crate::draft::Guess;
@@ -20,8 +21,13 @@ use crate::prompt::context::Context;
 use crate::prompt::reply::body::Body;
 use crate::prompt::{Prompt, PromptInput, Style, exclude};
 use crate::provider;
+use crate::trail::footer::Footer;
+use crate::trail::snapshot::{self, Snapshot};
+use crate::trail::style::FooterWhen;
 use attempts::{RetryLoop, outgoing};
 pub use probe::{ProbeAnswer, probe};
+
+const SHA256_BYTES: usize = 32;
 
 /// What a provider may be asked about the staged change.
 pub(super) struct Question<'a> {
@@ -59,6 +65,10 @@ impl Question<'_> {
             Some(settings) if !self.options.stays_offline => settings,
             _ => return Ok(None),
         };
+        // A hook drafts under the defaults where the policy is broken, and those exclude no file from a prompt.
+        if super::policy(repo).is_err() {
+            return Ok(None);
+        }
         let mut provider = provider::open(&settings.backend, repo.work_tree.as_deref())?;
         let retry_loop = RetryLoop {
             settings: &settings,
@@ -146,11 +156,31 @@ impl Question<'_> {
         })
     }
 
-    /// A footer that cannot be made stops the commit later, with its own message.
+    /// What the footer and `[subject] format` will add. No large state is read for this. A footer that cannot be
+    /// made stops the commit later, with its own message.
     fn bytes_added_by_hooks(&self, subject: &str) -> usize {
+        let workspace = self.staged.workspace;
         let mut message = Buffer::plain(subject);
+        message
+            .task_key
+            .clone_from(&workspace.policy.footer.task_key);
         let size = message.stored_size();
-        let _ = self.staged.workspace.stamp(&mut message, None);
+        let _ = workspace.add_format(&mut message);
+        if workspace.footer_when() != FooterWhen::Never
+            && let Ok(preview) = workspace.footer_preview(&message, Hashing::Later)
+        {
+            // The preview has only a placeholder for a hash, and all hashes are equally long.
+            let any_hash = snapshot::label(&[0; SHA256_BYTES]);
+            let snapshot = preview.snapshot.map(|value| {
+                Snapshot::verbatim(if value.starts_with("sha256:") {
+                    &any_hash
+                } else {
+                    &value
+                })
+            });
+            let ids = preview.task.ids;
+            Footer { ids, snapshot }.stamp(&mut message, workspace.policy.max_bytes());
+        }
         message.stored_size().saturating_sub(size)
     }
 }

@@ -1,0 +1,248 @@
+//! Leads from a first draft to the message that the author accepts.
+
+use anyhow::{Context as _, Result, ensure};
+
+use super::arguments;
+use super::changes::{Choices, Part};
+use super::dialogue::{self, Choice};
+use super::parts::{self, Parts};
+use crate::cli::CommitArgs;
+use crate::commands::{gate, questions, suggest};
+use crate::compose::Draft;
+use crate::message::buffer::Buffer;
+use crate::message::wording;
+use crate::plan::Operation;
+use crate::prompt::context::Context;
+use crate::workspace::drafting::{DraftOptions, Staged};
+use crate::workspace::saved::{self, Occasion};
+use crate::workspace::{Workspace, message_file};
+use crate::{console, files, interrupt, shell};
+
+const EDITOR_NOTE: &str = "The footer is added afterwards. To cancel, delete all the text.";
+
+pub struct Session<'a> {
+    workspace: Workspace<'a>,
+    args: &'a CommitArgs,
+    staged: &'a Staged<'a>,
+    context: Option<&'a Context>,
+    /// The subjects shown so far.
+    offered: Vec<String>,
+    /// What the author has picked or typed, which a new draft keeps.
+    settled: Vec<(Part, String)>,
+    /// Whether text of the author's own is saved on disk.
+    pub is_saved: bool,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(
+        workspace: Workspace<'a>,
+        args: &'a CommitArgs,
+        staged: &'a Staged<'a>,
+        context: Option<&'a Context>,
+    ) -> Self {
+        Self {
+            workspace,
+            args,
+            staged,
+            context,
+            offered: Vec::new(),
+            settled: Vec::new(),
+            is_saved: false,
+        }
+    }
+
+    /// The message to commit, footer and all; `None` if there is to be no commit.
+    pub fn agree(&mut self) -> Result<Option<Buffer>> {
+        let (mut draft, mut message) = self.draft()?;
+        if self.args.yes {
+            return self.finished(&message);
+        }
+        loop {
+            match dialogue::choose()? {
+                Choice::Cancel => return Ok(None),
+                Choice::Accept => match self.finished(&message)? {
+                    None => console::note("Edit the message to mend it."),
+                    finished => return Ok(finished),
+                },
+                Choice::Regenerate => match self.draft() {
+                    Ok(next) => (draft, message) = next,
+                    Err(fault) => console::warn(&format!("{fault:#}")),
+                },
+                Choice::Change(part, value) if self.can_change_in_place(part, &message) => {
+                    self.change(part, value, &draft, &mut message)?;
+                }
+                Choice::Change(..) | Choice::Edit => match self.edit(&message) {
+                    Ok(None) => return Ok(None),
+                    Ok(Some(edited)) => message = edited,
+                    Err(fault) => console::warn(&format!("{fault:#}")),
+                },
+            }
+        }
+    }
+
+    fn draft(&mut self) -> Result<(Draft, Buffer)> {
+        let draft = self.staged.draft_as(self.options())?;
+        suggest::explain_missing_body(&self.args.draft, &draft);
+        let mut text = draft.text() + "\n";
+        if !self.settled.is_empty() {
+            let mut parts = Parts::of(&text);
+            for (part, value) in &self.settled {
+                self.choices(&draft).set(*part, value, &mut parts);
+            }
+            text = parts.text();
+        }
+        if !self.args.yes {
+            dialogue::show_message(&format!("Drafted {}:", draft.origin()), &text);
+            dialogue::show_cautions(&draft);
+        }
+        self.offered.push(draft.subject.clone());
+        Ok((draft, self.buffer_of(&text)))
+    }
+
+    fn options(&self) -> DraftOptions<'_> {
+        let repo = self.workspace.repo;
+        let mut options = DraftOptions {
+            context: self.context,
+            declined: &self.offered,
+            stays_offline: repo.is_replaying(),
+            reserved_bytes: arguments::added_bytes(&self.args.git_args, &repo.author()),
+            ..suggest::options(&self.args.draft)
+        };
+        for (part, value) in &self.settled {
+            match part {
+                Part::Type => options.kind = Some(value),
+                Part::Scope => options.scope = Some(value),
+                Part::BreakingNote => options.breaking = true,
+                Part::Description | Part::Body => {}
+            }
+        }
+        options
+    }
+
+    fn choices<'d>(&self, draft: &'d Draft) -> Choices<'d>
+    where
+        'a: 'd,
+    {
+        let rules = &self.workspace.policy.rules;
+        Choices { draft, rules }
+    }
+
+    /// Otherwise the editor opens. A list does not fit on one line, a header with the text of `[subject] format`
+    /// typed around it does not come apart, and bytes that we cannot decode would be garbled.
+    fn can_change_in_place(&self, part: Part, message: &Buffer) -> bool {
+        let text = message.stored_text();
+        let is_long_body = part == Part::Body && parts::unwrapped(&Parts::of(&text).body).is_none();
+        let header = message.header();
+        let is_bare = self.workspace.policy.format.inner(&header) == header;
+        is_bare && !is_long_body && self.buffer_of(&text).stored() == message.stored()
+    }
+
+    /// Asks for the part's new value, unless that came with the key.
+    fn change(
+        &mut self,
+        part: Part,
+        value: Option<String>,
+        draft: &Draft,
+        message: &mut Buffer,
+    ) -> Result<()> {
+        let choices = self.choices(draft);
+        let mut parts = Parts::of(&message.stored_text());
+        let value = match value {
+            None => choices.ask(part, &parts)?,
+            given => given,
+        };
+        if let Some(value) = value {
+            choices.set(part, &value, &mut parts);
+            *message = self.buffer_of(&parts.text());
+            if !matches!(part, Part::Type | Part::Scope) {
+                self.save(message);
+            }
+            // Whoever regenerates wants another description.
+            if part != Part::Description {
+                self.settled.push((part, value));
+            }
+        }
+        self.show_own(&parts.text());
+        Ok(())
+    }
+
+    /// `None` if the author empties the message, which aborts as it does in git.
+    fn edit(&mut self, message: &Buffer) -> Result<Option<Buffer>> {
+        let edited = self.run_editor(message)?;
+        let text = edited.stored_text();
+        if wording::lacks_subject(&text) {
+            return Ok(None);
+        }
+        if edited.raw != message.raw {
+            self.save(&edited);
+            self.settled.clear();
+        }
+        self.show_own(&text);
+        Ok(Some(edited))
+    }
+
+    fn run_editor(&self, message: &Buffer) -> Result<Buffer> {
+        let repo = self.workspace.repo;
+        let path = repo.git_dir.join("COMMIT_EDITMSG");
+        let mut buffer = message_file::buffer(b"", &repo.config, true);
+        buffer.set_text(&message.raw);
+        buffer.add_comments(&[EDITOR_NOTE.into()]);
+        files::write(&path, &buffer.raw)?;
+        let editor = repo
+            .git
+            .text(["var", "GIT_EDITOR"])
+            .context("there is no editor; set git config `core.editor`")?;
+        let mut command = shell::command(&format!("{editor} \"$@\""));
+        let status = interrupt::left_to_child(|| command.arg(&editor).arg(&path).status())?;
+        ensure!(
+            status.success(),
+            "the editor ended with {status}, so the message is as it was"
+        );
+        let mut edited = message_file::MessageFile::load(&path, &repo.config, true)?.buffer;
+        edited.cleanup = buffer.cleanup;
+        edited.remove_comments();
+        Ok(message_file::buffer(&edited.stored(), &repo.config, false))
+    }
+
+    fn show_own(&mut self, text: &str) {
+        dialogue::show_message("Your message:", text);
+        let subject = text.lines().next().unwrap_or_default();
+        if let Some(problem) = self
+            .workspace
+            .composer()
+            .problem(self.workspace.policy.format.inner(subject))
+        {
+            questions::explain(&format!("The check says: {problem}."));
+        }
+        self.offered.push(subject.to_owned());
+    }
+
+    /// On disk from now on, so that not even Ctrl-C loses it.
+    fn save(&mut self, message: &Buffer) {
+        self.is_saved |=
+            saved::keep(self.workspace.repo, &message.stored(), &Occasion::New).is_ok();
+    }
+
+    fn buffer_of(&self, text: &str) -> Buffer {
+        let mut buffer = message_file::buffer(b"", &self.workspace.repo.config, false);
+        buffer.splice(0..0, text);
+        buffer
+    }
+
+    /// With its footer, unless the check refuses it.
+    fn finished(&self, message: &Buffer) -> Result<Option<Buffer>> {
+        let mut message = message.clone();
+        let check = if arguments::skip_the_check(&self.args.git_args) {
+            gate::Check::Skip
+        } else {
+            gate::Check::Run
+        };
+        let operation = if self.workspace.repo.is_rebasing() {
+            Operation::Rebase
+        } else {
+            Operation::Ordinary
+        };
+        let passes = gate::finish(self.workspace, &mut message, operation, None, check)?;
+        Ok(passes.then_some(message))
+    }
+}
