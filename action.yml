@@ -7,25 +7,34 @@ inputs:
 runs:
   using: composite
   steps:
+    - id: release
+      shell: bash
+      env:
+        RELEASES: ${{ github.server_url }}/${{ github.action_repository || github.repository }}/releases/download
+      run: |
+        status=0
+        "$GITHUB_ACTION_PATH/packaging/fetch-release" "$RELEASES" "$RUNNER_TEMP/git-pith/bin" || status=$?
+        if [ "$status" = 1 ]; then echo "must-build=true" >>"$GITHUB_OUTPUT"; else exit "$status"; fi
     - id: source
+      if: steps.release.outputs.must-build
       shell: bash
       run: |
-        cd "$GITHUB_ACTION_PATH"
-        echo "digest=$(find Cargo.toml Cargo.lock src hooks -type f | LC_ALL=C sort | xargs cat | git hash-object --stdin)" >>"$GITHUB_OUTPUT"
+        echo "digest=$("$GITHUB_ACTION_PATH/packaging/source-digest")" >>"$GITHUB_OUTPUT"
         # A binary that was built on one image may not start on another, whose C library is older.
         echo "image=${ImageOS:-$(uname -r)}-$(getconf GNU_LIBC_VERSION 2>/dev/null | tr -d ' ' || true)" >>"$GITHUB_OUTPUT"
     - id: cache
+      if: steps.release.outputs.must-build
       uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/git-pith
         key: git-pith-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.image }}-${{ steps.source.outputs.digest }}
-    - if: steps.cache.outputs.cache-hit != 'true'
+    - if: steps.release.outputs.must-build && steps.cache.outputs.cache-hit != 'true'
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
         cargo install --locked --path . --root "$RUNNER_TEMP/git-pith"
     # Saved now, since a job that the check fails would save nothing at its end.
-    - if: steps.cache.outputs.cache-hit != 'true'
+    - if: steps.release.outputs.must-build && steps.cache.outputs.cache-hit != 'true'
       uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/git-pith

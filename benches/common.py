@@ -42,6 +42,19 @@ def binary() -> Path:
     return TARGET / "release/git-pith"
 
 
+def packaged_binary() -> Path:
+    """The one in the wheel and the npm packages: static, and optimised as a whole."""
+    subprocess.run([ROOT / "packaging/build"], stdout=subprocess.DEVNULL, check=True)
+    return TARGET / "dist/git-pith"
+
+
+def husky() -> Path:
+    program = PEERS / "husky/node_modules/.bin/husky"
+    if not program.exists():
+        subprocess.run(["npm", "install", "--silent", "--prefix", PEERS / "husky", "husky@9"], check=True)
+    return program
+
+
 def committed() -> Path:
     program = PEERS / "venv/bin/committed"
     if not program.exists():

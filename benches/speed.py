@@ -93,8 +93,8 @@ class Growth:
 
 
 class Bench:
-    def __init__(self, scratch: Path, real: Path) -> None:
-        self.scratch, self.real, self.pith = scratch, real, common.binary()
+    def __init__(self, scratch: Path, real: Path, pith: Path) -> None:
+        self.scratch, self.real, self.pith = scratch, real, pith
 
     def repository(self, name: str, commits: int, files: int = 50) -> Path:
         """`files` files, then commits that each change one and carry a footer, packed as in a clone."""
@@ -124,7 +124,7 @@ class Bench:
         repo = self.repository("small", 100)
         (repo / "message").write_text("fix(api): retry the upload\n\nThe proxy drops idle links.\n")
         ours, peer = Job(repo, [[self.pith, "check", "--file", "message"]]), Job(repo, [[common.committed(), "--commit-file", "message"]])
-        return Row("`check --file`", "`committed` 1.1", 1.0, ours, peer, 500, shows_memory=False)
+        return Row("`check --file`", "`committed` 1.1", 0.7, ours, peer, 500, shows_memory=False)
 
     def committing(self, name: str, files: int = 50) -> Job:
         repo = self.repository(name, 100, files)
@@ -147,7 +147,20 @@ class Bench:
         for hook in ("prepare-commit-msg", "commit-msg"):
             (idle.cwd / ".git/hooks" / hook).write_text("#!/bin/sh\nexec /bin/true\n")
             (idle.cwd / ".git/hooks" / hook).chmod(0o755)
-        return Row(f"`git commit -m` with a footer, {files:,} files", "two hooks that `exec /bin/true`", 1.4, self.hooked(files), idle, rounds, shows_memory=False)
+        return Row(f"`git commit -m` with a footer, {files:,} files", "two hooks that `exec /bin/true`", 1.3, self.hooked(files), idle, rounds, shows_memory=False)
+
+    def through_husky(self) -> Row:
+        """As a team has it: our npm packages in `node_modules`, and our blocks in husky's scripts."""
+        ours, idle = self.committing("npm"), self.committing("idle-husky")
+        for job in (ours, idle):
+            common.run([common.husky()], job.cwd)
+        for hook in ("prepare-commit-msg", "commit-msg"):
+            (idle.cwd / ".husky" / hook).write_text("exec /bin/true\n")
+        packages = self.scratch / "packages"
+        subprocess.run([common.ROOT / "packaging/build", "--binary", self.pith, "--out", packages], stdout=subprocess.DEVNULL, check=True)
+        common.run(["npm", "install", "--offline", "--prefix", ".", *packages.glob("*.tgz")], ours.cwd)
+        common.run(["node_modules/.bin/git-pith", "install"], ours.cwd)
+        return Row("`git commit -m` with a footer, from npm through husky", "husky 9 with two hooks that `exec /bin/true`", 1.3, ours, idle, 300, shows_memory=False)
 
     def husky(self) -> Row:
         peer = self.committing("husky")
@@ -232,6 +245,7 @@ class Bench:
             "commit": lambda: self.commit(50, 300),
             "range": lambda: self.range(10_000, 21),
             "suggest": self.suggest_real,
+            "through-husky": self.through_husky,
             "husky": self.husky,
             "database": self.database,
             "keep": self.keep,
@@ -250,9 +264,10 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("repo", type=Path, help="a real repository with a long history, for `suggest`")
     parser.add_argument("--only", help="names of rows, with commas between")
+    parser.add_argument("--packaged", action="store_true", help="measure the binary that packaging/build makes")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        rows = Bench(Path(scratch), args.repo).rows()
+        rows = Bench(Path(scratch), args.repo, common.packaged_binary() if args.packaged else common.binary()).rows()
         names = args.only.split(",") if args.only else list(rows)
         if unknown := set(names) - set(rows):
             sys.exit(f"no row is named {', '.join(unknown)}; the names are {', '.join(rows)}")

@@ -4,6 +4,8 @@ pub mod json_array;
 pub mod pager;
 pub mod table;
 
+pub mod invocation;
+
 use std::io::{self, BufWriter, Write};
 
 use anstream::AutoStream;
@@ -28,18 +30,18 @@ pub fn result(line: &str) -> io::Result<()> {
 
 /// Prints a line that may hold someone else's text.
 pub fn line(line: &str) -> io::Result<()> {
-    result(&text::printable(line))
+    result(&for_user(line))
 }
 
 pub fn note(line: &str) {
-    let _ = writeln!(io::stderr(), "{}", text::printable(line));
+    let _ = writeln!(io::stderr(), "{}", for_user(line));
 }
 
 pub fn warn(line: &str) {
     let _ = writeln!(
         anstream::stderr(),
         "git-pith: {WARNING}warning{WARNING:#}: {}",
-        text::printable(line)
+        for_user(line)
     );
 }
 
@@ -47,8 +49,13 @@ pub fn error(error: &anyhow::Error) {
     let _ = writeln!(
         anstream::stderr(),
         "git-pith: {ERROR}error{ERROR:#}: {}",
-        text::printable(&format!("{error:#}"))
+        for_user(&format!("{error:#}"))
     );
+}
+
+/// Safe for a terminal, and with commands as this user has to type them.
+fn for_user(line: &str) -> String {
+    text::printable(&invocation::adapt(line))
 }
 
 /// A path that is right where the user stands. Git runs a hook at the top of the work tree, wherever that is.

@@ -37,6 +37,9 @@ pub const PRE_COMMIT_COMMIT_OBJECT_NAME: Variable = Variable("PRE_COMMIT_COMMIT_
 // They set this for the commands of their config.
 pub const PRE_COMMIT: Variable = Variable("PRE_COMMIT");
 
+// npm names the script of package.json that it is running.
+pub const NPM_LIFECYCLE_EVENT: Variable = Variable("npm_lifecycle_event");
+
 impl Variable {
     pub fn name(self) -> &'static str {
         self.0

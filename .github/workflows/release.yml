@@ -4,52 +4,103 @@ on:
     tags: ["v*"]
 permissions:
   contents: read
+defaults:
+  run:
+    shell: bash
 jobs:
   build:
     strategy:
       matrix:
-        include:
-          # The oldest image on offer, so that the binary runs on an older glibc.
-          - { runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { runner: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
-          - { runner: macos-latest, target: aarch64-apple-darwin }
-          - { runner: macos-latest, target: x86_64-apple-darwin }
-          - { runner: windows-latest, target: x86_64-pc-windows-msvc, suffix: .exe }
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-26, macos-26-intel, windows-2025, windows-11-arm]
     runs-on: ${{ matrix.runner }}
-    defaults:
-      run:
-        shell: bash
-    env:
-      TARGET: ${{ matrix.target }}
-      BINARY: target/${{ matrix.target }}/release/git-pith${{ matrix.suffix }}
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup target add "$TARGET"
-      - run: cargo build --release --locked --target "$TARGET"
-      - name: Make real commits with it
-        run: ./install.sh --demo --binary "$BINARY" | tee /dev/stderr | grep '3 checked, 0 skipped, 0 failed'
-      - name: Pack
-        run: |
-          name="git-pith-$GITHUB_REF_NAME-$TARGET"
-          mkdir "$name" dist
-          cp "$BINARY" install.sh README.md LICENSE-* "$name"
-          tar -czf "dist/$name.tar.gz" "$name"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/checkout@v7
+      - name: The tag names the version in Cargo.toml
+        run: grep -qxF "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
+      - uses: actions/setup-python@v7
         with:
-          name: ${{ matrix.target }}
-          path: dist/*
-  publish:
+          python-version: "3.13"
+      - run: python packaging/build
+      - name: Make real commits with the binary
+        env:
+          BINARY: target/dist/git-pith${{ runner.os == 'Windows' && '.exe' || '' }}
+        run: |
+          ./install.sh --demo --binary "$BINARY" | tee demo.log
+          grep -q '3 checked, 0 skipped, 0 failed' demo.log
+      - uses: actions/upload-artifact@v7
+        with:
+          name: ${{ matrix.runner }}
+          path: |
+            target/dist/*.whl
+            target/dist/*.tar.gz
+            target/dist/git-pith-*-*-*.tgz
+      # The launcher is the same on every platform, so one copy is enough.
+      - if: matrix.runner == 'ubuntu-24.04'
+        uses: actions/upload-artifact@v7
+        with:
+          name: launcher
+          path: target/dist/git-pith-[0-9]*.tgz
+
+  github:
     needs: build
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
-      - env:
+          path: packages
+      - working-directory: packages
+        env:
           GH_TOKEN: ${{ github.token }}
-          GH_REPO: ${{ github.repository }}
         run: |
-          sha256sum ./*.tar.gz >SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes ./*.tar.gz SHA256SUMS
+          sha256sum -- *.tar.gz >SHA256SUMS
+          ../packaging/source-digest >SOURCE_DIGEST
+          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes ./*.tar.gz SHA256SUMS SOURCE_DIGEST
+
+  pypi:
+    needs: build
+    runs-on: ubuntu-24.04
+    environment: release
+    permissions:
+      id-token: write
+    steps:
+      - uses: actions/download-artifact@v8
+        with:
+          merge-multiple: true
+      - run: mkdir dist && mv ./*.whl dist
+      - uses: pypa/gh-action-pypi-publish@release/v1
+
+  npm:
+    needs: build
+    runs-on: ubuntu-24.04
+    environment: release
+    permissions:
+      id-token: write
+    steps:
+      - uses: actions/download-artifact@v8
+        with:
+          merge-multiple: true
+      - uses: actions/setup-node@v7
+        with:
+          node-version: 24
+          registry-url: https://registry.npmjs.org
+      # The launcher goes last, so that nobody installs it before the binaries that it needs.
+      - env:
+          NODE_AUTH_TOKEN: ${{ secrets.NPM_TOKEN }}
+        run: |
+          for package in ./git-pith-*-*-*.tgz ./git-pith-[0-9]*.tgz; do
+            npm publish --provenance --access public "$package"
+          done
+
+  crate:
+    needs: build
+    runs-on: ubuntu-24.04
+    environment: release
+    steps:
+      - uses: actions/checkout@v7
+      - env:
+          CARGO_REGISTRY_TOKEN: ${{ secrets.CARGO_REGISTRY_TOKEN }}
+        run: cargo publish --locked

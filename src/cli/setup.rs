@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use crate::trail::style::FooterWhen;
+
 #[derive(Args)]
 pub struct InstallArgs {
     /// Also start this task
@@ -19,11 +21,11 @@ pub struct InstallArgs {
     #[arg(long)]
     pub global: bool,
     /// Set when commits get the footer (git config pith.footer)
-    #[arg(long, value_name = "WHEN", value_parser = ["task", "always", "never"])]
-    pub footer: Option<String>,
+    #[arg(long, value_name = "WHEN")]
+    pub footer: Option<FooterWhen>,
     /// For install.sh: as --footer, but only in a repository that was not set up before
-    #[arg(long, hide = true, value_name = "WHEN", value_parser = ["task", "always", "never"])]
-    pub first_footer: Option<String>,
+    #[arg(long, hide = true, value_name = "WHEN")]
+    pub first_footer: Option<FooterWhen>,
 }
 
 #[derive(Args)]

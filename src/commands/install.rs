@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::{Outcome, doctor, task};
 use crate::cli::InstallArgs;
-use crate::console;
+use crate::config::personal::FOOTER_KEY;
 use crate::git::program::Git;
 use crate::git::repo::Repo;
 use crate::install::folder::{self, Kind};
@@ -14,9 +14,9 @@ use crate::install::route::{self, Route};
 use crate::install::settings::{self, Scope};
 use crate::install::{self, Hook, Installed, global, local};
 use crate::trail::id;
+use crate::trail::style::FooterWhen;
 use crate::workspace::drafting;
-
-const FOOTER_KEY: &str = "pith.footer";
+use crate::{console, env};
 
 pub fn install(args: &InstallArgs) -> Result<Outcome> {
     if let Some(id) = &args.task {
@@ -28,22 +28,23 @@ pub fn install(args: &InstallArgs) -> Result<Outcome> {
         Some(Repo::open()?)
     };
     let hooks = wanted_hooks(args, repo.as_ref())?;
-    let footer = args
-        .footer
-        .clone()
-        .or_else(|| first_footer(args, repo.as_ref()?));
+    let footer = args.footer.or_else(|| first_footer(args, repo.as_ref()?));
     let (installed, scope) = match &repo {
         Some(repo) if !args.global => (install::in_repository(repo, &hooks)?, Scope::Local),
         _ => (global::install(&hooks)?, Scope::Global),
     };
     let mut lines = describe(&installed);
-    if let Some(when) = footer {
-        settings::set(&Git::default(), scope, FOOTER_KEY, &when)?;
+    if let Some(when) = footer.map(FooterWhen::name) {
+        settings::set(&Git::default(), scope, FOOTER_KEY, when)?;
         lines.push(format!("Set git config {FOOTER_KEY} to {when}."));
     }
     finish(print(&lines, &installed.warnings))?;
     if let (Some(id), Some(repo)) = (&args.task, &repo) {
         finish(task::start(repo, id).map(drop))?;
+    }
+    // As a step of every `npm install`, it has said enough.
+    if env::NPM_LIFECYCLE_EVENT.get().as_deref() == Some("prepare") {
+        return Ok(Outcome::Fine);
     }
     finish(print_next_steps())
 }
@@ -67,8 +68,8 @@ fn wanted_hooks(args: &InstallArgs, repo: Option<&Repo>) -> Result<Vec<Hook>> {
 }
 
 /// A repository that was set up before keeps the footer that it had.
-fn first_footer(args: &InstallArgs, repo: &Repo) -> Option<String> {
-    let when = args.first_footer.clone()?;
+fn first_footer(args: &InstallArgs, repo: &Repo) -> Option<FooterWhen> {
+    let when = args.first_footer?;
     let is_first = repo.config.get(FOOTER_KEY).is_none() && !local::was_set_up(repo);
     is_first.then_some(when)
 }

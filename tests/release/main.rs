@@ -5,5 +5,6 @@ mod interface;
 mod kept;
 mod stored;
 mod stubs;
+mod stubs_2;
 #[path = "../support/mod.rs"]
 mod support;

@@ -3,7 +3,7 @@
 use crate::support::{BINARY, ROOT, Repo};
 
 /// Writes one kind of released stub into a folder.
-fn put_stubs(repo: &Repo, kind: &str, folder: &str) {
+pub fn put_stubs(repo: &Repo, kind: &str, folder: &str) {
     for entry in std::fs::read_dir(format!("{ROOT}/tests/release/stubs/{kind}")).unwrap() {
         let entry = entry.unwrap();
         let script = std::fs::read_to_string(entry.path())
@@ -17,7 +17,7 @@ fn put_stubs(repo: &Repo, kind: &str, folder: &str) {
     }
 }
 
-fn started() -> Repo {
+pub fn started() -> Repo {
     let repo = Repo::new().env("PITH_TASK_ID", "T-1");
     repo.commit("chore: start").ok();
     repo
@@ -44,7 +44,7 @@ fn assert_checks_nothing(repo: &Repo) {
 
 /// The stubs work as they are, and after a newer `install`, and a newer `uninstall` removes them.
 #[track_caller]
-fn assert_lifetime(set_up: impl Fn() -> Repo, flags: &[&str], after_uninstall: impl Fn(&Repo)) {
+pub fn assert_lifetime(set_up: impl Fn() -> Repo, flags: &[&str], after_uninstall: impl Fn(&Repo)) {
     for installs_again in [false, true] {
         let repo = set_up();
         if installs_again {

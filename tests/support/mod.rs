@@ -4,7 +4,6 @@
 use std::ffi::OsString;
 use std::fs;
 use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
@@ -78,7 +77,7 @@ impl Repo {
             .prefix("pith test")
             .tempdir()
             .unwrap();
-        let dir = home.path().canonicalize().unwrap().join("repo");
+        let dir = dunce::canonicalize(home.path()).unwrap().join("repo");
         fs::create_dir(&dir).unwrap();
         let config = "[user]\nname = Tess\nemail = tess@example.com\n[init]\ndefaultBranch = main\n\
                       [protocol \"file\"]\nallow = always\n[maintenance]\nauto = false\n[advice]\nwaitingForEditor = false\n";
@@ -106,7 +105,7 @@ impl Repo {
     }
 
     pub fn home(&self) -> PathBuf {
-        self.home.path().canonicalize().unwrap()
+        dunce::canonicalize(self.home.path()).unwrap()
     }
 
     /// The same environment in another folder, named from this one.
@@ -124,15 +123,20 @@ impl Repo {
     }
 
     pub fn command(&self, program: &str) -> Command {
-        let path = format!(
-            "{}:{}",
-            Path::new(BINARY).parent().unwrap().display(),
-            std::env::var("PATH").unwrap()
-        );
+        let inherited = std::env::var_os("PATH").unwrap();
+        let ours = Path::new(BINARY).parent().unwrap().to_owned();
+        let path =
+            std::env::join_paths([ours].into_iter().chain(std::env::split_paths(&inherited)))
+                .unwrap();
+        // Programs on Windows cannot start without these.
+        let system =
+            ["SYSTEMROOT", "TEMP", "PATHEXT"].map(|name| Some((name, std::env::var_os(name)?)));
         let mut command = Command::new(program);
         command
             .current_dir(&self.dir)
             .env_clear()
+            .envs(system.into_iter().flatten())
+            .env("USERPROFILE", self.home())
             .env("PATH", path)
             .env("HOME", self.home())
             .env("GIT_CONFIG_NOSYSTEM", "1");
@@ -192,7 +196,12 @@ impl Repo {
         // Copied by a child: a file that this process wrote may still be open in another test's fork, and could not run.
         self.run("cp", &[&format!("{path}.text"), path], "").ok();
         fs::remove_file(self.dir.join(format!("{path}.text"))).unwrap();
-        fs::set_permissions(self.dir.join(path), fs::Permissions::from_mode(0o755)).unwrap();
+        #[cfg(unix)]
+        fs::set_permissions(
+            self.dir.join(path),
+            std::os::unix::fs::PermissionsExt::from_mode(0o755),
+        )
+        .unwrap();
     }
 
     #[track_caller]

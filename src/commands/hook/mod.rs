@@ -13,7 +13,7 @@ use anyhow::Result;
 
 use super::Outcome;
 use crate::git::repo::Repo;
-use crate::install::Hook;
+use crate::install::{Hook, lfs};
 use crate::{console, env};
 
 pub fn run(hook: Hook, args: &[OsString]) -> Result<Outcome> {
@@ -25,6 +25,9 @@ pub fn run(hook: Hook, args: &[OsString]) -> Result<Outcome> {
         Hook::PrepareCommitMsg => {
             never_fail(|| {
                 let repo = Repo::open()?;
+                if let Some(warning) = lfs::repair_released_hook(&repo) {
+                    console::warn(&warning);
+                }
                 prepare::run(
                     &repo,
                     &message_path(&repo, args),

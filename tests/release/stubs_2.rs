@@ -1,0 +1,60 @@
+//! Hook stubs of format 2. The files in `stubs/format-2` are as `install` writes them, with `BINARY` for its path.
+
+use crate::stubs::{assert_lifetime, put_stubs, started};
+use crate::support::{BINARY, Repo};
+
+fn with_stubs(kind: &str, folder: &str) -> Repo {
+    let repo = started();
+    put_stubs(&repo, &format!("format-2/{kind}"), folder);
+    repo.config("core.hooksPath", folder);
+    repo.config("pith.binary", BINARY);
+    repo
+}
+
+#[test]
+fn private_stubs_and_an_earlier_hook() {
+    let set_up = || {
+        let repo = with_stubs("private", ".git/hooks");
+        repo.write_script(".git/hooks.before-pith/commit-msg", "echo mine >>.git/ran");
+        repo
+    };
+    assert_lifetime(set_up, &[], |repo| {
+        assert_eq!(repo.read(".git/ran"), "mine\n".repeat(4));
+        assert!(!repo.exists(".git/hooks/pre-push"));
+    });
+}
+
+#[test]
+fn tracked_stubs() {
+    assert_lifetime(
+        || with_stubs("tracked", ".githooks"),
+        &[],
+        |repo| {
+            assert!(!repo.exists(".githooks/commit-msg"));
+        },
+    );
+}
+
+#[test]
+fn global_stubs() {
+    let set_up = || {
+        let repo = started();
+        put_stubs(&repo, "format-2/global", "../.config/git/pith-hooks");
+        repo.sh("git config --global core.hooksPath '~/.config/git/pith-hooks'");
+        repo.write_script(".git/hooks/post-commit", "echo own >>.git/ran");
+        repo
+    };
+    assert_lifetime(set_up, &["--global"], |repo| {
+        assert_eq!(repo.read(".git/ran"), "own\n".repeat(3));
+    });
+}
+
+/// Hooks in git's config run the binary with this flag.
+#[test]
+fn the_command_of_a_config_hook() {
+    let repo = started();
+    repo.write("message", "Bad\n");
+    repo.pith(&["hook", "--from-config", "commit-msg", "message"])
+        .exits(1)
+        .says("type-empty");
+}
