@@ -10,9 +10,6 @@ use super::cleanup::{self, Cleanup, Mode};
 use super::scan::Scan;
 use super::trailers::TASK_KEY;
 
-/// What follows the comment marker in each comment of ours.
-const GUTTER: &str = " pith|";
-
 #[derive(Clone, Debug)]
 pub struct Buffer {
     pub raw: Vec<u8>,
@@ -27,7 +24,7 @@ impl Buffer {
     pub fn plain(text: &str) -> Self {
         let cleanup = Cleanup {
             mode: Mode::Whitespace,
-            marker: "#".into(),
+            marker: cleanup::DEFAULT_MARKER.into(),
             cuts: false,
         };
         Self::new(text.into(), cleanup, Charset::Utf8)
@@ -35,14 +32,12 @@ impl Buffer {
 
     /// Git misses a scissors line that an editor has saved with CRLF, and would commit the diff under it.
     pub fn new(mut raw: Vec<u8>, cleanup: Cleanup, charset: Charset) -> Self {
-        let start = cleanup.above_scissors(&raw).len();
-        let ending = cleanup::lines(&raw[start..])
-            .next()
-            .map(|line| start + cleanup::trim_end(line).len()..start + line.len());
-        if let Some(ending) = ending {
-            raw.splice(ending, [b'\n']);
-        }
-        Self {
+        let scissors = cleanup.above_scissors(&raw).len();
+if let Some(line) = cleanup::lines(&raw[scissors..]).next() {
+    let line_break = scissors + cleanup::trim_end(line).len()..scissors + line.len();
+    raw.splice(line_break, [b'\n']);
+}
+Self {
             raw,
             cleanup,
             charset,
@@ -59,6 +54,7 @@ impl Buffer {
         self.decode(&self.stored()).into_owned()
     }
 
+    /// In bytes. Git stores each stray byte of a UTF-8 message as two.
     pub fn stored_size(&self) -> usize {
         if self.charset == Charset::Utf8 {
             self.stored_text().len()
@@ -80,13 +76,16 @@ impl Buffer {
     pub fn content(&self) -> impl Iterator<Item = (Range<usize>, Cow<'_, str>)> {
         let mut end = 0;
         cleanup::lines(self.cleanup.above_scissors(&self.raw)).filter_map(move |line| {
-            end += line.len();
-            (!self.cleanup.drops(line))
-                .then(|| (end - line.len()..end, self.decode(cleanup::trim_end(line))))
-        })
-    }
+            let span = end..end + line.len();
+end = span.end;
+if self.cleanup.drops(line) {
+    return None;
+}
+Some((span, self.decode(cleanup::trim_end(line))))
+})
+}
 
-    /// The first line that git keeps.
+/// The first line that git keeps.
     pub fn header(&self) -> Cow<'_, str> {
         self.content()
             .map(|(_, line)| line)
@@ -100,18 +99,15 @@ impl Buffer {
 
     /// Puts `text` in the place of a range of whole lines.
     pub fn splice(&mut self, lines: Range<usize>, text: &str) {
-        let needs_break = lines.start > 0 && self.raw[lines.start - 1] != b'\n';
-        let bytes = self.charset.encode_lossy(text);
-        self.raw.splice(
-            lines,
-            needs_break
-                .then_some(b'\n')
-                .into_iter()
-                .chain(bytes.iter().copied()),
-        );
-    }
+        let mut bytes = self.charset.encode_lossy(text).into_owned();
+let follows_unfinished_line = lines.start > 0 && self.raw[lines.start - 1] != b'\n';
+if follows_unfinished_line {
+    bytes.insert(0, b'\n');
+}
+self.raw.splice(lines, bytes);
+}
 
-    /// Drops lines, which come in order. A paragraph that goes whole takes the blank line above it along.
+/// Drops lines, which come in order. A paragraph that goes whole takes the blank line above it along.
     pub fn remove(&mut self, lines: impl IntoIterator<Item = Range<usize>>) {
         let mut kept = Vec::with_capacity(self.raw.len());
         let mut copied = 0;
@@ -121,14 +117,11 @@ impl Buffer {
             let ends_paragraph = cleanup::lines(&self.raw[copied..])
                 .next()
                 .is_none_or(|next| cleanup::trim_end(next).is_empty());
-            if let Some(blank) = [&b"\n\n"[..], b"\n\r\n"]
-                .iter()
-                .find(|blank| ends_paragraph && kept.ends_with(blank))
-            {
-                kept.truncate(kept.len() + 1 - blank.len());
-            }
-        }
-        kept.extend_from_slice(&self.raw[copied..]);
+            if ends_paragraph {
+drop_last_blank_line(&mut kept);
+}
+}
+kept.extend_from_slice(&self.raw[copied..]);
         self.raw = kept;
     }
 
@@ -186,7 +179,8 @@ impl Buffer {
             .flat_map(|line| [line, "\n"])
             .collect();
         let text = format!("{}{text}\n", if has_subject { "" } else { "\n" });
-        self.set_text(&self.charset.encode_lossy(&text).into_owned());
+        let bytes = self.charset.encode_lossy(&text);
+self.set_text(&bytes);
         if !added.is_empty() {
             self.add_trailers(&added);
         }
@@ -207,74 +201,65 @@ impl Buffer {
     /// Adds lines to the message's trailers.
     pub fn add_trailers(&mut self, lines: &str) {
         let scan = self.scan();
-        let (at, gap) = scan.block.map_or((scan.end, "\n"), |block| (block.end, ""));
-        self.splice(at..at, &format!("{gap}{lines}"));
+        match scan.block {
+    Some(block) => self.splice(block.end..block.end, lines),
+    None => self.splice(scan.end..scan.end, &format!("\n{lines}")),
+}
+}
+}
+
+/// Takes away a blank line at the end, in either kind of line break.
+fn drop_last_blank_line(bytes: &mut Vec<u8>) {
+    if bytes.ends_with(b"\n\n") {
+        bytes.pop();
+    } else if bytes.ends_with(b"\n\r\n") {
+        bytes.truncate(bytes.len() - "\r\n".len());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn in_editor(text: &str) -> Buffer {
+        let mut buffer = Buffer::plain(text);
+        (buffer.cleanup.mode, buffer.cleanup.cuts) = (Mode::Strip, true);
+        buffer
     }
 
-    /// Adds comments under the message, where git is sure to drop them; failing that, nowhere.
-    /// `commit-msg` cannot be relied on for that, since `--no-verify` skips it.
-    pub fn add_comments(&mut self, comments: &[String]) {
-        let marker = &self.cleanup.marker;
-        let block: String = comments
-            .iter()
-            .map(|line| format!("{}\n", format!("{marker}{GUTTER} {line}").trim_end()))
-            .collect();
-        let above = self.cleanup.above_scissors(&self.raw);
-        let is_cut = self.cleanup.cuts && above.len() < self.raw.len();
-        // Under `--cleanup=scissors`, which strips nothing else, git puts no comment just above the scissors.
-        let only_cuts = is_cut
-            && !cleanup::lines(above)
-                .next_back()
-                .is_some_and(|line| self.cleanup.is_comment(line));
-        if self.cleanup.mode == Mode::Strip && !only_cuts {
-            let text_end = self
-                .content()
-                .filter(|(_, line)| !line.is_empty())
-                .last()
-                .map_or(0, |(line, _)| line.end);
-            let has_gap = self.raw[text_end..].starts_with(b"\n");
-            let at = text_end + usize::from(has_gap);
-            self.splice(
-                at..at,
-                &format!(
-                    "{}{block}{marker}{GUTTER}\n",
-                    if has_gap { "" } else { "\n" }
-                ),
-            );
-        } else if is_cut {
-            // The scissors line and git's two lines about it stay together.
-            let at = above.len()
-                + cleanup::lines(&self.raw[above.len()..])
-                    .take(3)
-                    .map(<[u8]>::len)
-                    .sum::<usize>();
-            self.splice(at..at, &block);
+    #[test]
+    fn the_header_is_the_first_line_that_git_keeps() {
+        assert_eq!(in_editor("# note\n\nfix: a \nbody\n").header(), "fix: a");
+    }
+
+    #[test]
+    fn a_new_header_leaves_the_other_bytes_alone() {
+        let mut buffer = Buffer::plain("");
+        buffer.raw = b"Fix:a\ncaf\xe9\r\n".to_vec();
+        buffer.set_header("fix: a", true);
+        assert_eq!(buffer.raw, b"fix: a\n\ncaf\xe9\r\n");
+    }
+
+    #[test]
+    fn a_paragraph_that_goes_whole_takes_its_blank_line() {
+        let mut buffer = Buffer::plain("a\n\nb\n\nc\nd\n");
+        buffer.remove([3..5, 6..8]);
+        assert_eq!(buffer.raw, b"a\n\nd\n");
+    }
+
+    #[test]
+    fn new_text_keeps_gits_comments_and_escapes_its_own() {
+        let mut buffer = in_editor("old\n# status\n");
+        buffer.set_text(b"fix: a\n#12\n");
+        assert_eq!(buffer.raw, b"fix: a\n #12\n\n# status\n");
+    }
+
+    #[test]
+    fn trailers_join_the_last_ones_or_start_a_paragraph() {
+        for (before, after) in [("fix: a", "fix: a\n\nB: 2\n"), ("fix: a\n\nA: 1\n", "fix: a\n\nA: 1\nB: 2\n")] {
+            let mut buffer = Buffer::plain(before);
+            buffer.add_trailers("B: 2\n");
+            assert_eq!(buffer.stored_text(), after);
         }
-    }
-
-    /// Takes out what `add_comments` put in. Where git keeps comments we added none, so a line that
-    /// looks like one of ours is the author's.
-    pub fn remove_comments(&mut self) {
-        if self.cleanup.mode == Mode::Strip {
-            self.remove_lines_with_gutter();
-        }
-    }
-
-    /// As `remove_comments`, for text that an editor once held, whatever git does with it now.
-    pub fn remove_lines_with_gutter(&mut self) {
-        let start = format!("{}{GUTTER}", self.cleanup.marker);
-        if memchr::memmem::find(&self.raw, start.as_bytes()).is_some() {
-            self.retain_lines(|_, line| !line.starts_with(start.as_bytes()));
-        }
-    }
-
-    /// Whether the file holds the help and the status that git writes for an editor.
-    pub fn has_gits_comments(&self) -> bool {
-        self.cleanup.has_status_block(&self.raw)
-    }
-
-    /// Whether git will store a scissors line, and with it the diff below.
-    pub fn stores_scissors(&self) -> bool {
-        !self.cleanup.cuts && self.cleanup.above_scissors(&self.raw).len() < self.raw.len()
     }
 }

@@ -1,6 +1,7 @@
 //! What git does to a message between the last hook and the commit.
 
 const SCISSORS: &[u8] = b" ------------------------ >8 ------------------------";
+pub const DEFAULT_MARKER: &str = "#";
 /// With `core.commentChar=auto`, git takes the first of these that starts no line.
 const AUTO_MARKERS: &[u8] = b"#;@!$%^&|:";
 
@@ -40,21 +41,26 @@ pub struct Settings {
     pub verbose: bool,
 }
 
+impl Settings {
+    /// The comment marker that git uses for this file.
+    fn marker_in(&self, raw: &[u8]) -> String {
+        let configured = match &self.older_marker {
+            Some(older) if wrote_status(older, raw) => Some(older),
+            _ => self.marker.as_ref(),
+        };
+        match configured {
+            Some(marker) if marker.eq_ignore_ascii_case("auto") => auto_marker(raw),
+            Some(marker) if !marker.is_empty() => marker.clone(),
+            _ => DEFAULT_MARKER.to_owned(),
+        }
+    }
+}
+
 impl Cleanup {
     /// How git will treat `raw`. Hooks cannot see flags, so the file's own shape is evidence too.
     pub fn infer(settings: &Settings, editor: Editor, raw: &[u8]) -> Self {
-        let older = settings
-            .older_marker
-            .as_deref()
-            .filter(|older| wrote_status(older, raw));
-        let marker = match older.or(settings.marker.as_deref()) {
-            Some(auto) if auto.eq_ignore_ascii_case("auto") => auto_marker(raw),
-            marker => marker
-                .filter(|marker| !marker.is_empty())
-                .unwrap_or("#")
-                .to_owned(),
-        };
-        let mut cleanup = Self {
+        let marker = settings.marker_in(raw);
+let mut cleanup = Self {
             mode: Mode::Whitespace,
             marker,
             cuts: false,
@@ -86,21 +92,23 @@ impl Cleanup {
             return kept.to_vec();
         }
         let mut stored = Vec::with_capacity(kept.len() + 1);
-        let mut gap = false;
-        for line in lines(kept).filter(|line| !self.drops(line)).map(trim_end) {
-            if !line.is_empty() {
-                if gap && !stored.is_empty() {
-                    stored.push(b'\n');
-                }
-                stored.extend_from_slice(line);
-                stored.push(b'\n');
-            }
-            gap = line.is_empty();
-        }
-        stored
+        let mut follows_blank_line = false;
+for line in lines(kept).filter(|line| !self.drops(line)).map(trim_end) {
+    if line.is_empty() {
+        follows_blank_line = true;
+        continue;
     }
+    if follows_blank_line && !stored.is_empty() {
+        stored.push(b'\n');
+    }
+    stored.extend_from_slice(line);
+    stored.push(b'\n');
+    follows_blank_line = false;
+}
+stored
+}
 
-    pub fn is_comment(&self, line: &[u8]) -> bool {
+pub fn is_comment(&self, line: &[u8]) -> bool {
         line.starts_with(self.marker.as_bytes())
     }
 
@@ -108,42 +116,41 @@ impl Cleanup {
         self.mode == Mode::Strip && self.is_comment(line)
     }
 
-    pub fn is_scissors(&self, line: &[u8]) -> bool {
+    fn is_scissors(&self, line: &[u8]) -> bool {
         line.strip_prefix(self.marker.as_bytes())
             .is_some_and(|rest| trim_end(rest) == SCISSORS)
     }
 
-    pub fn above_scissors<'a>(&self, raw: &'a [u8]) -> &'a [u8] {
-        let mut starts = memchr::memmem::find_iter(raw, SCISSORS)
-            .filter_map(|at| at.checked_sub(self.marker.len()));
-        let is_line = |start: &usize| {
-            (*start == 0 || raw[start - 1] == b'\n')
-                && lines(&raw[*start..])
-                    .next()
-                    .is_some_and(|line| self.is_scissors(line))
-        };
-        &raw[..starts.find(is_line).unwrap_or(raw.len())]
+    /// All of `raw` where it has no scissors line.
+pub fn above_scissors<'a>(&self, raw: &'a [u8]) -> &'a [u8] {
+    for found in memchr::memmem::find_iter(raw, SCISSORS) {
+        let Some(start) = found.checked_sub(self.marker.len()) else { continue };
+        let starts_line = start == 0 || raw[start - 1] == b'\n';
+        if starts_line && lines(&raw[start..]).next().is_some_and(|line| self.is_scissors(line)) {
+            return &raw[..start];
+        }
     }
+    raw
+}
 
-    /// Whether `raw` ends in the help and status that git writes for an editor. In every language
+/// Whether `raw` ends in the help and status that git writes for an editor. In every language
     /// that block has an empty comment line, and quotes the marker or lists files after a tab.
     pub fn has_status_block(&self, raw: &[u8]) -> bool {
         let marker = self.marker.as_bytes();
         let above = self.above_scissors(raw);
-        let (before, after) = (lines(above).rev(), lines(&raw[above.len()..]));
-        let comments = before
-            .map_while(|line| line.strip_prefix(marker))
-            .chain(after.map_while(|line| line.strip_prefix(marker)));
-        let quoted = [b"'", marker, b"'"].concat();
-        let (mut has_empty, mut has_sign) = (false, false);
-        for comment in comments {
-            has_empty |= trim_end(comment).is_empty();
-            has_sign |= comment.starts_with(b"\t") || (!has_sign && contains(comment, &quoted));
-        }
-        has_empty && has_sign
-    }
+        // With `--verbose` or `--cleanup=scissors`, the block stands on either side of the scissors.
+let before = lines(above).rev().map_while(|line| line.strip_prefix(marker));
+let after = lines(&raw[above.len()..]).map_while(|line| line.strip_prefix(marker));
+let quoted_marker = [b"'", marker, b"'"].concat();
+let (mut has_empty_comment, mut has_help_or_file) = (false, false);
+for comment in before.chain(after) {
+    has_empty_comment |= trim_end(comment).is_empty();
+    has_help_or_file = has_help_or_file || comment.starts_with(b"\t") || contains(comment, &quoted_marker);
+}
+has_empty_comment && has_help_or_file
+}
 
-    /// `--cleanup=whitespace` and `--cleanup=verbatim` show only in git's help text.
+/// `--cleanup=whitespace` and `--cleanup=verbatim` show only in git's help text.
     fn says_comments_stay(&self, raw: &[u8]) -> bool {
         let phrase = format!("'{}' will be kept", self.marker);
         contains(self.above_scissors(raw), phrase.as_bytes())
@@ -161,13 +168,10 @@ fn wrote_status(marker: &str, raw: &[u8]) -> bool {
 
 /// Git's own comments end the file, so they show which marker it chose.
 fn auto_marker(raw: &[u8]) -> String {
-    let starts_a_line = |marker: u8| lines(raw).any(|line| line[0] == marker);
-    let starts_status = |marker: u8| wrote_status(&char::from(marker).to_string(), raw);
-    let markers = || AUTO_MARKERS.iter().copied();
-    let marker = markers()
-        .find(|marker| starts_status(*marker))
-        .or_else(|| markers().find(|marker| !starts_a_line(*marker)));
-    char::from(marker.unwrap_or(b'#')).to_string()
+    let markers = || AUTO_MARKERS.iter().map(|marker| char::from(*marker).to_string());
+let is_unused = |marker: &String| !lines(raw).any(|line| line.starts_with(marker.as_bytes()));
+let chosen = markers().find(|marker| wrote_status(marker, raw)).or_else(|| markers().find(is_unused));
+chosen.unwrap_or_else(|| DEFAULT_MARKER.to_owned())
 }
 
 /// Lines with their line breaks.
@@ -177,12 +181,49 @@ pub fn lines(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
 
 /// Git's white space is these four bytes, in any locale.
 pub fn trim_end(line: &[u8]) -> &[u8] {
-    &line[..line
-        .iter()
-        .rposition(|byte| !b" \t\r\n".contains(byte))
-        .map_or(0, |last| last + 1)]
+    let last_text = line.iter().rposition(|byte| !b" \t\r\n".contains(byte));
+&line[..last_text.map_or(0, |last| last + 1)]
 }
 
 fn contains(line: &[u8], part: &[u8]) -> bool {
     memchr::memmem::find(line, part).is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const STATUS: &str = "# Lines starting with '#' will be ignored.\n#\n";
+
+    fn stored(raw: &str, settings: &Settings, editor: Editor) -> String {
+        String::from_utf8(Cleanup::infer(settings, editor, raw.as_bytes()).apply(raw.as_bytes())).unwrap()
+    }
+
+    #[test]
+    fn an_editor_strips_comments_and_a_flag_keeps_them() {
+        let raw = "\nfix: a \n\n\n#12\n";
+        assert_eq!(stored(raw, &Settings::default(), Editor::Opens), "fix: a\n");
+        assert_eq!(stored(raw, &Settings::default(), Editor::SkippedOrColon), "fix: a\n\n#12\n");
+    }
+
+    #[test]
+    fn gits_status_shows_that_the_colon_is_an_editor() {
+        let raw = format!("fix: a\n{STATUS}");
+        assert_eq!(stored(&raw, &Settings::default(), Editor::SkippedOrColon), "fix: a\n");
+        assert_eq!(stored(&raw, &Settings::default(), Editor::Skipped), raw);
+    }
+
+    #[test]
+    fn the_automatic_marker_is_the_one_of_gits_status() {
+        let settings = Settings { marker: Some("auto".into()), ..Settings::default() };
+        let raw = format!("fix: a\n#12\n{}", STATUS.replace('#', ";"));
+        assert_eq!(stored(&raw, &settings, Editor::Opens), "fix: a\n#12\n");
+    }
+
+    #[test]
+    fn only_a_whole_scissors_line_cuts() {
+        let scissors = format!("#{}", str::from_utf8(SCISSORS).unwrap());
+        let raw = format!("see {scissors}\n{scissors}\ndiff\n");
+        assert_eq!(stored(&raw, &Settings::default(), Editor::Opens), format!("see {scissors}\n"));
+    }
 }

@@ -40,15 +40,11 @@ impl<'a> Header<'a> {
         let type_end = type_end(line);
         let scope_span = scope(line, type_end)?;
         let prefix_end = scope_span.as_ref().map_or(type_end, |span| span.end + 1);
-        let (breaking, subject_start) =
-            separator(line, prefix_end).map_err(|malformed| match malformed.at {
-                0 => Malformed {
-                    at: 0,
-                    expected: Expected::Type,
-                },
-                _ => malformed,
-            })?;
-        Ok(Self {
+        let (breaking, subject_start) = match separator(line, prefix_end) {
+    Err(Malformed { at: 0, .. }) => return Err(Malformed { at: 0, expected: Expected::Type }),
+    other => other?,
+};
+Ok(Self {
             line,
             type_span: 0..type_end,
             scope_span,
@@ -87,34 +83,27 @@ pub fn join(kind: &str, scope: &str, breaking: bool, subject: &str) -> String {
     }
 }
 
-// type = *(LETTER / DIGIT / "_"), in any script
+/// A type has letters, digits and `_`, in any script.
 fn type_end(line: &str) -> usize {
     line.find(|c: char| !c.is_alphanumeric() && c != '_')
         .unwrap_or(line.len())
 }
 
-// scope = "(" *CHAR ")", up to the first ")" that a separator follows
+/// The scope ends at the first `)` that a separator follows, so it may hold parentheses itself.
 fn scope(line: &str, start: usize) -> Result<Option<Range<usize>>, Malformed> {
-    if !line[start..].starts_with('(') {
+    let rest = &line[start..];
+    if !rest.starts_with('(') {
         return Ok(None);
     }
-    let mut closers = line[start..]
-        .match_indices(')')
-        .map(|(offset, _)| start + offset);
-    let end = closers
-        .clone()
-        .find(|end| separator(line, end + 1).is_ok())
-        .or_else(|| closers.next());
-    let unclosed = || Malformed {
-        at: line[start..]
-            .find([':', ' '])
-            .map_or(line.len(), |offset| start + offset),
-        expected: Expected::ClosingParenthesis,
-    };
-    end.map(|end| Some(start + 1..end)).ok_or_else(unclosed)
+    let closers = || rest.match_indices(')').map(|(offset, _)| start + offset);
+    let before_separator = closers().find(|end| separator(line, end + 1).is_ok());
+    match before_separator.or_else(|| closers().next()) {
+        Some(end) => Ok(Some(start + 1..end)),
+        None => Err(Malformed { at: start + rest.find([':', ' ']).unwrap_or(rest.len()), expected: Expected::ClosingParenthesis }),
+    }
 }
 
-// separator = ["!"] ":" SP
+/// Reads `: ` or `!: `. Returns whether it has the `!`, and where the description starts.
 fn separator(line: &str, start: usize) -> Result<(bool, usize), Malformed> {
     let breaking = line[start..].starts_with('!');
     let colon = start + usize::from(breaking);
@@ -128,5 +117,29 @@ fn separator(line: &str, start: usize) -> Result<(bool, usize), Malformed> {
             at: colon,
             expected: Expected::Colon,
         }),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_header_is_split_into_its_parts() {
+        let header = Header::parse("fix(a(b))!: keep (x): y").unwrap();
+        assert_eq!((header.kind(), header.scope(), header.subject()), ("fix", "a(b)", "keep (x): y"));
+        assert_eq!(join(header.kind(), header.scope(), header.breaking, header.subject()), header.line);
+    }
+
+    #[test]
+    fn a_malformed_header_says_what_is_missing_and_where() {
+        for (line, at, expected) in [
+            ("#12 junk", 0, Expected::Type),
+            ("fix retry", 3, Expected::Colon),
+            ("fix:retry", 4, Expected::Space),
+            ("fix(api: retry", 7, Expected::ClosingParenthesis),
+        ] {
+            assert_eq!(Header::parse(line), Err(Malformed { at, expected }), "{line}");
+        }
     }
 }

@@ -3,6 +3,7 @@
 pub mod buffer;
 pub mod charset;
 pub mod cleanup;
+mod comments;
 pub mod commit_type;
 pub mod header;
 pub mod scan;

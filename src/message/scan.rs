@@ -55,7 +55,7 @@ pub struct Scan {
 
 impl Scan {
     pub fn of_text(text: &str, task_key: &str) -> Self {
-        Self::of(trailers::lines(text), "#", task_key)
+        Self::of(trailers::lines(text), cleanup::DEFAULT_MARKER, task_key)
     }
 
     pub fn of<S: AsRef<str>>(

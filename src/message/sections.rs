@@ -63,35 +63,62 @@ pub fn normalize(stored: &str) -> std::borrow::Cow<'_, str> {
     }
 }
 
-// footer = token (":" 1*WSP / 1*WSP "#") 1*CHAR
+const BREAKING: &str = "BREAKING CHANGE:";
+
+/// Whether commitlint starts the footer at this line: `Key: value`, `Closes #12` or a breaking change.
 pub fn starts_footer(line: &str) -> bool {
-    let token_end = line
-        .bytes()
-        .take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte))
-        .count();
-    let rest = &line[token_end..];
-    let has_value = match rest.strip_prefix(':') {
-        Some(value) => value.starts_with(char::is_whitespace) && value.chars().nth(1).is_some(),
-        None => {
-            rest.starts_with(char::is_whitespace)
-                && rest
-                    .trim_start()
-                    .strip_prefix('#')
-                    .is_some_and(|issue| !issue.is_empty())
-        }
-    };
-    let note = line
-        .strip_prefix("* ")
-        .map_or(line, str::trim_start)
-        .get(..BREAKING.len());
-    (token_end > 0 && has_value)
-        || note.is_some_and(|note| note.replace('-', " ").eq_ignore_ascii_case(BREAKING))
+    has_key_and_value(line) || starts_like_breaking_note(line)
 }
 
-const BREAKING: &str = "BREAKING CHANGE:";
+fn has_key_and_value(line: &str) -> bool {
+    let rest = line.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-');
+    if rest.len() == line.len() {
+        return false;
+    }
+    if let Some(value) = rest.strip_prefix(':') {
+        return value.starts_with(char::is_whitespace) && value.chars().nth(1).is_some();
+    }
+    let issue = rest.trim_start().strip_prefix('#');
+    rest.starts_with(char::is_whitespace) && issue.is_some_and(|issue| !issue.is_empty())
+}
+
+/// commitlint takes the note in any letter case, and as an item of a list.
+fn starts_like_breaking_note(line: &str) -> bool {
+    let text = line.strip_prefix("* ").map_or(line, str::trim_start);
+    let start = text.get(..BREAKING.len()).unwrap_or_default();
+    start.eq_ignore_ascii_case(BREAKING) || start.eq_ignore_ascii_case("BREAKING-CHANGE:")
+}
 
 /// What follows `BREAKING CHANGE:` or `BREAKING-CHANGE:` at the start of a line.
 pub fn breaking_note(line: &str) -> Option<&str> {
     line.strip_prefix(BREAKING)
         .or_else(|| line.strip_prefix("BREAKING-CHANGE:"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_footer_starts_at_the_first_line_that_looks_like_one() {
+        let message = Message::parse("fix: a\n\nthe body\n\nCloses #1\nmore");
+        assert_eq!(&message.text[message.body.clone()], "the body");
+        assert_eq!(&message.text[message.footer.clone()], "Closes #1\nmore");
+    }
+
+    #[test]
+    fn a_footer_needs_a_value() {
+        assert!(["Refs: 1", "see #1", "* breaking-change: x"].into_iter().all(starts_footer));
+        assert!(!["Refs:", "Refs:1", "see #", "#1", "two words: x"].into_iter().any(starts_footer));
+    }
+
+    #[test]
+    fn columns_count_characters() {
+        assert_eq!(Message::parse("fix: a\né b").position("fix: a\né ".len()), (2, 3));
+    }
+
+    #[test]
+    fn windows_line_breaks_and_a_byte_order_mark_are_dropped() {
+        assert_eq!(normalize("\u{feff}fix: a\r\n\r\nb\r\n"), "fix: a\n\nb");
+    }
 }

@@ -27,6 +27,11 @@ const MERGED_REFS: &[&str] = &[
     "commits",
 ];
 
+/// No form of a merge's subject needs more words than this to be told.
+const MAX_FORM_WORDS: usize = 6;
+const FULL_ID_LENGTH: usize = 40;
+const SHORTEST_ID_LENGTH: usize = 4;
+
 pub fn of(header: &str) -> Wording {
     if ["fixup! ", "squash! ", "amend! "]
         .iter()
@@ -44,7 +49,7 @@ pub fn of(header: &str) -> Wording {
     }
 }
 
-// revert = ("Revert" / "Reapply") SP DQUOTE subject DQUOTE *(" (#" number ")")
+/// `Revert "…"` or `Reapply "…"`, and any `(#12)` that forges have added.
 fn is_revert(header: &str) -> bool {
     let quoted = header
         .strip_prefix("Revert \"")
@@ -54,34 +59,28 @@ fn is_revert(header: &str) -> bool {
         .is_some_and(|(_, after)| after.split_whitespace().all(is_reference))
 }
 
-// merge = "Merge " (kind SP quoted-names / url) [" (early part)"] [" of " url] [" into " branch] [" (#" number ")"]
+/// `Merge branch 'a' of URL into b (#12)`, with or without each part after the name.
 fn is_gits_merge(header: &str) -> bool {
-    let Some(rest) = header.strip_prefix("Merge ") else {
-        return false;
-    };
-    let names = rest
-        .split_once(" '")
-        .filter(|(kind, _)| MERGED_REFS.contains(kind));
-    let after_names = names
-        .and_then(|(_, names)| names.rsplit_once('\''))
-        .map(|(_, tail)| tail);
-    let after_url = || {
-        rest.split(' ')
-            .next()
-            .filter(|source| source.contains("://"))
-            .map(|url| &rest[url.len()..])
-    };
-    let Some(tail) = after_names.or_else(after_url) else {
-        return false;
-    };
-    let words: Vec<&str> = tail
-        .trim_start_matches(" (early part)")
-        .split_whitespace()
-        .take(6)
-        .collect();
-    words.chunks(2).all(|words| {
-        matches!(words, ["of" | "into", _]) || matches!(words, [last] if is_reference(last))
+    let Some(tail) = header.strip_prefix("Merge ").and_then(after_merged_source) else { return false };
+    let words = tail.trim_start_matches(" (early part)").split_whitespace();
+    let words: Vec<&str> = words.take(MAX_FORM_WORDS).collect();
+    words.chunks(2).all(|pair| match pair {
+        ["of" | "into", _] => true,
+        [last] => is_reference(last),
+        _ => false,
     })
+}
+
+/// What follows `branch 'a'`, `tags 'a' and 'b'` or a URL.
+fn after_merged_source(text: &str) -> Option<&str> {
+    if let Some((kind, names)) = text.split_once(" '")
+        && MERGED_REFS.contains(&kind)
+        && let Some((_, tail)) = names.rsplit_once('\'')
+    {
+        return Some(tail);
+    }
+    let source = text.split(' ').next()?;
+    source.contains("://").then(|| &text[source.len()..])
 }
 
 /// The subjects of `git subtree add`, `pull --squash` and `split --rejoin`.
@@ -109,10 +108,10 @@ fn is_subtrees(header: &str) -> bool {
 
 /// A full or abbreviated hash.
 fn is_commit_id(text: &str) -> bool {
-    text.len() >= 4 && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+    text.len() >= SHORTEST_ID_LENGTH && text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
-// version = ["v"] number "." number "." number [("-" / "+") 1*(ALPHA / DIGIT / "." / "-" / "+")]
+/// `1.2.3` or `v1.2.3`, with or without a suffix such as `-rc.1+build.5`.
 fn is_version(header: &str) -> bool {
     let version = header.strip_prefix('v').unwrap_or(header);
     if !version.starts_with(|c: char| c.is_ascii_digit()) {
@@ -175,8 +174,9 @@ fn is_forges_merge(header: &str) -> bool {
     if !header.starts_with(['M', 'A']) {
         return false;
     }
-    let is_id = |id: &str| id.len() >= 40 && id.bytes().all(|byte| byte.is_ascii_hexdigit());
-    match header.split(' ').take(7).collect::<Vec<_>>()[..] {
+    let is_id = |id: &str| id.len() >= FULL_ID_LENGTH && is_commit_id(id);
+    // One word more than any form has, so that a longer line matches none of fixed length.
+match header.split(' ').take(MAX_FORM_WORDS + 1).collect::<Vec<_>>()[..] {
         ["Merge", "pull", "request", title, ..] if title.starts_with('\'') => {
             header.contains("' (#")
         }
@@ -220,6 +220,16 @@ pub fn is_trailers_alone(text: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_merge_is_told_from_a_sentence_about_merging() {
+        for header in ["Merge branch 'a' of https://example.com/r into b", "Merge pull request #1 from a/b", "Merged PR 7: x"] {
+            assert_eq!(of(header), Wording::Merge, "{header}");
+        }
+        for header in ["Merge sort into the utils", "Merge branch 'a' at last", "Revert whatever"] {
+            assert_eq!(of(header), Wording::Authored, "{header}");
+        }
+    }
 
     #[test]
     fn a_bare_version_is_a_tools_wording() {

@@ -65,28 +65,8 @@ fn place(buffer: &mut Buffer, ids: &[String], snapshot: Option<String>) {
     {
         return;
     }
-    // An id that was written under `TASK-ID` stays there when the team moves to another key.
-    let under_default_key: HashSet<&str> = old
-        .ours
-        .iter()
-        .filter(|trailer| !trailer.has_team_key)
-        .map(|trailer| trailer.value.as_str())
-        .collect();
-    let mut lines = String::new();
-    for (key, value) in wanted {
-        let name = match key {
-            Key::Snapshot => SNAPSHOT_KEY,
-            Key::Task
-                if under_default_key.contains(value)
-                    && !buffer.task_key.eq_ignore_ascii_case(TASK_KEY) =>
-            {
-                TASK_KEY
-            }
-            Key::Task => &buffer.task_key,
-        };
-        lines += &format!("{name}: {value}\n");
-    }
-    buffer.remove(old.ours.iter().map(|trailer| trailer.line.clone()));
+    let lines = footer_lines(&wanted, &old, &buffer.task_key);
+buffer.remove(old.ours.iter().map(|trailer| trailer.line.clone()));
     if lines.is_empty() {
         return;
     }
@@ -99,6 +79,25 @@ fn place(buffer: &mut Buffer, ids: &[String], snapshot: Option<String>) {
         }
         _ => buffer.splice(scan.end..scan.end, &format!("\n{lines}")),
     }
+}
+
+fn footer_lines(wanted: &[(Key, &str)], old: &Scan, task_key: &str) -> String {
+    // An id that was written under `TASK-ID` stays there when the team moves to another key.
+    let mut under_default_key = HashSet::new();
+    if !task_key.eq_ignore_ascii_case(TASK_KEY) {
+        let trailers = old.ours.iter().filter(|trailer| !trailer.has_team_key);
+        under_default_key.extend(trailers.map(|trailer| trailer.value.as_str()));
+    }
+    let mut lines = String::new();
+    for (key, value) in wanted {
+        let name = match key {
+            Key::Snapshot => SNAPSHOT_KEY,
+            Key::Task if under_default_key.contains(value) => TASK_KEY,
+            Key::Task => task_key,
+        };
+        lines += &format!("{name}: {value}\n");
+    }
+    lines
 }
 
 /// To git, a list under `Changes:` is a trailer too, and so is the subject of a squashed commit.
@@ -176,4 +175,41 @@ pub fn completion(
         text::count(size - max_bytes, "byte")
     );
     Ok(String::from_utf8(buffer.raw)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn stamped(text: &str, snapshot: &str, max_bytes: usize) -> String {
+        let mut buffer = Buffer::plain(text);
+        let footer = Footer { ids: vec!["T-1".into()], snapshot: Some(Snapshot::verbatim(snapshot)) };
+        footer.stamp(&mut buffer, max_bytes);
+        buffer.stored_text()
+    }
+
+    #[test]
+    fn the_footer_joins_trailers_and_stands_apart_from_all_else() {
+        for (last_paragraph, gap) in [("Refs: 1", "\n"), ("Closes #1", "\n\n"), ("fix: a squashed subject", "\n\n")] {
+            let text = format!("fix: a\n\n{last_paragraph}");
+            let expected = format!("{text}{gap}TASK-ID: T-1\ndevs-state-snapshot: {{}}\n");
+            assert_eq!(stamped(&text, "{}", MAX_MESSAGE_BYTES), expected);
+        }
+    }
+
+    #[test]
+    fn json_that_does_not_fit_gives_way_to_its_hash() {
+        let json = format!(r#"{{"a":"{}"}}"#, "x".repeat(200));
+        assert!(stamped("fix: a", &json, 300).contains(&json));
+        assert!(stamped("fix: a", &json, 200).contains("devs-state-snapshot: sha256:"));
+    }
+
+    #[test]
+    fn only_a_line_that_repeats_the_one_above_the_footer_is_dropped() {
+        for (below, kept) in [("A: 1\n", ""), ("A: 2\n", "A: 2\n")] {
+            let mut buffer = Buffer::plain(&format!("fix: a\n\nA: 1\nTASK-ID: x\n{below}"));
+            drop_repeated_trailer(&mut buffer);
+            assert_eq!(buffer.stored_text(), format!("fix: a\n\nA: 1\nTASK-ID: x\n{kept}"));
+        }
+    }
 }

@@ -17,25 +17,24 @@ pub struct Record<'a> {
 /// Each task of a message once, with the last snapshot that follows it.
 pub fn of<'a>(message: &'a str, task_key: &str) -> Vec<Record<'a>> {
     let mut records: Vec<Record> = Vec::new();
-    let mut places = HashMap::new();
-    let (mut waiting, mut last) = (Vec::new(), "");
-    for (key, value) in footer_lines(message, task_key) {
-        if key == Key::Snapshot {
-            last = value;
-            waiting
-                .drain(..)
-                .for_each(|index: usize| records[index].snapshot = value);
-        } else if id::fault(value).is_none() {
-            waiting.push(*places.entry(value).or_insert_with(|| {
-                records.push(Record {
-                    task_id: value,
-                    snapshot: last,
-                });
-                records.len() - 1
-            }));
+    let mut index_of_id = HashMap::new();
+let mut awaiting_snapshot: Vec<usize> = Vec::new();
+let mut last = "";
+for (key, value) in footer_lines(message, task_key) {
+    if key == Key::Snapshot {
+        last = value;
+        for index in awaiting_snapshot.drain(..) {
+            records[index].snapshot = value;
         }
+    } else if id::fault(value).is_none() {
+        let index = *index_of_id.entry(value).or_insert(records.len());
+        if index == records.len() {
+            records.push(Record { task_id: value, snapshot: last });
+        }
+        awaiting_snapshot.push(index);
     }
-    if records.is_empty() && !last.is_empty() {
+}
+if records.is_empty() && !last.is_empty() {
         records.push(Record {
             task_id: "",
             snapshot: last,
@@ -81,4 +80,24 @@ fn footer_lines<'a>(
         let (_, value) = trailers::split(message[trailer.line].lines().next()?.trim_start())?;
         (!value.is_empty()).then_some((trailer.key, value))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_task_gets_the_last_snapshot_that_follows_it() {
+        let message = "fix: a\n\nTASK-ID: A\ndevs-state-snapshot: 1\n\nTASK-ID: B\ndevs-state-snapshot: 2\n\n\
+                       TASK-ID: A\ndevs-state-snapshot: 3\n";
+        let pairs: Vec<_> = of(message, TASK_KEY).iter().map(|record| (record.task_id, record.snapshot)).collect();
+        assert_eq!(pairs, [("A", "3"), ("B", "2")]);
+        assert_eq!(snapshot(message), Some("3"));
+    }
+
+    #[test]
+    fn a_snapshot_alone_is_a_record_without_a_task() {
+        let records = of("fix: a\n\ndevs-state-snapshot: {}", TASK_KEY);
+        assert_eq!(records, [Record { task_id: "", snapshot: "{}" }]);
+    }
 }

@@ -97,7 +97,7 @@ pub fn treat_as_old_editor_file(buffer: &mut Buffer, config: &GitConfig) {
         ..configured
     };
     buffer.cleanup = Cleanup::infer(&settings, Editor::Skipped, &buffer.raw);
-    buffer.remove_lines_with_gutter();
+    buffer.remove_old_comments();
 }
 
 fn cleanup_settings(config: &GitConfig, editor_opens: bool) -> Settings {
