@@ -9,6 +9,8 @@ use anyhow::{Context, Result, ensure};
 /// The most that we read of a message, a policy or a JSON file.
 pub const MAX_BYTES: usize = 16 << 20;
 
+const PAGE_BYTES: usize = 4096;
+
 /// Opens a file that the user named, where `-` is standard input.
 pub fn open(path: &Path) -> Result<Box<dyn Read>> {
     if path == Path::new("-") {
@@ -21,8 +23,8 @@ pub fn open(path: &Path) -> Result<Box<dyn Read>> {
 
 /// The first `MAX_BYTES` and a little more, so that the caller can tell a longer file.
 pub fn read_start(reader: impl Read, path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(4096);
-    let limit = MAX_BYTES as u64 + 4096;
+    let mut bytes = Vec::with_capacity(PAGE_BYTES);
+    let limit = (MAX_BYTES + PAGE_BYTES) as u64;
     reader
         .take(limit)
         .read_to_end(&mut bytes)

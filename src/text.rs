@@ -4,6 +4,12 @@ use std::borrow::Cow;
 
 use crate::secrets;
 
+const QUOTED_CHARS: usize = 60;
+/// A secret is recognised by more of it than a quotation shows.
+const SEARCHED_FOR_SECRETS: usize = 400;
+/// Comparing spellings takes quadratic time.
+const COMPARED_CHARS: usize = 100;
+
 /// Length in UTF-16 units, which is how commitlint and `devs` count characters.
 pub fn length(text: &str) -> usize {
     if text.is_ascii() {
@@ -73,7 +79,10 @@ pub fn disarm(text: &str) -> Cow<'_, str> {
 
 /// Someone else's words inside a sentence of ours.
 pub fn quoted(text: &str) -> String {
-    format!("`{}`", ellipsize(&printable(head(text, 400)), 60))
+    format!(
+        "`{}`",
+        ellipsize(&printable(head(text, SEARCHED_FOR_SECRETS)), QUOTED_CHARS)
+    )
 }
 
 /// Two lower-case hex digits for each byte.
@@ -88,15 +97,14 @@ pub fn count(number: usize, noun: &str) -> String {
 
 /// The name that is spelled most like `given`.
 pub fn nearest<'a>(given: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let given = head(given, 100).to_lowercase();
+    let given = head(given, COMPARED_CHARS).to_lowercase();
     let likeness = |name: &str| {
         strsim::normalized_damerau_levenshtein(&given, name) + strsim::jaro_winkler(&given, name)
     };
+    // `min_by` keeps the first of equals, which is the one that the caller lists first.
     names
         .into_iter()
-        .map(|name| (likeness(name), name))
-        .reduce(|best, next| if next.0 > best.0 { next } else { best })
-        .map(|best| best.1)
+        .min_by(|a, b| likeness(b).total_cmp(&likeness(a)))
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 pub mod attributes;
 pub mod commit_command;
 pub mod commits;
+pub mod config;
 pub mod history;
 pub mod objects;
 mod operation;

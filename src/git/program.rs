@@ -143,3 +143,18 @@ fn complaint(stderr: &[u8]) -> String {
         .unwrap_or("git failed")
         .to_owned()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn gits_fatal_line_is_the_cause() {
+        assert_eq!(
+            complaint(b"warning: a\nfatal: bad object\nhint: b\n"),
+            "bad object"
+        );
+        assert_eq!(complaint(b"error: a\n"), "error: a");
+        assert_eq!(complaint(b""), "git failed");
+    }
+}

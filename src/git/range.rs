@@ -23,6 +23,12 @@ const ALL_BRANCHES: [&str; 5] = [
     "--tags",
 ];
 
+/// More than these would overflow a command line on Windows, so they go in by file.
+const MAX_REVISIONS_AS_ARGUMENTS: usize = 100;
+const SHORT_ID_DIGITS: usize = 10;
+/// An error shows this much of an unknown revision.
+const SHOWN_REVISION_CHARS: usize = 200;
+
 /// The commits that `tips` reach and `known` and `known_refs` do not.
 #[derive(Clone, Debug, Default)]
 pub struct Range {
@@ -67,22 +73,22 @@ impl Range {
 
     /// `A..B`, `A...B`, `B^!` and the like. A single revision stands with all its history.
     pub fn parse(repo: &Repo, spec: &str) -> Result<Self> {
+        if spec.starts_with('-') {
+            return Err(unknown(repo, spec));
+        }
         let listing = repo
             .git
             .text(["rev-parse", spec, "--"])
-            .ok()
-            .filter(|_| !spec.starts_with('-'));
-        let listing = listing.ok_or_else(|| unknown(repo, spec))?;
+            .map_err(|_| unknown(repo, spec))?;
         let mut range = Self::default();
         for line in listing.lines().filter(|line| *line != "--") {
             let id =
                 commit_id(repo, line.trim_start_matches('^')).ok_or_else(|| unknown(repo, spec))?;
             if line.starts_with('^') {
-                &mut range.known
+                range.known.push(id);
             } else {
-                &mut range.tips
+                range.tips.push(id);
             }
-            .push(id);
         }
         if range.tips.is_empty() && !range.known.is_empty() {
             bail!(
@@ -93,14 +99,16 @@ impl Range {
         Ok(range)
     }
 
-    /// Starts `git rev-list` on the range. Revisions go in by file, as a push may have thousands.
+    /// Starts `git rev-list` on the range.
     pub fn list(&self, repo: &Repo, options: &[&str]) -> Result<Stream> {
         let mut command = repo.git.plumbing();
-        command
-            .args(self.ignores_replacements.then_some("--no-replace-objects"))
-            .arg("rev-list")
-            .args(options);
-        command.args(self.is_lone.then_some("--no-walk"));
+        if self.ignores_replacements {
+            command.arg("--no-replace-objects");
+        }
+        command.arg("rev-list").args(options);
+        if self.is_lone {
+            command.arg("--no-walk");
+        }
         if self.has_all_branches {
             command.args(ALL_BRANCHES);
         }
@@ -109,14 +117,10 @@ impl Range {
             .iter()
             .cloned()
             .chain(self.known.iter().map(|id| format!("^{id}")));
-        if self.tips.is_empty() || self.tips.len() + self.known.len() > 100 {
+        if self.tips.is_empty() || self.tips.len() + self.known.len() > MAX_REVISIONS_AS_ARGUMENTS {
             let mut file = tempfile::tempfile()?;
-            file.write_all(
-                revisions
-                    .map(|revision| revision + "\n")
-                    .collect::<String>()
-                    .as_bytes(),
-            )?;
+            let lines: String = revisions.map(|revision| revision + "\n").collect();
+            file.write_all(lines.as_bytes())?;
             file.rewind()?;
             command.arg("--stdin").stdin(file);
         } else {
@@ -172,29 +176,18 @@ pub fn shallow_edge(repo: &Repo) -> HashSet<String> {
 
 /// The commit that a revision names, if this clone has it.
 pub fn commit_id(repo: &Repo, revision: &str) -> Option<String> {
-    repo.commit_by_id(revision).or_else(|| {
-        // In two steps, since `:/text` would take a suffix for part of the text.
-        let object = repo
-            .git
-            .text([
-                "rev-parse",
-                "--quiet",
-                "--verify",
-                "--end-of-options",
-                revision,
-            ])
-            .ok()?;
-        repo.commit_by_id(&object).or_else(|| {
-            repo.git
-                .text([
-                    "rev-parse",
-                    "--quiet",
-                    "--verify",
-                    &format!("{object}^{{commit}}"),
-                ])
-                .ok()
-        })
-    })
+    let resolve = |name: &str| {
+        repo.git
+            .text(["rev-parse", "--quiet", "--verify", "--end-of-options", name])
+            .ok()
+    };
+    if let Some(id) = repo.commit_by_id(revision) {
+        return Some(id);
+    }
+    // It takes two steps, since `:/text` would take a suffix for part of the text.
+    let object = resolve(revision)?;
+    repo.commit_by_id(&object)
+        .or_else(|| resolve(&format!("{object}^{{commit}}")))
 }
 
 pub fn require_commit(repo: &Repo, revision: &str) -> Result<String> {
@@ -211,7 +204,7 @@ pub fn unknown(repo: &Repo, revision: &str) -> anyhow::Error {
     };
     anyhow!(
         "unknown revision `{}`; {next_step}",
-        text::printable(text::head(revision, 200))
+        text::printable(text::head(revision, SHOWN_REVISION_CHARS))
     )
 }
 
@@ -221,5 +214,16 @@ pub fn is_zero(id: &str) -> bool {
 }
 
 pub fn short(id: &str) -> &str {
-    text::head(id, 10)
+    text::head(id, SHORT_ID_DIGITS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn zeros_of_any_length_mean_no_commit() {
+        assert!(is_zero(&"0".repeat(40)) && is_zero(&"0".repeat(64)));
+        assert!(!is_zero("") && !is_zero("0001"));
+    }
 }

@@ -127,3 +127,16 @@ impl ReflogEntry {
             .split_once(" to ")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_of_the_reflog_gives_its_time_and_its_move() {
+        let entry = ReflogEntry::parse("abc HEAD@{1700000000} checkout: moving from main to fix/a")
+            .unwrap();
+        assert_eq!((entry.commit.as_str(), entry.time), ("abc", 1_700_000_000));
+        assert_eq!(entry.checkout(), Some(("main", "fix/a")));
+    }
+}

@@ -6,9 +6,13 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use git2::{ErrorClass, ErrorCode, Repository};
 
+use super::config;
 use super::program::Git;
 use crate::config::personal::GitConfig;
 use crate::env;
+
+/// libgit2 would pad a shorter id with zeros.
+const SHA1_DIGITS: usize = 40;
 
 pub struct Repo {
     pub git: Git,
@@ -44,7 +48,7 @@ impl Repo {
 
     fn from_library(library: Repository) -> Result<Self> {
         let git = Git::default();
-        let config = library_config(&library).map_or_else(|| program_config(&git), Ok)?;
+        let config = config::read(&library, &git)?;
         // Under `GIT_DIR`, git takes the current directory for the work tree and libgit2 does not.
         let is_here = env::GIT_DIR.get().is_some()
             && !library.is_bare()
@@ -80,7 +84,7 @@ impl Repo {
             .text(["rev-parse", "--show-toplevel"])
             .ok()
             .map(PathBuf::from);
-        let config = program_config(&git)?;
+        let config = config::from_program(&git)?;
         Ok(Self {
             git,
             git_dir: git_dir.into(),
@@ -110,7 +114,10 @@ impl Repo {
 
     /// A full commit id, if that can be confirmed without a child process.
     pub fn commit_by_id(&self, id: &str) -> Option<String> {
-        let id = id.parse().ok().filter(|_| id.len() == 40)?;
+        if id.len() != SHA1_DIGITS {
+            return None;
+        }
+        let id = id.parse().ok()?;
         self.library
             .as_ref()?
             .find_commit(id)
@@ -130,15 +137,9 @@ impl Repo {
 
     pub(super) fn raw_commit(&self, id: &str) -> Result<Vec<u8>> {
         let read = |library: &Repository| {
-            Some(
-                library
-                    .odb()
-                    .ok()?
-                    .read(id.parse().ok()?)
-                    .ok()?
-                    .data()
-                    .to_vec(),
-            )
+            let database = library.odb().ok()?;
+            let object = database.read(id.parse().ok()?).ok()?;
+            Some(object.data().to_vec())
         };
         match self.library.as_ref().and_then(read) {
             Some(bytes) => Ok(bytes),
@@ -174,77 +175,14 @@ impl Repo {
     /// The main worktree, seen from a linked one.
     pub fn main_work_tree(&self) -> Option<PathBuf> {
         let is_linked = self.git_dir != self.common_dir && self.common_dir.ends_with(".git");
-        self.common_dir
-            .parent()
-            .filter(|_| is_linked)
-            .map(PathBuf::from)
+        if !is_linked {
+            return None;
+        }
+        self.common_dir.parent().map(PathBuf::from)
     }
 
     /// Where we keep this worktree's own files.
     pub fn private_file(&self, name: &str) -> PathBuf {
         self.git_dir.join(format!("pith-{name}"))
     }
-}
-
-/// `None` where git would read more than libgit2 does.
-fn library_config(library: &Repository) -> Option<GitConfig> {
-    if overrides_matter() {
-        return None;
-    }
-    let mut values = Vec::new();
-    let config = library.config().ok()?;
-    let collected = config.entries(None).ok()?.for_each(|entry| {
-        let value = if entry.has_value() {
-            entry.value_bytes()
-        } else {
-            b"true"
-        };
-        values.push((
-            String::from_utf8_lossy(entry.name_bytes()).into_owned(),
-            String::from_utf8_lossy(value).into_owned(),
-        ));
-    });
-    collected
-        .ok()
-        .filter(|()| {
-            !values
-                .iter()
-                .any(|(key, _)| key.starts_with("includeif.hasconfig:"))
-        })
-        .map(|()| GitConfig(values))
-}
-
-/// Whether `git -c` or `GIT_CONFIG_COUNT` sets a key that we read. Editors and agents set others on every command.
-fn overrides_matter() -> bool {
-    let count: usize = env::GIT_CONFIG_COUNT
-        .get()
-        .and_then(|count| count.parse().ok())
-        .unwrap_or(0);
-    let keys = (0..count).map_while(|index| env::var(&format!("GIT_CONFIG_KEY_{index}")));
-    let starts = [
-        "pith",
-        "core.comment",
-        "commit.cleanup",
-        "commit.verbose",
-        "i18n.",
-        "include",
-    ];
-    keys.chain(env::GIT_CONFIG_PARAMETERS.get()).any(|text| {
-        starts
-            .iter()
-            .any(|start| text.to_ascii_lowercase().contains(start))
-    })
-}
-
-/// The config as git lists it, which works outside a repository too.
-pub fn program_config(git: &Git) -> Result<GitConfig> {
-    let listing = git.text(["config", "--null", "--list"])?;
-    let entries = listing
-        .split_terminator('\0')
-        .map(|entry| entry.split_once('\n').unwrap_or((entry, "true")));
-    Ok(GitConfig(
-        entries
-            .map(|(key, value)| (key.to_owned(), value.to_owned()))
-            .collect(),
-    ))
 }

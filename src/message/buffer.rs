@@ -33,11 +33,12 @@ impl Buffer {
     /// Git misses a scissors line that an editor has saved with CRLF, and would commit the diff under it.
     pub fn new(mut raw: Vec<u8>, cleanup: Cleanup, charset: Charset) -> Self {
         let scissors = cleanup.above_scissors(&raw).len();
-if let Some(line) = cleanup::lines(&raw[scissors..]).next() {
-    let line_break = scissors + cleanup::trim_end(line).len()..scissors + line.len();
-    raw.splice(line_break, [b'\n']);
-}
-Self {
+        let scissors_line = cleanup::lines(&raw[scissors..]).next();
+        if let Some(line) = scissors_line {
+            let line_break = scissors + cleanup::trim_end(line).len()..scissors + line.len();
+            raw.splice(line_break, [b'\n']);
+        }
+        Self {
             raw,
             cleanup,
             charset,
@@ -77,15 +78,15 @@ Self {
         let mut end = 0;
         cleanup::lines(self.cleanup.above_scissors(&self.raw)).filter_map(move |line| {
             let span = end..end + line.len();
-end = span.end;
-if self.cleanup.drops(line) {
-    return None;
-}
-Some((span, self.decode(cleanup::trim_end(line))))
-})
-}
+            end = span.end;
+            if self.cleanup.drops(line) {
+                return None;
+            }
+            Some((span, self.decode(cleanup::trim_end(line))))
+        })
+    }
 
-/// The first line that git keeps.
+    /// The first line that git keeps.
     pub fn header(&self) -> Cow<'_, str> {
         self.content()
             .map(|(_, line)| line)
@@ -100,14 +101,14 @@ Some((span, self.decode(cleanup::trim_end(line))))
     /// Puts `text` in the place of a range of whole lines.
     pub fn splice(&mut self, lines: Range<usize>, text: &str) {
         let mut bytes = self.charset.encode_lossy(text).into_owned();
-let follows_unfinished_line = lines.start > 0 && self.raw[lines.start - 1] != b'\n';
-if follows_unfinished_line {
-    bytes.insert(0, b'\n');
-}
-self.raw.splice(lines, bytes);
-}
+        let follows_unfinished_line = lines.start > 0 && self.raw[lines.start - 1] != b'\n';
+        if follows_unfinished_line {
+            bytes.insert(0, b'\n');
+        }
+        self.raw.splice(lines, bytes);
+    }
 
-/// Drops lines, which come in order. A paragraph that goes whole takes the blank line above it along.
+    /// Drops lines, which come in order. A paragraph that goes whole takes the blank line above it along.
     pub fn remove(&mut self, lines: impl IntoIterator<Item = Range<usize>>) {
         let mut kept = Vec::with_capacity(self.raw.len());
         let mut copied = 0;
@@ -118,10 +119,10 @@ self.raw.splice(lines, bytes);
                 .next()
                 .is_none_or(|next| cleanup::trim_end(next).is_empty());
             if ends_paragraph {
-drop_last_blank_line(&mut kept);
-}
-}
-kept.extend_from_slice(&self.raw[copied..]);
+                drop_last_blank_line(&mut kept);
+            }
+        }
+        kept.extend_from_slice(&self.raw[copied..]);
         self.raw = kept;
     }
 
@@ -180,7 +181,7 @@ kept.extend_from_slice(&self.raw[copied..]);
             .collect();
         let text = format!("{}{text}\n", if has_subject { "" } else { "\n" });
         let bytes = self.charset.encode_lossy(&text);
-self.set_text(&bytes);
+        self.set_text(&bytes);
         if !added.is_empty() {
             self.add_trailers(&added);
         }
@@ -202,10 +203,10 @@ self.set_text(&bytes);
     pub fn add_trailers(&mut self, lines: &str) {
         let scan = self.scan();
         match scan.block {
-    Some(block) => self.splice(block.end..block.end, lines),
-    None => self.splice(scan.end..scan.end, &format!("\n{lines}")),
-}
-}
+            Some(block) => self.splice(block.end..block.end, lines),
+            None => self.splice(scan.end..scan.end, &format!("\n{lines}")),
+        }
+    }
 }
 
 /// Takes away a blank line at the end, in either kind of line break.
@@ -256,7 +257,10 @@ mod tests {
 
     #[test]
     fn trailers_join_the_last_ones_or_start_a_paragraph() {
-        for (before, after) in [("fix: a", "fix: a\n\nB: 2\n"), ("fix: a\n\nA: 1\n", "fix: a\n\nA: 1\nB: 2\n")] {
+        for (before, after) in [
+            ("fix: a", "fix: a\n\nB: 2\n"),
+            ("fix: a\n\nA: 1\n", "fix: a\n\nA: 1\nB: 2\n"),
+        ] {
             let mut buffer = Buffer::plain(before);
             buffer.add_trailers("B: 2\n");
             assert_eq!(buffer.stored_text(), after);

@@ -60,7 +60,7 @@ impl Cleanup {
     /// How git will treat `raw`. Hooks cannot see flags, so the file's own shape is evidence too.
     pub fn infer(settings: &Settings, editor: Editor, raw: &[u8]) -> Self {
         let marker = settings.marker_in(raw);
-let mut cleanup = Self {
+        let mut cleanup = Self {
             mode: Mode::Whitespace,
             marker,
             cuts: false,
@@ -93,22 +93,22 @@ let mut cleanup = Self {
         }
         let mut stored = Vec::with_capacity(kept.len() + 1);
         let mut follows_blank_line = false;
-for line in lines(kept).filter(|line| !self.drops(line)).map(trim_end) {
-    if line.is_empty() {
-        follows_blank_line = true;
-        continue;
+        for line in lines(kept).filter(|line| !self.drops(line)).map(trim_end) {
+            if line.is_empty() {
+                follows_blank_line = true;
+                continue;
+            }
+            if follows_blank_line && !stored.is_empty() {
+                stored.push(b'\n');
+            }
+            stored.extend_from_slice(line);
+            stored.push(b'\n');
+            follows_blank_line = false;
+        }
+        stored
     }
-    if follows_blank_line && !stored.is_empty() {
-        stored.push(b'\n');
-    }
-    stored.extend_from_slice(line);
-    stored.push(b'\n');
-    follows_blank_line = false;
-}
-stored
-}
 
-pub fn is_comment(&self, line: &[u8]) -> bool {
+    pub fn is_comment(&self, line: &[u8]) -> bool {
         line.starts_with(self.marker.as_bytes())
     }
 
@@ -122,35 +122,44 @@ pub fn is_comment(&self, line: &[u8]) -> bool {
     }
 
     /// All of `raw` where it has no scissors line.
-pub fn above_scissors<'a>(&self, raw: &'a [u8]) -> &'a [u8] {
-    for found in memchr::memmem::find_iter(raw, SCISSORS) {
-        let Some(start) = found.checked_sub(self.marker.len()) else { continue };
-        let starts_line = start == 0 || raw[start - 1] == b'\n';
-        if starts_line && lines(&raw[start..]).next().is_some_and(|line| self.is_scissors(line)) {
-            return &raw[..start];
+    pub fn above_scissors<'a>(&self, raw: &'a [u8]) -> &'a [u8] {
+        for found in memchr::memmem::find_iter(raw, SCISSORS) {
+            let Some(start) = found.checked_sub(self.marker.len()) else {
+                continue;
+            };
+            let starts_line = start == 0 || raw[start - 1] == b'\n';
+            if starts_line
+                && lines(&raw[start..])
+                    .next()
+                    .is_some_and(|line| self.is_scissors(line))
+            {
+                return &raw[..start];
+            }
         }
+        raw
     }
-    raw
-}
 
-/// Whether `raw` ends in the help and status that git writes for an editor. In every language
+    /// Whether `raw` ends in the help and status that git writes for an editor. In every language
     /// that block has an empty comment line, and quotes the marker or lists files after a tab.
     pub fn has_status_block(&self, raw: &[u8]) -> bool {
         let marker = self.marker.as_bytes();
         let above = self.above_scissors(raw);
         // With `--verbose` or `--cleanup=scissors`, the block stands on either side of the scissors.
-let before = lines(above).rev().map_while(|line| line.strip_prefix(marker));
-let after = lines(&raw[above.len()..]).map_while(|line| line.strip_prefix(marker));
-let quoted_marker = [b"'", marker, b"'"].concat();
-let (mut has_empty_comment, mut has_help_or_file) = (false, false);
-for comment in before.chain(after) {
-    has_empty_comment |= trim_end(comment).is_empty();
-    has_help_or_file = has_help_or_file || comment.starts_with(b"\t") || contains(comment, &quoted_marker);
-}
-has_empty_comment && has_help_or_file
-}
+        let before = lines(above)
+            .rev()
+            .map_while(|line| line.strip_prefix(marker));
+        let after = lines(&raw[above.len()..]).map_while(|line| line.strip_prefix(marker));
+        let quoted_marker = [b"'", marker, b"'"].concat();
+        let (mut has_empty_comment, mut has_help_or_file) = (false, false);
+        for comment in before.chain(after) {
+            has_empty_comment |= trim_end(comment).is_empty();
+            has_help_or_file =
+                has_help_or_file || comment.starts_with(b"\t") || contains(comment, &quoted_marker);
+        }
+        has_empty_comment && has_help_or_file
+    }
 
-/// `--cleanup=whitespace` and `--cleanup=verbatim` show only in git's help text.
+    /// `--cleanup=whitespace` and `--cleanup=verbatim` show only in git's help text.
     fn says_comments_stay(&self, raw: &[u8]) -> bool {
         let phrase = format!("'{}' will be kept", self.marker);
         contains(self.above_scissors(raw), phrase.as_bytes())
@@ -168,10 +177,16 @@ fn wrote_status(marker: &str, raw: &[u8]) -> bool {
 
 /// Git's own comments end the file, so they show which marker it chose.
 fn auto_marker(raw: &[u8]) -> String {
-    let markers = || AUTO_MARKERS.iter().map(|marker| char::from(*marker).to_string());
-let is_unused = |marker: &String| !lines(raw).any(|line| line.starts_with(marker.as_bytes()));
-let chosen = markers().find(|marker| wrote_status(marker, raw)).or_else(|| markers().find(is_unused));
-chosen.unwrap_or_else(|| DEFAULT_MARKER.to_owned())
+    let markers = || {
+        AUTO_MARKERS
+            .iter()
+            .map(|marker| char::from(*marker).to_string())
+    };
+    let is_unused = |marker: &String| !lines(raw).any(|line| line.starts_with(marker.as_bytes()));
+    let chosen = markers()
+        .find(|marker| wrote_status(marker, raw))
+        .or_else(|| markers().find(is_unused));
+    chosen.unwrap_or_else(|| DEFAULT_MARKER.to_owned())
 }
 
 /// Lines with their line breaks.
@@ -182,7 +197,7 @@ pub fn lines(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
 /// Git's white space is these four bytes, in any locale.
 pub fn trim_end(line: &[u8]) -> &[u8] {
     let last_text = line.iter().rposition(|byte| !b" \t\r\n".contains(byte));
-&line[..last_text.map_or(0, |last| last + 1)]
+    &line[..last_text.map_or(0, |last| last + 1)]
 }
 
 fn contains(line: &[u8], part: &[u8]) -> bool {
@@ -196,26 +211,36 @@ mod tests {
     const STATUS: &str = "# Lines starting with '#' will be ignored.\n#\n";
 
     fn stored(raw: &str, settings: &Settings, editor: Editor) -> String {
-        String::from_utf8(Cleanup::infer(settings, editor, raw.as_bytes()).apply(raw.as_bytes())).unwrap()
+        String::from_utf8(Cleanup::infer(settings, editor, raw.as_bytes()).apply(raw.as_bytes()))
+            .unwrap()
     }
 
     #[test]
     fn an_editor_strips_comments_and_a_flag_keeps_them() {
         let raw = "\nfix: a \n\n\n#12\n";
         assert_eq!(stored(raw, &Settings::default(), Editor::Opens), "fix: a\n");
-        assert_eq!(stored(raw, &Settings::default(), Editor::SkippedOrColon), "fix: a\n\n#12\n");
+        assert_eq!(
+            stored(raw, &Settings::default(), Editor::SkippedOrColon),
+            "fix: a\n\n#12\n"
+        );
     }
 
     #[test]
     fn gits_status_shows_that_the_colon_is_an_editor() {
         let raw = format!("fix: a\n{STATUS}");
-        assert_eq!(stored(&raw, &Settings::default(), Editor::SkippedOrColon), "fix: a\n");
+        assert_eq!(
+            stored(&raw, &Settings::default(), Editor::SkippedOrColon),
+            "fix: a\n"
+        );
         assert_eq!(stored(&raw, &Settings::default(), Editor::Skipped), raw);
     }
 
     #[test]
     fn the_automatic_marker_is_the_one_of_gits_status() {
-        let settings = Settings { marker: Some("auto".into()), ..Settings::default() };
+        let settings = Settings {
+            marker: Some("auto".into()),
+            ..Settings::default()
+        };
         let raw = format!("fix: a\n#12\n{}", STATUS.replace('#', ";"));
         assert_eq!(stored(&raw, &settings, Editor::Opens), "fix: a\n#12\n");
     }
@@ -224,6 +249,9 @@ mod tests {
     fn only_a_whole_scissors_line_cuts() {
         let scissors = format!("#{}", str::from_utf8(SCISSORS).unwrap());
         let raw = format!("see {scissors}\n{scissors}\ndiff\n");
-        assert_eq!(stored(&raw, &Settings::default(), Editor::Opens), format!("see {scissors}\n"));
+        assert_eq!(
+            stored(&raw, &Settings::default(), Editor::Opens),
+            format!("see {scissors}\n")
+        );
     }
 }

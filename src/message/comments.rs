@@ -19,7 +19,8 @@ impl Buffer {
             block.push('\n');
         }
         let scissors = self.scissors_that_cut();
-        if self.cleanup.mode == Mode::Strip && !scissors.is_some_and(|at| self.is_scissors_mode(at)) {
+        if self.cleanup.mode == Mode::Strip && !scissors.is_some_and(|at| self.is_scissors_mode(at))
+        {
             self.insert_under_text(&format!("{block}{start}\n"));
         } else if let Some(scissors) = scissors {
             let gits_lines = cleanup::lines(&self.raw[scissors..]).take(SCISSORS_LINES);
@@ -106,7 +107,10 @@ mod tests {
     #[test]
     fn where_git_only_cuts_they_go_below_the_scissors() {
         let text = format!("fix: a\n\n{SCISSORS}");
-        assert_eq!(commented(&text, Mode::Strip).raw, format!("{text}# pith| note\n").as_bytes());
+        assert_eq!(
+            commented(&text, Mode::Strip).raw,
+            format!("{text}# pith| note\n").as_bytes()
+        );
     }
 
     #[test]

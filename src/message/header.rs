@@ -41,10 +41,15 @@ impl<'a> Header<'a> {
         let scope_span = scope(line, type_end)?;
         let prefix_end = scope_span.as_ref().map_or(type_end, |span| span.end + 1);
         let (breaking, subject_start) = match separator(line, prefix_end) {
-    Err(Malformed { at: 0, .. }) => return Err(Malformed { at: 0, expected: Expected::Type }),
-    other => other?,
-};
-Ok(Self {
+            Err(Malformed { at: 0, .. }) => {
+                return Err(Malformed {
+                    at: 0,
+                    expected: Expected::Type,
+                });
+            }
+            other => other?,
+        };
+        Ok(Self {
             line,
             type_span: 0..type_end,
             scope_span,
@@ -99,7 +104,10 @@ fn scope(line: &str, start: usize) -> Result<Option<Range<usize>>, Malformed> {
     let before_separator = closers().find(|end| separator(line, end + 1).is_ok());
     match before_separator.or_else(|| closers().next()) {
         Some(end) => Ok(Some(start + 1..end)),
-        None => Err(Malformed { at: start + rest.find([':', ' ']).unwrap_or(rest.len()), expected: Expected::ClosingParenthesis }),
+        None => Err(Malformed {
+            at: start + rest.find([':', ' ']).unwrap_or(rest.len()),
+            expected: Expected::ClosingParenthesis,
+        }),
     }
 }
 
@@ -127,8 +135,19 @@ mod tests {
     #[test]
     fn a_header_is_split_into_its_parts() {
         let header = Header::parse("fix(a(b))!: keep (x): y").unwrap();
-        assert_eq!((header.kind(), header.scope(), header.subject()), ("fix", "a(b)", "keep (x): y"));
-        assert_eq!(join(header.kind(), header.scope(), header.breaking, header.subject()), header.line);
+        assert_eq!(
+            (header.kind(), header.scope(), header.subject()),
+            ("fix", "a(b)", "keep (x): y")
+        );
+        assert_eq!(
+            join(
+                header.kind(),
+                header.scope(),
+                header.breaking,
+                header.subject()
+            ),
+            header.line
+        );
     }
 
     #[test]
@@ -139,7 +158,11 @@ mod tests {
             ("fix:retry", 4, Expected::Space),
             ("fix(api: retry", 7, Expected::ClosingParenthesis),
         ] {
-            assert_eq!(Header::parse(line), Err(Malformed { at, expected }), "{line}");
+            assert_eq!(
+                Header::parse(line),
+                Err(Malformed { at, expected }),
+                "{line}"
+            );
         }
     }
 }

@@ -108,13 +108,24 @@ mod tests {
 
     #[test]
     fn a_footer_needs_a_value() {
-        assert!(["Refs: 1", "see #1", "* breaking-change: x"].into_iter().all(starts_footer));
-        assert!(!["Refs:", "Refs:1", "see #", "#1", "two words: x"].into_iter().any(starts_footer));
+        assert!(
+            ["Refs: 1", "see #1", "* breaking-change: x"]
+                .into_iter()
+                .all(starts_footer)
+        );
+        assert!(
+            !["Refs:", "Refs:1", "see #", "#1", "two words: x"]
+                .into_iter()
+                .any(starts_footer)
+        );
     }
 
     #[test]
     fn columns_count_characters() {
-        assert_eq!(Message::parse("fix: a\né b").position("fix: a\né ".len()), (2, 3));
+        assert_eq!(
+            Message::parse("fix: a\né b").position("fix: a\né ".len()),
+            (2, 3)
+        );
     }
 
     #[test]

@@ -61,7 +61,9 @@ fn is_revert(header: &str) -> bool {
 
 /// `Merge branch 'a' of URL into b (#12)`, with or without each part after the name.
 fn is_gits_merge(header: &str) -> bool {
-    let Some(tail) = header.strip_prefix("Merge ").and_then(after_merged_source) else { return false };
+    let Some(tail) = header.strip_prefix("Merge ").and_then(after_merged_source) else {
+        return false;
+    };
     let words = tail.trim_start_matches(" (early part)").split_whitespace();
     let words: Vec<&str> = words.take(MAX_FORM_WORDS).collect();
     words.chunks(2).all(|pair| match pair {
@@ -176,7 +178,11 @@ fn is_forges_merge(header: &str) -> bool {
     }
     let is_id = |id: &str| id.len() >= FULL_ID_LENGTH && is_commit_id(id);
     // One word more than any form has, so that a longer line matches none of fixed length.
-match header.split(' ').take(MAX_FORM_WORDS + 1).collect::<Vec<_>>()[..] {
+    match header
+        .split(' ')
+        .take(MAX_FORM_WORDS + 1)
+        .collect::<Vec<_>>()[..]
+    {
         ["Merge", "pull", "request", title, ..] if title.starts_with('\'') => {
             header.contains("' (#")
         }
@@ -223,10 +229,18 @@ mod tests {
 
     #[test]
     fn a_merge_is_told_from_a_sentence_about_merging() {
-        for header in ["Merge branch 'a' of https://example.com/r into b", "Merge pull request #1 from a/b", "Merged PR 7: x"] {
+        for header in [
+            "Merge branch 'a' of https://example.com/r into b",
+            "Merge pull request #1 from a/b",
+            "Merged PR 7: x",
+        ] {
             assert_eq!(of(header), Wording::Merge, "{header}");
         }
-        for header in ["Merge sort into the utils", "Merge branch 'a' at last", "Revert whatever"] {
+        for header in [
+            "Merge sort into the utils",
+            "Merge branch 'a' at last",
+            "Revert whatever",
+        ] {
             assert_eq!(of(header), Wording::Authored, "{header}");
         }
     }

@@ -48,7 +48,10 @@ impl Plan {
 }
 
 pub fn plan(situation: &Situation) -> Plan {
-    if situation.operation == Operation::Merge || situation.text.is_left_alone() {
+    let subject = subject_step(situation);
+    // A refused text takes the place of git's wording, as when the author was rewording a `fixup!`.
+    let keeps_gits_wording = situation.text.is_left_alone() && subject != SubjectStep::Reopen;
+    if situation.operation == Operation::Merge || keeps_gits_wording {
         return Plan::DO_NOTHING;
     }
     let stage = if situation.operation.replays() {
@@ -57,7 +60,7 @@ pub fn plan(situation: &Situation) -> Plan {
         Stage::Writing
     };
     Plan {
-        subject: subject_step(situation),
+        subject,
         footer: footer_step(situation),
         check: CheckStep::Check(stage),
     }
@@ -183,6 +186,19 @@ mod tests {
             };
             assert_eq!(plan(&situation).subject, subject);
         }
+    }
+
+    #[test]
+    fn a_refused_rewording_of_a_fixup_reopens() {
+        let amend = situation(Commit, EDITOR, Ordinary, TextKind::Autosquash);
+        assert_eq!(
+            plan(&Situation {
+                saved: Some(SavedFor::ThisCommit),
+                ..amend
+            })
+            .subject,
+            Reopen
+        );
     }
 
     #[test]

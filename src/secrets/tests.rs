@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::issued::PREFIXES;
 use super::*;
 
 /// Joined to a prefix only when a test runs, so that no scanner takes this file for a leak.

@@ -66,7 +66,7 @@ fn place(buffer: &mut Buffer, ids: &[String], snapshot: Option<String>) {
         return;
     }
     let lines = footer_lines(&wanted, &old, &buffer.task_key);
-buffer.remove(old.ours.iter().map(|trailer| trailer.line.clone()));
+    buffer.remove(old.ours.iter().map(|trailer| trailer.line.clone()));
     if lines.is_empty() {
         return;
     }
@@ -183,14 +183,21 @@ mod tests {
 
     fn stamped(text: &str, snapshot: &str, max_bytes: usize) -> String {
         let mut buffer = Buffer::plain(text);
-        let footer = Footer { ids: vec!["T-1".into()], snapshot: Some(Snapshot::verbatim(snapshot)) };
+        let footer = Footer {
+            ids: vec!["T-1".into()],
+            snapshot: Some(Snapshot::verbatim(snapshot)),
+        };
         footer.stamp(&mut buffer, max_bytes);
         buffer.stored_text()
     }
 
     #[test]
     fn the_footer_joins_trailers_and_stands_apart_from_all_else() {
-        for (last_paragraph, gap) in [("Refs: 1", "\n"), ("Closes #1", "\n\n"), ("fix: a squashed subject", "\n\n")] {
+        for (last_paragraph, gap) in [
+            ("Refs: 1", "\n"),
+            ("Closes #1", "\n\n"),
+            ("fix: a squashed subject", "\n\n"),
+        ] {
             let text = format!("fix: a\n\n{last_paragraph}");
             let expected = format!("{text}{gap}TASK-ID: T-1\ndevs-state-snapshot: {{}}\n");
             assert_eq!(stamped(&text, "{}", MAX_MESSAGE_BYTES), expected);
@@ -209,7 +216,10 @@ mod tests {
         for (below, kept) in [("A: 1\n", ""), ("A: 2\n", "A: 2\n")] {
             let mut buffer = Buffer::plain(&format!("fix: a\n\nA: 1\nTASK-ID: x\n{below}"));
             drop_repeated_trailer(&mut buffer);
-            assert_eq!(buffer.stored_text(), format!("fix: a\n\nA: 1\nTASK-ID: x\n{kept}"));
+            assert_eq!(
+                buffer.stored_text(),
+                format!("fix: a\n\nA: 1\nTASK-ID: x\n{kept}")
+            );
         }
     }
 }

@@ -18,23 +18,26 @@ pub struct Record<'a> {
 pub fn of<'a>(message: &'a str, task_key: &str) -> Vec<Record<'a>> {
     let mut records: Vec<Record> = Vec::new();
     let mut index_of_id = HashMap::new();
-let mut awaiting_snapshot: Vec<usize> = Vec::new();
-let mut last = "";
-for (key, value) in footer_lines(message, task_key) {
-    if key == Key::Snapshot {
-        last = value;
-        for index in awaiting_snapshot.drain(..) {
-            records[index].snapshot = value;
+    let mut awaiting_snapshot: Vec<usize> = Vec::new();
+    let mut last = "";
+    for (key, value) in footer_lines(message, task_key) {
+        if key == Key::Snapshot {
+            last = value;
+            for index in awaiting_snapshot.drain(..) {
+                records[index].snapshot = value;
+            }
+        } else if id::fault(value).is_none() {
+            let index = *index_of_id.entry(value).or_insert(records.len());
+            if index == records.len() {
+                records.push(Record {
+                    task_id: value,
+                    snapshot: last,
+                });
+            }
+            awaiting_snapshot.push(index);
         }
-    } else if id::fault(value).is_none() {
-        let index = *index_of_id.entry(value).or_insert(records.len());
-        if index == records.len() {
-            records.push(Record { task_id: value, snapshot: last });
-        }
-        awaiting_snapshot.push(index);
     }
-}
-if records.is_empty() && !last.is_empty() {
+    if records.is_empty() && !last.is_empty() {
         records.push(Record {
             task_id: "",
             snapshot: last,
@@ -90,7 +93,10 @@ mod tests {
     fn each_task_gets_the_last_snapshot_that_follows_it() {
         let message = "fix: a\n\nTASK-ID: A\ndevs-state-snapshot: 1\n\nTASK-ID: B\ndevs-state-snapshot: 2\n\n\
                        TASK-ID: A\ndevs-state-snapshot: 3\n";
-        let pairs: Vec<_> = of(message, TASK_KEY).iter().map(|record| (record.task_id, record.snapshot)).collect();
+        let pairs: Vec<_> = of(message, TASK_KEY)
+            .iter()
+            .map(|record| (record.task_id, record.snapshot))
+            .collect();
         assert_eq!(pairs, [("A", "3"), ("B", "2")]);
         assert_eq!(snapshot(message), Some("3"));
     }
@@ -98,6 +104,12 @@ mod tests {
     #[test]
     fn a_snapshot_alone_is_a_record_without_a_task() {
         let records = of("fix: a\n\ndevs-state-snapshot: {}", TASK_KEY);
-        assert_eq!(records, [Record { task_id: "", snapshot: "{}" }]);
+        assert_eq!(
+            records,
+            [Record {
+                task_id: "",
+                snapshot: "{}"
+            }]
+        );
     }
 }

@@ -149,6 +149,9 @@ impl Twins {
         let args = [&["commit"], flags].concat();
         self.note(&args, editing);
         let place = self.ask(&["rev-parse", "HEAD", "--symbolic-full-name", "HEAD"]);
+        let is_picking = !self
+            .ask(&["rev-parse", "-q", "--verify", "CHERRY_PICK_HEAD"])
+            .is_empty();
         self.hooked.at(self.hooked.home()).write("seen", "");
         let outcome = run(&self.prepared(&self.hooked), &args, editing);
         let reopened = self.reopened_text(&place, &start);
@@ -193,7 +196,9 @@ impl Twins {
         self.require(plain_run.code == 0, &format!("{plain_run:?}"));
         if !flags.contains(&"-n") {
             self.require(!stored.starts_with(BAD), "a bad message passed");
-            self.require_footer(&stored);
+            if !is_picking {
+                self.require_footer(&stored);
+            }
         }
         self.refused
             .values_mut()
@@ -296,14 +301,8 @@ impl Twins {
         let is_gits = ["fixup!", "squash!", "amend!", "Merge "]
             .iter()
             .any(|start| stored.starts_with(start));
-        let is_replayed = self
-            .log
-            .iter()
-            .rev()
-            .take(6)
-            .any(|line| line.contains("cherry-pick") || line.contains("rebase"));
         let is_merge = self.ask(&["log", "-1", "--format=%P"]).contains(' ');
-        if !is_gits && !is_replayed && !is_merge {
+        if !is_gits && !is_merge {
             let found = self.ask(&[
                 "log",
                 "-1",

@@ -6,7 +6,7 @@ use crate::config::personal::GitConfig;
 use crate::config::provider::catalog::OFFLINE;
 use crate::config::provider::{MODEL_KEY, PROVIDER, PROVIDER_KEY};
 use crate::git::program::Git;
-use crate::git::{repo, writes};
+use crate::git::{config, writes};
 
 pub struct Store {
     /// All the config that applies here.
@@ -16,7 +16,7 @@ pub struct Store {
 
 impl Store {
     pub fn open(is_global: bool) -> Result<Self> {
-        let config = repo::program_config(&Git::default())?;
+        let config = config::from_program(&Git::default())?;
         Ok(Self { config, is_global })
     }
 

@@ -126,7 +126,9 @@ impl Preparation<'_> {
             handover.marker = Some(buffer.cleanup.marker.clone());
         }
         // `git revert` opens an editor and then skips `commit-msg`, so no footer can be promised.
-        if may_comment && self.situation.text != TextKind::Revert {
+        let may_be_git_revert =
+            self.situation.text == TextKind::Revert && plan.subject != SubjectStep::Reopen;
+        if may_comment && !may_be_git_revert {
             buffer.add_comments(&self.comments(plan, filled, buffer));
         }
         Ok(())
