@@ -7,6 +7,7 @@ import re
 import sys
 import tempfile
 from collections import Counter, defaultdict
+from itertools import takewhile
 from pathlib import Path
 
 import common
@@ -44,6 +45,24 @@ OTHER_RULES = {
 CONFIGS = {"config-conventional": {}, "all 39 rules": OTHER_RULES}
 
 
+FOOTER = re.compile(r"([\w-]+)(?::\s|\s+(?=#))(.+)")
+
+
+def starts_with_prose(rest: str) -> bool:
+    """Whether the first line that looks like a footer continues a paragraph as prose, as docs/check.md defines that."""
+    lines = rest.split("\n")
+    for index, line in enumerate(lines):
+        if re.match(r"BREAKING[ -]CHANGE:", line):
+            return False
+        if found := FOOTER.match(line) or re.match(r"(?i)(?:\* +)?(breaking)[ -]change:(.*)", line):
+            key, value = found.groups()
+            only_references = all(re.search(r"#\d", word) for word in re.split(r"[ ,]+", value.strip()) if word)
+            paragraph = takewhile(str.strip, lines[index:])
+            is_footer = key[0].isupper() and ("-" in key or only_references) and all(map(FOOTER.match, paragraph))
+            return index > 0 and bool(lines[index - 1].strip()) and not is_footer
+    return False
+
+
 def documented_difference(message: str, ours: set[str], theirs: set[str]) -> str | None:
     """The difference in docs/check.md that accounts for every rule on which the two disagree."""
     header, _, rest = message.partition("\n")
@@ -52,10 +71,11 @@ def documented_difference(message: str, ours: set[str], theirs: set[str]) -> str
         "an acronym or a name starts the description": ({"subject-case"}, re.match(r"\w\w*[A-Z]|[A-Z][\d/#+]", subject)),
         "no blank line under the subject": ({"body-leading-blank", "footer-leading-blank"}, rest[:1] not in ("", "\n")),
         "empty parentheses": ({"scope-empty-parentheses"}, re.match(r"\w+\(\s*\)", header)),
-        "prose that looks like a footer": ({"footer-leading-blank"}, "footer-leading-blank" in theirs),
+        "prose that looks like a footer": ({"footer-leading-blank"}, "footer-leading-blank" in theirs and starts_with_prose(rest)),
         "a reference beside a URL": ({"references-empty"}, "references-empty" in theirs and re.search(r"://.*#\d|#\d.*://", message)),
         "a second `):` in the header": ({rule for rule in ours | theirs if rule.startswith(("scope-", "subject-"))}, len(re.findall(r"\)!?: ", header)) > 1),
         "a `gpg:` line": ({rule for rule in ours | theirs if rule.startswith(("body-", "footer-"))}, re.search(r"^\s*gpg:", message, re.MULTILINE)),
+        "text that nobody typed": (theirs - ours, not ours and re.match(r"(?i)initial commit($| from )|(Add|Split|Squashed) '.*/' ", header)),
         "`task` is a type": ({"type-enum"}, header.startswith("task")),
     }
     applying = {name: rules for name, (rules, applies) in excuses.items() if applies and rules & (ours ^ theirs)}

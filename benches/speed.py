@@ -174,6 +174,18 @@ class Bench:
         span = git(repo, "rev-parse", f"HEAD~{commits}").strip() + "..HEAD"
         return Row(f"`check`, {commits:,} commits", "`committed` 1.1", 0.6, Job(repo, [[self.pith, "check", span]]), Job(repo, [[common.committed(), span]]), rounds)
 
+    def range_with_settings(self) -> Row:
+        long = self.repository("long", 100_000)
+        repo = common.borrow(long, self.scratch / "settings")
+        (repo / "committed.toml").write_text((long / "committed.toml").read_text())
+        # One folder for each scope in the history.
+        for number in range(97):
+            (repo / f"src/part{number}").mkdir(parents=True)
+        (repo / ".pith.toml").write_text('[rules]\nscope-enum = { folders = ["src/*"] }\n[check]\nsince = 2020-01-01\n')
+        span = git(repo, "rev-parse", "HEAD~10000").strip() + "..HEAD"
+        ours, peer = Job(repo, [[self.pith, "check", span]]), Job(repo, [[common.committed(), span]])
+        return Row("`check`, 10,000 commits, with `folders` and `since`", "`committed` 1.1", 0.6, ours, peer, 21)
+
     def log(self) -> Row:
         repo = self.repository("long", 100_000)
         ours, peer = Job(repo, [[self.pith, "log", "--task", "task-4242"]]), Job(repo, [["git", "log", "--grep", "TASK-ID: task-4242"]])
@@ -244,6 +256,7 @@ class Bench:
             "message": self.one_message,
             "commit": lambda: self.commit(50, 300),
             "range": lambda: self.range(10_000, 21),
+            "range-settings": self.range_with_settings,
             "suggest": self.suggest_real,
             "through-husky": self.through_husky,
             "husky": self.husky,

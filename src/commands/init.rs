@@ -12,7 +12,7 @@ use crate::git::repo::Repo;
 use crate::init::propose::Line;
 use crate::init::trial::Trial;
 use crate::init::{self, HOOKS, Plan};
-use crate::install::Installed;
+use crate::install::{Installed, local};
 use crate::{console, text};
 
 pub fn run(is_confirmed: bool) -> Result<Outcome> {
@@ -32,9 +32,8 @@ pub fn run(is_confirmed: bool) -> Result<Outcome> {
             return Ok(Outcome::Wrong);
         }
     }
-    let installed = plan
-        .changes
-        .apply(|| crate::install::in_repository(&repo, &HOOKS))?;
+    let had_hooks = local::was_set_up(&repo);
+    let installed = plan.changes.apply(|| install_hooks(&repo, had_hooks))?;
     installed
         .warnings
         .iter()
@@ -42,6 +41,16 @@ pub fn run(is_confirmed: bool) -> Result<Outcome> {
     print(&outcome(&plan, &installed))?;
     print(&next_steps(&repo, root))?;
     Ok(Outcome::Fine)
+}
+
+/// A first install that fails half-way is taken out again.
+fn install_hooks(repo: &Repo, had_hooks: bool) -> Result<Installed> {
+    let installed = local::install(repo, &HOOKS);
+    if installed.is_err() && !had_hooks {
+        // The first error is the one to report.
+        let _ = local::uninstall(repo);
+    }
+    installed
 }
 
 fn print(paragraphs: &[Vec<String>]) -> io::Result<()> {
@@ -145,8 +154,13 @@ fn next_steps(repo: &Repo, root: &Path) -> Vec<Vec<String>> {
         );
         return vec![vec![advice], agents];
     };
+    let placeholder = if job.text.contains("OWNER") {
+        "OWNER/git-pith@REV, put git-pith's repository and a commit"
+    } else {
+        "URL, put the address of git-pith's repository"
+    };
     let heading = format!(
-        "Hooks can be skipped, so add this job for {}. Its placeholders are in capitals; docs/ci.md in git-pith explains them.",
+        "Hooks can be skipped, so add this job for {}. In the place of {placeholder}:",
         job.service
     );
     vec![

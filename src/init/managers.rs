@@ -31,7 +31,7 @@ pub fn add_entries(root: &Path, changes: &mut Changes, notes: &mut Vec<String>) 
     {
         match with_entry(&changes.text(config)?, *manager, &file, hook) {
             Some(edited) if !config.is_symlink() => {
-                changes.set(config, edited, &format!("{}'s entry for {}", manager.name(), hook.name()))?;
+                changes.set(config, edited, &format!("an entry for {}", hook.name()))?;
             }
             _ => notes.push(format!(
                 "{file} cannot be edited safely. For colleagues to get the hook, make its {} run: {}",

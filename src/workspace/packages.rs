@@ -48,7 +48,17 @@ pub fn find(root: &Path) -> Packages {
     if patterns.is_empty() {
         patterns.extend(usual_patterns(root));
     }
-    packages.folders = patterns.into_iter().collect();
+    let is_covered = |pattern: &String| {
+        let parent = pattern
+            .rsplit_once('/')
+            .map(|(parent, _)| format!("{parent}/*"));
+        parent.is_some_and(|all| all != *pattern && patterns.contains(&all))
+    };
+    packages.folders = patterns
+        .iter()
+        .filter(|pattern| !is_covered(pattern))
+        .cloned()
+        .collect();
     let paths = scopes::on_disk(root, &packages.folders);
     packages.folder_names = scopes::names(&paths);
     packages.names = paths

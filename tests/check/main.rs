@@ -6,6 +6,8 @@ mod fix;
 mod folders;
 mod formats;
 mod import;
+mod init;
+mod init_files;
 mod limits;
 mod messages;
 mod policy;

@@ -18,11 +18,12 @@ use crate::trail::format::SubjectFormat;
 const MIN_TYPE_USES: usize = 3;
 /// With more scopes than this besides its folders, a team is not choosing from a list.
 const MAX_OTHER_SCOPES: usize = 20;
+/// The emoji comes first, since any word in that place would pass for a task.
 const FORMATS: [&str; 4] = [
+    "{emoji} {header}",
     "[{task}] {header}",
     "{task}: {header}",
     "{task} {header}",
-    "{emoji} {header}",
 ];
 /// Rules of taste, which a team that follows the convention may not share.
 const STYLE_RULES: [RuleId; 5] = [

@@ -1,6 +1,7 @@
 //! The tracker keys and issue numbers in the team's branch names.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 
 use anyhow::Result;
 
@@ -14,12 +15,14 @@ const SHORTCUT: &str = "sc";
 /// A word in lower case is a key only once it has stood before this many numbers.
 const MIN_NUMBERS: usize = 2;
 const MAX_KEY_CHARS: usize = 8;
+/// Most keys have this length. One of another length has to have a title after it, or `tweaks-2` would count.
+const USUAL_KEY_CHARS: RangeInclusive<usize> = 3..=4;
 /// Ordinary words and products that stand before a number in a branch's name.
 #[rustfmt::skip]
 const NOT_KEYS: &[&str] = &[
     "ALPHA", "ANGULAR", "ATTEMPT", "BACKPORT", "BATCH", "BETA", "BRANCH", "BUG", "BUGFIX", "BUILD", "BUMP", "CHORE", "CLOSE",
     "CLOSES", "DAY", "DOCS", "DOTNET", "ESLINT", "FEAT", "FEATURE", "FIX", "FIXES", "GH", "GL", "GO", "HOTFIX", "IOS", "ISSUE",
-    "ISSUES", "JAVA", "MR", "NEXT", "NODE", "PART", "PATCH", "PHASE", "PICK", "PR", "PULL", "PYTHON", "REACT", "REFACTOR",
+    "ISSUES", "JAVA", "MERGE", "MR", "NEXT", "NODE", "PART", "PATCH", "PHASE", "PICK", "PR", "PULL", "PYTHON", "REACT", "REFACTOR",
     "REVERT", "ROUND", "RUST", "SPRINT", "STAGE", "STEP", "TASK", "TEST", "TICKET", "TRY", "UBUNTU", "UPDATE", "VITE", "VUE",
     "WEEK", "WIP",
 ];
@@ -80,12 +83,16 @@ fn keys_in<'a>(branches: &[&'a str]) -> BTreeMap<String, &'a str> {
             let Some((key, number)) = id.as_deref().and_then(split_id) else {
                 continue;
             };
-            if key.len() > MAX_KEY_CHARS || NOT_KEYS.contains(&key) {
+            let has_title = part.len() > key.len() + "-".len() + number.len();
+            let is_likely =
+                (has_title && key.len() <= MAX_KEY_CHARS) || USUAL_KEY_CHARS.contains(&key.len());
+            let is_shortcuts = spelled(key) == SHORTCUT;
+            if NOT_KEYS.contains(&key) || !(is_likely || is_shortcuts) {
                 continue;
             }
             let seen = numbers.entry(key.to_owned()).or_default();
             seen.insert(number.to_owned());
-            if seen.len() >= MIN_NUMBERS || spelled(key) == SHORTCUT {
+            if seen.len() >= MIN_NUMBERS || is_shortcuts {
                 keys.entry(spelled(key)).or_insert(*branch);
             }
         }
@@ -129,7 +136,16 @@ mod tests {
     #[test]
     fn ordinary_words_and_lone_numbers_are_no_keys() {
         let branches = [
-            "patch-1", "patch-2", "node-20", "node-22", "tokio-1", "task-1", "task-2", "a-b-1",
+            "patch-1",
+            "patch-2",
+            "node-20",
+            "node-22",
+            "tokio-1-upgrade",
+            "tweaks-1",
+            "tweaks-2",
+            "task-1",
+            "task-2",
+            "a-b-1",
             "a-b-2",
         ];
         assert_eq!(keys(&branches), [""; 0]);

@@ -1,0 +1,140 @@
+//! The files that `init` edits: it keeps their text, and changes all of them or none.
+
+use crate::support::Repo;
+
+fn status(repo: &Repo) -> String {
+    repo.git(&["status", "--porcelain"]).ok().stdout
+}
+
+/// A repository with these files committed, after `init`. A second `init` has changed nothing.
+fn after_init(files: &[(&str, &str)]) -> Repo {
+    let repo = Repo::new();
+    files.iter().for_each(|(path, text)| repo.stage(path, text));
+    repo.commit("chore: start").ok();
+    repo.pith(&["init", "--yes"]).ok();
+    repo.git(&["add", "."]).ok();
+    let first = status(&repo);
+    repo.pith(&["init", "--yes"])
+        .ok()
+        .says("Nothing was changed");
+    assert_eq!(status(&repo), first);
+    repo.commit("Bad").exits(1);
+    repo
+}
+
+fn yaml(repo: &Repo, path: &str) -> serde_json::Value {
+    serde_saphyr::from_str(&repo.read(path)).unwrap()
+}
+
+#[test]
+fn an_existing_policy_keeps_its_settings_and_its_bytes() {
+    let mine = "\u{feff}# ours\r\n[footer]\r\nwhen   = 'never' # really\r\n";
+    let policy = after_init(&[(".pith.toml", mine)]).read(".pith.toml");
+    let added = policy.strip_prefix(mine).unwrap();
+    assert!(added.ends_with("\r\nsnapshot = \"state\"\r\n"), "{added}");
+}
+
+#[test]
+fn the_prepare_step_follows_the_teams_and_needs_neither_git_pith_nor_git() {
+    let package =
+        "{\r\n\t\"scripts\": { \"prepare\": \"test -e ok\" },\r\n\t\"version\": \"1.0.0\"\r\n}";
+    let repo = after_init(&[("package.json", package)]);
+    let script = "test -e ok && (git-pith install || exit 0)";
+    assert_eq!(
+        repo.read("package.json"),
+        package.replace("test -e ok", script)
+    );
+    repo.run("sh", &["-c", script], "").exits(1);
+    repo.sh("git clone -q . ../clone; mkdir ../docker; touch ../clone/ok ../docker/ok");
+    repo.at("../docker").sh(script);
+    repo.at("../clone").sh(&format!("PATH=/nowhere; {script}"));
+    repo.at("../clone").sh(script);
+    repo.at("../clone").commit("Bad").exits(1);
+}
+
+#[test]
+fn lefthook_gets_both_entries_beside_its_own() {
+    let mine = "# ours\ncommit-msg:\n    commands:\n        lint:\n            run: lint {1}\n";
+    let repo = after_init(&[("lefthook.yml", mine)]);
+    assert!(repo.read("lefthook.yml").starts_with(mine));
+    for hook in ["prepare-commit-msg", "commit-msg"] {
+        let config = yaml(&repo, "lefthook.yml");
+        let command = config[hook]["commands"]["git-pith"]["run"]
+            .as_str()
+            .unwrap();
+        assert!(command.contains(&format!("hook {hook}")));
+    }
+}
+
+#[test]
+fn pre_commits_other_hooks_keep_their_stage() {
+    let file = ".pre-commit-config.yaml";
+    let repo = after_init(&[(
+        file,
+        "repos:\n- repo: meta\n  hooks:\n  - id: identity\nfail_fast: true\n",
+    )]);
+    let config = yaml(&repo, file);
+    let hook_types = ["pre-commit", "prepare-commit-msg", "commit-msg"];
+    assert_eq!(
+        config["default_install_hook_types"],
+        serde_json::json!(hook_types)
+    );
+    assert_eq!(
+        config["default_stages"],
+        serde_json::json!(["pre-commit", "manual"])
+    );
+    assert_eq!(config["repos"][2]["hooks"][0]["stages"][0], "commit-msg");
+}
+
+#[test]
+fn simple_git_hooks_runs_ours_after_its_own() {
+    let repo = after_init(&[(
+        "package.json",
+        r#"{"simple-git-hooks": {"commit-msg": "lint $1"}}"#,
+    )]);
+    let package = yaml(&repo, "package.json");
+    let command = package["simple-git-hooks"]["commit-msg"].as_str().unwrap();
+    assert!(command.starts_with("lint $1 && ") && command.contains("hook commit-msg"));
+    assert!(package["scripts"]["prepare"].is_string());
+}
+
+#[test]
+fn without_a_yes_or_after_a_failure_every_file_is_as_it_was() {
+    let repo = Repo::new();
+    repo.stage("package.json", "{}");
+    repo.commit("chore: start").ok();
+    repo.pith(&["init"])
+        .exits(2)
+        .says("when = \"always\"")
+        .says("--yes");
+    let config = repo.read(".git/config");
+    repo.write(".git/hooks", "a file where the hooks' folder should be");
+    repo.pith(&["init", "--yes"])
+        .exits(2)
+        .says("nothing was changed");
+    assert_eq!(status(&repo), "");
+    assert_eq!(repo.read(".git/config"), config);
+    repo.write("package.json", "{");
+    repo.pith(&["init", "--yes"])
+        .exits(2)
+        .says("package.json is not valid JSON");
+    assert!(!repo.exists(".pith.toml"));
+}
+
+#[cfg(unix)]
+#[test]
+fn in_a_terminal_it_asks_first() {
+    let repo = Repo::new();
+    for (answer, reply, is_written) in [
+        ("n", "Nothing was changed", false),
+        ("y", "AGENTS.md", true),
+    ] {
+        let mut command = repo.command(crate::support::BINARY);
+        command.arg("init");
+        let mut terminal = rexpect::session::spawn_command(command, Some(60_000)).unwrap();
+        terminal.exp_string("[y/N]").unwrap();
+        terminal.send_line(answer).unwrap();
+        terminal.exp_string(reply).unwrap();
+        assert_eq!(repo.exists(".pith.toml"), is_written);
+    }
+}
