@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::folder::{self, Folder, Kind};
 use super::manager::{self, Manager};
-use super::route;
+use super::route::{self, Route};
 use super::settings::{self, BINARY_KEY, Scope};
 use super::version::GitVersion;
 use super::{Hook, Installed, Removed, config_hooks, earlier, lock, paths, stubs, tracked};
@@ -15,57 +15,24 @@ use crate::git::repo::Repo;
 /// Installs these hooks, and renews any others of ours. It prints nothing.
 pub fn install(repo: &Repo, hooks: &[Hook]) -> Result<Installed> {
     let _lock = lock::take(&repo.common_dir)?;
-    let folder = own_folder(repo, "install")?;
-    let binary = paths::binary()?;
-    let has_config_hooks = GitVersion::on_path_is_at_least(GitVersion::WITH_CONFIG_HOOKS);
+    let installer = Installer {
+        repo,
+        folder: own_folder(repo, "install")?,
+        binary: paths::binary()?,
+        git_runs_config_hooks: GitVersion::on_path_is_at_least(GitVersion::WITH_CONFIG_HOOKS),
+    };
     let mut installed = Installed::default();
-    if repo.work_tree.is_some()
-        && settings::set(
-            &repo.git,
-            Scope::Local,
-            BINARY_KEY,
-            paths::for_shell(&binary),
-        )?
-    {
+    let binary = paths::for_shell(&installer.binary);
+    if repo.work_tree.is_some() && settings::set(&repo.git, Scope::Local, BINARY_KEY, binary)? {
         installed.note_change(repo.common_dir.join("config"));
     }
     for hook in Hook::ALL {
-        if !hooks.contains(&hook) && !folder.has(hook) {
-            continue;
+        if hooks.contains(&hook) || installer.folder.has(hook) {
+            installer.add(hook, &mut installed)?;
         }
-        let routes = route::all(repo, &folder::in_use(repo), hook, has_config_hooks);
-        if let Some(route) = routes.into_iter().find(|route| !route.is_ours())
-            && !folder.reaches_colleagues()
-        {
-            // With a stub as well, the message would be checked twice.
-            if folder.remove(hook)? {
-                installed.note_change(folder.path.join(hook.name()));
-            }
-            installed.routes.push((hook, route));
-            continue;
-        }
-        if folder.reaches_colleagues() {
-            installed.add_stub(&folder, hook, &binary)?;
-            prepare_for_commit(repo, &folder, hook, &mut installed)?;
-            continue;
-        }
-        match threat_to_stub(repo, hook) {
-            Some(_) if has_config_hooks => {
-                if config_hooks::add(&repo.git, Scope::Local, hook, &binary)? {
-                    installed.note_change(repo.common_dir.join("config"));
-                }
-                installed.in_config.push(hook);
-                // The manager's own script stays where it is. A free place gets a stub too, for an older git.
-                if stubs::is_someone_elses(&folder.path.join(hook.name())) {
-                    continue;
-                }
-            }
-            threat => installed.warnings.extend(threat),
-        }
-        installed.add_stub(&folder, hook, &binary)?;
     }
-    folder.tidy()?;
-    installed.folder = Some(folder);
+    installer.folder.tidy()?;
+    installed.folder = Some(installer.folder);
     Ok(installed)
 }
 
@@ -128,24 +95,73 @@ fn own_folder(repo: &Repo, command: &str) -> Result<Folder> {
     Ok(folder)
 }
 
-fn prepare_for_commit(
-    repo: &Repo,
-    folder: &Folder,
-    hook: Hook,
-    installed: &mut Installed,
-) -> Result<()> {
-    let scripts = [
-        Some(folder.path.join(hook.name())),
-        earlier::find(&folder.path, hook),
-    ];
-    for script in scripts.into_iter().flatten() {
-        if let Some(attributes) = tracked::keep_line_ends(&script)? {
-            installed.note_change(attributes);
-        }
-        // Husky hands its scripts to `sh`, so they need not be executable.
-        if folder.kind == Kind::Tracked && tracked::stage_as_executable(repo, &script)? {
-            installed.staged.push(script);
+struct Installer<'a> {
+    repo: &'a Repo,
+    folder: Folder,
+    binary: PathBuf,
+    git_runs_config_hooks: bool,
+}
+
+impl Installer<'_> {
+    fn add(&self, hook: Hook, installed: &mut Installed) -> Result<()> {
+        if let Some(route) = self.existing_route(hook) {
+            // With a stub as well, the message would be checked twice.
+            if self.folder.remove(hook)? {
+                installed.note_change(self.folder.path.join(hook.name()));
+            }
+            installed.routes.push((hook, route));
+            Ok(())
+        } else if self.folder.reaches_colleagues() {
+            self.add_for_everyone(hook, installed)
+        } else {
+            self.add_for_this_clone(hook, installed)
         }
     }
-    Ok(())
+
+    /// A way in which the user or their team already runs git-pith for this hook.
+    fn existing_route(&self, hook: Hook) -> Option<Route> {
+        let hooks = folder::in_use(self.repo);
+        let routes = route::all(self.repo, &hooks, hook, self.git_runs_config_hooks);
+        routes.into_iter().find(|route| match route {
+            // This user's config does nothing for colleagues.
+            Route::Config(_) if self.folder.reaches_colleagues() => false,
+            _ => !route.is_ours(),
+        })
+    }
+
+    fn add_for_everyone(&self, hook: Hook, installed: &mut Installed) -> Result<()> {
+        installed.add_stub(&self.folder, hook, &self.binary)?;
+        let mut scripts = vec![self.folder.path.join(hook.name())];
+        scripts.extend(earlier::find(&self.folder.path, hook));
+        for script in scripts {
+            if let Some(attributes) = tracked::keep_line_ends(&script)? {
+                installed.note_change(attributes);
+            }
+            // Husky hands its scripts to `sh`, so they need not be executable.
+            if self.folder.kind == Kind::Tracked
+                && tracked::stage_as_executable(self.repo, &script)?
+            {
+                installed.staged.push(script);
+            }
+        }
+        Ok(())
+    }
+
+    /// Where a manager would take the stub away, a hook in git's config stands by to take over.
+    fn add_for_this_clone(&self, hook: Hook, installed: &mut Installed) -> Result<()> {
+        let threat = threat_to_stub(self.repo, hook);
+        if threat.is_none() || !self.git_runs_config_hooks {
+            installed.warnings.extend(threat);
+            return installed.add_stub(&self.folder, hook, &self.binary);
+        }
+        if config_hooks::add(&self.repo.git, Scope::Local, hook, &self.binary)? {
+            installed.note_change(self.repo.common_dir.join("config"));
+        }
+        installed.in_config.push(hook);
+        // The manager's own script stays where it is. A free place gets a stub too, for an older git.
+        if stubs::is_someone_elses(&self.folder.path.join(hook.name())) {
+            return Ok(());
+        }
+        installed.add_stub(&self.folder, hook, &self.binary)
+    }
 }

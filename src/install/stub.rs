@@ -18,6 +18,9 @@ pub const READ_INPUT: &str = "input=$(cat)\n";
 pub const PIPE_INPUT: &str = "{ [ -z \"$input\" ] || printf '%s\\n' \"$input\"; } | ";
 pub const REPLAY_INPUT: &str = "exec <<INPUT\n$input\nINPUT\n";
 
+/// All worktrees share one stub, and the one that last ran `npm install` may have been removed.
+const FIND_IN_THIS_WORKTREE: &str = "\n[ -x \"$pith\" ] || for pith in node_modules/git-pith/../git-pith-*/bin/git-pith*; do :; done";
+
 const RUN_EARLIER: &str = "if [ -x \"$earlier\" ]; then \"$earlier\" \"$@\"; fi || exit\n";
 
 /// The hooks that a shared folder passes on to each repository's own. Left out are those whose mere
@@ -111,13 +114,17 @@ fn run_binary(hook: Hook, binary: &Path) -> String {
         Hook::PrepareCommitMsg => include_str!("../../hooks/prepare-commit-msg.sh"),
         _ => include_str!("../../hooks/check.sh"),
     };
+    let mut find_binary = quote_path(binary);
+    if paths::is_from_npm(binary) {
+        find_binary += FIND_IN_THIS_WORKTREE;
+    }
     template
         .replace("@HOOK@", hook.name())
         .replace(
             "@MISSING@",
             &if_missing(hook, binary, "remove $0").join("\n"),
         )
-        .replace("@BINARY@", &quote_path(binary))
+        .replace("@BINARY@", &find_binary)
 }
 
 /// Looks for a binary wherever this user may have one, and warns once a commit if there is none.
