@@ -212,7 +212,7 @@ impl Provider for Client {
         let model = self
             .endpoint
             .model_name()
-            .unwrap_or("the server's own choice of model");
+            .unwrap_or("the server's default model");
         format!("{model} at {}", route::shown(&self.url))
     }
 

@@ -139,7 +139,7 @@ fn disclose(provider: &dyn Provider, backend: &Backend) -> Result<()> {
 fn try_out(provider: &mut dyn Provider, settings: &Settings) -> Result<()> {
     console::line("")?;
     console::line(&format!(
-        "Asking {} a test question, with nothing from the repository.",
+        "Testing {}, with a question that holds nothing from the repository.",
         provider.describe()
     ))?;
     let start = Instant::now();

@@ -10,8 +10,8 @@ use crate::{console, env, interrupt, text};
 
 const TICK: Duration = Duration::from_millis(100);
 const TEMPLATE: &str = "{spinner} {elapsed:>3} {msg}";
-/// The columns that the spinner, the time and an echoed `^C` take. A line that wraps could not be cleared.
-const MARGIN: usize = 9;
+/// The columns that the spinner and the time take. A line that wraps could not be cleared.
+const MARGIN: usize = 7;
 const INTERRUPTED: &str = "git-pith: interrupted, so nothing was changed. PITH_PROVIDER=offline drafts without a provider.";
 
 /// Turns until it is dropped, and leaves no trace.
