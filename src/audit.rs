@@ -52,6 +52,8 @@ pub struct TracedCommit<'a> {
     pub date: &'a str,
     pub message: &'a str,
     pub task_ids: &'a [&'a str],
+    /// For a merge that a revert names, the commits that it brought.
+    pub merged_ids: &'a [String],
 }
 
 /// What is needed of a commit to decide statuses. Tasks are positions in `History::tasks`.
@@ -61,6 +63,7 @@ struct Entry {
     tasks: Vec<usize>,
     completed_tasks: Vec<usize>,
     reverted_ids: Vec<String>,
+    merged_ids: Vec<String>,
 }
 
 #[derive(Default)]
@@ -69,6 +72,8 @@ pub struct History {
     /// By the id in lower case, since `log --task` ignores case too.
     task_positions: HashMap<String, usize>,
     entries: Vec<Entry>,
+    /// The first digits of each id that a revert names.
+    reverted_starts: HashSet<String>,
 }
 
 impl History {
@@ -81,7 +86,10 @@ impl History {
             tasks: Vec::new(),
             completed_tasks: Vec::new(),
             reverted_ids: reverted_ids(commit.message),
+            merged_ids: commit.merged_ids.to_vec(),
         };
+        let starts = entry.reverted_ids.iter().map(|id| &id[..MIN_ID_DIGITS]);
+        self.reverted_starts.extend(starts.map(str::to_owned));
         for id in commit.task_ids {
             let position = self.position_of(id, commit.date);
             if entry.tasks.contains(&position) {
@@ -94,6 +102,11 @@ impl History {
             }
         }
         self.entries.push(entry);
+    }
+
+    /// Whether one of the commits added so far seems to revert this one.
+    pub fn has_revert_of(&self, id: &str) -> bool {
+        self.reverted_starts.contains(&id[..MIN_ID_DIGITS])
     }
 
     fn position_of(&mut self, id: &str, date: &str) -> usize {
@@ -114,7 +127,8 @@ impl History {
 
     /// The task with the newest commit comes first.
     pub fn summaries(mut self) -> Vec<TaskSummary> {
-        let reverts = self.reverts();
+        let mut reverts = self.reverts_by_id();
+        self.add_reverts_by_subject(&mut reverts);
         let mut undone: HashSet<usize> = HashSet::new();
         for (position, entry) in self.entries.iter().enumerate() {
             // A revert that was itself reverted undoes nothing.
@@ -138,22 +152,31 @@ impl History {
     }
 
     /// For the position of each revert, the positions of the commits that it reverts.
-    fn reverts(&self) -> HashMap<usize, Vec<usize>> {
+    fn reverts_by_id(&self) -> HashMap<usize, Vec<usize>> {
         let mut reverts: HashMap<usize, Vec<usize>> = HashMap::new();
-        let mut wanted_ids: HashMap<&str, Vec<(&str, usize)>> = HashMap::new();
+        // Each id that is still to come, with the revert that wants it, by the id's first digits.
+        let mut wanted: HashMap<&str, Vec<(&str, usize)>> = HashMap::new();
         for (position, entry) in self.entries.iter().enumerate() {
-            let wanted = wanted_ids.get(&entry.id[..MIN_ID_DIGITS]);
-            for (id, revert) in wanted.into_iter().flatten() {
+            let own = entry.reverted_ids.iter().map(|id| (id, position));
+            let mut newly_wanted: Vec<(&String, usize)> = own.collect();
+            for (id, revert) in wanted.get(&entry.id[..MIN_ID_DIGITS]).into_iter().flatten() {
                 if entry.id.starts_with(id) {
                     reverts.entry(*revert).or_default().push(position);
+                    newly_wanted.extend(entry.merged_ids.iter().map(|id| (id, *revert)));
                 }
             }
-            for id in &entry.reverted_ids {
-                let waiting = wanted_ids.entry(&id[..MIN_ID_DIGITS]).or_default();
-                waiting.push((id, position));
+            for (id, revert) in newly_wanted {
+                wanted
+                    .entry(&id[..MIN_ID_DIGITS])
+                    .or_default()
+                    .push((id, revert));
             }
         }
-        // A rebase changes the id that a revert names, and a forge may name none. The subject is still quoted.
+        reverts
+    }
+
+    /// A rebase changes the id that a revert names, and a forge may name none. The subject is still quoted.
+    fn add_reverts_by_subject(&self, reverts: &mut HashMap<usize, Vec<usize>>) {
         let mut wanted_subjects: HashMap<String, Vec<usize>> = HashMap::new();
         for (position, entry) in self.entries.iter().enumerate() {
             if let Some(revert) = wanted_subjects.get_mut(&entry.subject).and_then(Vec::pop) {
@@ -165,7 +188,6 @@ impl History {
                 wanted_subjects.entry(subject).or_default().push(position);
             }
         }
-        reverts
     }
 }
 
@@ -254,6 +276,7 @@ mod tests {
                 author: "A <a@example.com>",
                 date: "2026-01-01T00:00:00Z",
                 message,
+                merged_ids: &[],
                 task_ids: &tasks.split_whitespace().collect::<Vec<_>>(),
             });
         }

@@ -191,7 +191,12 @@ fn hint_at_other_branches(
     task: &str,
 ) -> Result<Option<String>> {
     let elsewhere = Range {
-        known: searched.tips.clone(),
+        known: searched
+            .tips
+            .iter()
+            .cloned()
+            .chain(trail.repo.head())
+            .collect(),
         has_all_branches: true,
         paths: searched.paths.clone(),
         ..Range::default()

@@ -42,12 +42,17 @@ fn summaries(repo: &Repo, args: &TaskListArgs) -> Result<Vec<TaskSummary>> {
             .filter(audit::names_a_task)
             .map(|record| record.task_id)
             .collect();
+        let mut merged_ids = Vec::new();
+        if commit.is_merge && history.has_revert_of(commit.id) {
+            merged_ids = audit::merged_by(repo, commit.id);
+        }
         history.add(&TracedCommit {
             id: commit.id,
             author: commit.author,
             date: commit.date,
             message: &message,
             task_ids: &task_ids,
+            merged_ids: &merged_ids,
         });
         Ok(true)
     })?;

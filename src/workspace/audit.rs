@@ -62,6 +62,19 @@ pub fn branches_with(repo: &Repo, commit: &str, limit: usize) -> Result<Vec<Stri
     Ok(listing.lines().map(str::to_owned).collect())
 }
 
+/// The commits that a merge brought to its first parent.
+pub fn merged_by(repo: &Repo, merge: &str) -> Vec<String> {
+    let listing = repo
+        .git
+        .text(["rev-list", &format!("{merge}^@"), &format!("^{merge}^")]);
+    // The parents of a shallow clone's oldest commits are hidden.
+    listing
+        .unwrap_or_default()
+        .lines()
+        .map(str::to_owned)
+        .collect()
+}
+
 /// The snapshot in a commit's footer.
 pub fn recorded_snapshot(repo: &Repo, commit: &str) -> Result<Option<String>> {
     let mut recorded = None;

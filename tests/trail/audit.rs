@@ -122,6 +122,18 @@ done    complete  2        2026-03-01  2026-03-02  Ann, Tess
     );
 }
 
+#[test]
+fn reverting_a_merge_reverts_the_tasks_that_it_brought() {
+    let repo = Repo::new();
+    commit(&repo, "fix: base", "stays");
+    repo.sh("git switch -qc feature");
+    commit(&repo, "fix: a", "merged");
+    commit(&repo, "task: complete merged", "merged");
+    repo.sh("git switch -q main; git merge -q --no-ff --no-edit feature; git revert --no-edit -m 1 HEAD");
+    let tasks = repo.pith(&["task", "list"]).quiet();
+    tasks.says("merged  reverted").says("stays   open");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_terminal_gets_colour_through_gits_pager_and_a_pipe_gets_neither() {

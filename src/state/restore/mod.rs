@@ -10,12 +10,14 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use rusqlite::Connection;
+use tempfile::NamedTempFile;
 
 use super::Kind;
 use super::database::Database;
 use super::digest;
 use super::kept::KeptState;
 use super::tables::Tables;
+use crate::interrupt;
 
 /// SQLite would apply a leftover file with one of these endings to the new database, and corrupt it.
 const JOURNAL_ENDINGS: [&str; 2] = ["-wal", "-journal"];
@@ -29,9 +31,11 @@ pub fn to_file(state: &KeptState, path: &Path) -> Result<Vec<String>> {
         folder.is_dir(),
         "its folder does not exist; create it first"
     );
-    let mut file = tempfile::Builder::new()
-        .prefix(".pith-restore")
-        .tempfile_in(folder)?;
+    let (mut file, _guard) = interrupt::guard(|| {
+        let file = NamedTempFile::with_prefix_in(".pith-restore", folder)?;
+        let unfinished = file.path().to_owned();
+        Ok((file, move || drop(std::fs::remove_file(&unfinished))))
+    })?;
     let mut warnings = Vec::new();
     if state.kind == Kind::Database {
         warnings = build_database(state, file.path())?;
