@@ -113,7 +113,7 @@ fn an_applications_own_extensions_give_a_warning() {
         .unwrap();
     original
         .execute_batch(
-            "CREATE TABLE t(a TEXT COLLATE backwards PRIMARY KEY CHECK (score(a)), b AS (score(a))) WITHOUT ROWID;
+            "CREATE TABLE t(a TEXT COLLATE backwards PRIMARY KEY CHECK (score(a)), b AS (score(a)) NOT NULL) WITHOUT ROWID;
              CREATE INDEX by_score ON t(score(a)); INSERT INTO t VALUES ('a'), ('b');
              PRAGMA writable_schema = ON;
              INSERT INTO sqlite_master VALUES ('table', 'near', 'near', 0, 'CREATE VIRTUAL TABLE near USING vec0(a)')",

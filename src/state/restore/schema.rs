@@ -7,7 +7,7 @@
 use anyhow::{Context, Result, anyhow, ensure};
 use rusqlite::functions::FunctionFlags;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
-use rusqlite::types::Null;
+use rusqlite::types::Value;
 use rusqlite::{Connection, Error, params_from_iter};
 
 use crate::state::tables::{Definition, Layout};
@@ -16,10 +16,20 @@ use crate::text;
 const EXECUTED_STATEMENTS: [&str; 3] = ["CREATE TABLE", "CREATE INDEX", "CREATE UNIQUE INDEX"];
 const ANY_ARGUMENT_COUNT: i32 = -1;
 
+/// What the stand-in for one of the application's own functions gives.
+#[derive(Clone, Copy)]
+pub enum StandInResult {
+    /// This passes every `CHECK` and `UNIQUE`.
+    Null,
+    /// This is for a generated column that is `NOT NULL`.
+    FirstArgument,
+}
+
 /// Returns the application's own functions and collations that needed a stand-in.
 pub fn create_tables_and_indexes(
     connection: &mut Connection,
     layout: &Layout,
+    result: StandInResult,
 ) -> Result<Vec<String>> {
     let mut definitions: Vec<&Definition> = layout.schema.iter().collect();
     definitions.retain(|definition| has_pages(definition, layout));
@@ -27,7 +37,7 @@ pub fn create_tables_and_indexes(
     let mut stand_ins = Vec::new();
     connection.authorizer(Some(allow_creating_only))?;
     for definition in definitions {
-        create(connection, &definition.sql(), &mut stand_ins).with_context(|| {
+        create(connection, &definition.sql(), result, &mut stand_ins).with_context(|| {
             let name = text::quoted(&definition.name());
             format!("cannot create the {} {name}", definition.kind())
         })?;
@@ -62,7 +72,12 @@ fn allow_creating_only(context: AuthContext) -> Authorization {
     }
 }
 
-fn create(connection: &Connection, sql: &str, stand_ins: &mut Vec<String>) -> Result<()> {
+fn create(
+    connection: &Connection,
+    sql: &str,
+    result: StandInResult,
+    stand_ins: &mut Vec<String>,
+) -> Result<()> {
     let statement = sql.to_ascii_uppercase();
     ensure!(
         EXECUTED_STATEMENTS
@@ -73,7 +88,7 @@ fn create(connection: &Connection, sql: &str, stand_ins: &mut Vec<String>) -> Re
     // SQLite names one missing function or collation at a time.
     while let Err(error) = connection.execute(sql, []) {
         let complaint = complaint(&error);
-        match add_stand_in(connection, &complaint)? {
+        match add_stand_in(connection, &complaint, result)? {
             Some(name) if !stand_ins.contains(&name) => stand_ins.push(name),
             _ => return Err(anyhow!(complaint)),
         }
@@ -89,13 +104,25 @@ pub fn complaint(error: &Error) -> String {
     }
 }
 
-/// NULL passes every `CHECK` and `UNIQUE`, and comparing bytes keeps apart all that any collation keeps apart.
-fn add_stand_in(connection: &Connection, complaint: &str) -> Result<Option<String>> {
+/// A collation's stand-in compares bytes, which keeps apart all that any collation keeps apart.
+fn add_stand_in(
+    connection: &Connection,
+    complaint: &str,
+    result: StandInResult,
+) -> Result<Option<String>> {
     if let Some(name) = complaint.strip_prefix("no such function: ") {
         let flags = FunctionFlags::SQLITE_UTF8
             | FunctionFlags::SQLITE_DETERMINISTIC
             | FunctionFlags::SQLITE_INNOCUOUS;
-        connection.create_scalar_function(name, ANY_ARGUMENT_COUNT, flags, |_| Ok(Null))?;
+        connection.create_scalar_function(
+            name,
+            ANY_ARGUMENT_COUNT,
+            flags,
+            move |call| match result {
+                StandInResult::FirstArgument if !call.is_empty() => call.get(0),
+                _ => Ok(Value::Null),
+            },
+        )?;
         return Ok(Some(format!("the function {}", text::quoted(name))));
     }
     if let Some(name) = complaint.strip_prefix("no such collation sequence: ") {
@@ -127,7 +154,7 @@ mod tests {
         let mut connection = Connection::open_in_memory()?;
         connection.authorizer(Some(allow_creating_only))?;
         let mut stand_ins = Vec::new();
-        create(&connection, sql, &mut stand_ins)?;
+        create(&connection, sql, StandInResult::Null, &mut stand_ins)?;
         Ok(stand_ins)
     }
 
