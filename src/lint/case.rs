@@ -12,6 +12,7 @@ pub const NAMES: &[&str] = &[
     "kebab-case",
     "snake-case",
 ];
+const QUOTES: [char; 3] = ['`', '"', '\''];
 
 /// The usual name for one of commitlint's spellings.
 pub fn canonical(name: &str) -> Option<&'static str> {
@@ -89,45 +90,58 @@ pub fn leading_name(text: &str) -> Option<&str> {
         .next()
         .filter(|part| part.len() > 1)
         .unwrap_or(word);
-    let mut rest = first_part.chars().skip(1);
-    let is_name = rest.clone().any(char::is_uppercase)
-        || (word.starts_with(char::is_uppercase)
-            && rest.next().is_some_and(|c| !c.is_alphabetic()));
-    let is_shouted = text
+    let has_inner_capital = first_part.chars().skip(1).any(char::is_uppercase);
+    let is_capital_and_sign = word.starts_with(char::is_uppercase)
+        && first_part
+            .chars()
+            .nth(1)
+            .is_some_and(|c| !c.is_alphabetic());
+    let is_all_capitals = text
         .chars()
         .filter(|c| c.is_alphabetic())
         .all(char::is_uppercase);
-    (is_name && !is_shouted).then_some(word)
+    ((has_inner_capital || is_capital_and_sign) && !is_all_capitals).then_some(word)
 }
 
 /// Quoted text may be a name, so its case does not count.
 fn without_quotes(text: &str) -> Cow<'_, str> {
-    const QUOTES: [char; 3] = ['`', '"', '\''];
     if !text.contains(QUOTES) {
         return Cow::Borrowed(text);
     }
     let mut kept = String::with_capacity(text.len());
     for mut line in text.split_inclusive('\n') {
         // A quote that finds no partner on its line never will, which keeps this linear.
-        let mut open = QUOTES.to_vec();
-        while let Some((start, quote)) = line.char_indices().find(|(at, c)| {
-            open.contains(c) && (*c != '\'' || !line[..*at].ends_with(char::is_alphanumeric))
-        }) {
+        let mut quotes = QUOTES.to_vec();
+        while let Some((start, quote)) = opening_quote(line, &quotes) {
             let inside = &line[start + 1..];
-            let closes = |end: &usize| {
-                quote != '\'' || !inside[end + 1..].starts_with(char::is_alphanumeric)
-            };
-            match inside.match_indices(quote).map(|(end, _)| end).find(closes) {
+            match closing_quote(inside, quote) {
                 Some(end) => {
                     kept.push_str(&line[..start]);
                     line = &inside[end + 1..];
                 }
-                None => open.retain(|other| *other != quote),
+                None => quotes.retain(|other| *other != quote),
             }
         }
         kept.push_str(line);
     }
     Cow::Owned(kept)
+}
+
+/// The `'` in `don't` is an apostrophe, and neither opens nor closes a quotation.
+fn opening_quote(line: &str, quotes: &[char]) -> Option<(usize, char)> {
+    let is_apostrophe =
+        |at: usize, c: char| c == '\'' && line[..at].ends_with(char::is_alphanumeric);
+    line.char_indices()
+        .find(|(at, c)| quotes.contains(c) && !is_apostrophe(*at, *c))
+}
+
+fn closing_quote(inside: &str, quote: char) -> Option<usize> {
+    let is_apostrophe =
+        |at: &usize| quote == '\'' && inside[at + 1..].starts_with(char::is_alphanumeric);
+    inside
+        .match_indices(quote)
+        .map(|(at, _)| at)
+        .find(|at| !is_apostrophe(at))
 }
 
 /// Splits at punctuation, around numbers and at the humps of camel case.

@@ -5,6 +5,7 @@ pub mod case;
 pub mod fix;
 mod id;
 pub mod pattern;
+mod prose;
 pub mod rule;
 pub mod rules;
 pub mod setting;

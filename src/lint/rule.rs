@@ -152,8 +152,11 @@ impl<'a> RuleContext<'a> {
         )
     }
 
-    /// A fix that puts `text` in the place of a span of the header.
+    /// A fix that puts `text` in the place of a span of the header. A rule for the body gets none.
     pub fn replace(&self, span: Range<usize>, text: &str) -> Option<Fix> {
+        if self.part == Part::Body {
+            return None;
+        }
         let line = self.message.header_line;
         Some(Fix::Header(format!(
             "{}{text}{}",

@@ -1,7 +1,7 @@
 //! Wraps long lines of prose for `check --fix`. Code, tables, URLs and trailers stay as they are.
 
-use super::RuleId;
 use super::setting::Settings;
+use super::{RuleId, prose};
 use crate::message::buffer::Buffer;
 use crate::message::{sections, trailers};
 use crate::text;
@@ -15,9 +15,15 @@ pub fn wrapped(buffer: &Buffer, settings: &Settings) -> Buffer {
     result.raw.clear();
     let mut copied = 0;
     let mut reader = Reader::default();
-    let lines = buffer.content().skip_while(|(_, line)| line.is_empty());
-    for (span, line) in lines.skip(1) {
-        if !reader.is_prose(&line) {
+    let under_header = || {
+        buffer
+            .content()
+            .skip_while(|(_, line)| line.is_empty())
+            .skip(1)
+    };
+    let footer_start = prose::closing_footer_start(under_header()).unwrap_or(usize::MAX);
+    for (span, line) in under_header() {
+        if !reader.is_prose(&line, span.start >= footer_start) {
             continue;
         }
         let limit = settings.limit(if reader.is_in_footer {
@@ -42,18 +48,19 @@ pub fn wrapped(buffer: &Buffer, settings: &Settings) -> Buffer {
 struct Reader {
     /// The mark that opened the block of code that we are in.
     fence: Option<&'static str>,
+    /// The rules count everything from the first line that looks like a footer as the footer.
     is_in_footer: bool,
     is_in_list: bool,
     follows_trailer: bool,
 }
 
 impl Reader {
-    fn is_prose(&mut self, line: &str) -> bool {
+    fn is_prose(&mut self, line: &str, is_in_closing_footer: bool) -> bool {
         let words = line.trim_start();
         let indent = &line[..line.len() - words.len()];
-        let starts_footer = sections::starts_footer(line);
-        self.is_in_footer |= starts_footer;
-        self.follows_trailer = starts_footer || (self.follows_trailer && !indent.is_empty());
+        self.is_in_footer |= sections::starts_footer(line);
+        let is_folded = self.follows_trailer && !indent.is_empty();
+        self.follows_trailer = is_folded || prose::is_trailer(line, is_in_closing_footer);
         if let Some(fence) = self.fence {
             if words.starts_with(fence) {
                 self.fence = None;
@@ -180,8 +187,8 @@ mod tests {
             "Reviewed-by: A",
             " folded under it",
         ] {
-            assert!(!reader.is_prose(line), "{line}");
+            assert!(!reader.is_prose(line, false), "{line}");
         }
-        assert!(reader.is_prose("plain words"));
+        assert!(reader.is_prose("Note: plain words", false));
     }
 }

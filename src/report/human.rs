@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Style};
 
 use super::{Entry, Render, Totals, level_word, snippet};
+use crate::console::invocation;
 use crate::lint::setting::Level;
 
 pub const ERROR: Style = AnsiColor::BrightRed.on_default().bold();
@@ -56,7 +57,7 @@ fn commit(out: &mut dyn Write, entry: &Entry) -> io::Result<()> {
         writeln!(
             out,
             "  {style}{word}[{rules}]{style:#} {line}:{column}: {}",
-            problem.message
+            invocation::adapt(&problem.message)
         )?;
     }
     if let Some(subject) = entry.suggestion() {

@@ -15,6 +15,12 @@ use crate::lint::setting::Level;
 use crate::lint::{self, Problem};
 use crate::text;
 
+/// A report shows this much of a subject. It looks further for secrets, so that it never shows half of one.
+const SHOWN_CHARS: usize = 120;
+const SCANNED_CHARS: usize = 600;
+/// A document's entries go to a temporary file once they are larger than this.
+const SPOOL_BYTES: usize = 256 << 10;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     Human,
@@ -36,7 +42,11 @@ impl Entry<'_> {
     /// The first line, safe to print.
     pub fn subject(&self) -> String {
         let line = self.text.split('\n').next().unwrap_or_default();
-        text::ellipsize(&text::printable(text::head(line, 600)), 120).into_owned()
+        text::ellipsize(
+            &text::printable(text::head(line, SCANNED_CHARS)),
+            SHOWN_CHARS,
+        )
+        .into_owned()
     }
 
     /// The short hash and the subject, or the subject alone.
@@ -156,7 +166,7 @@ struct Spool(io::BufWriter<tempfile::SpooledTempFile>);
 
 impl Default for Spool {
     fn default() -> Self {
-        Self(io::BufWriter::new(tempfile::spooled_tempfile(256 * 1024)))
+        Self(io::BufWriter::new(tempfile::spooled_tempfile(SPOOL_BYTES)))
     }
 }
 

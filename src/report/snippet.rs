@@ -4,12 +4,16 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level as Severity, Renderer, Snippet};
 
+use crate::console::invocation;
 use crate::lint::Problem;
 use crate::lint::setting::Level;
 use crate::{secrets, text};
 
 /// Bytes shown on either side of the place, and of the place itself.
 const WINDOW: usize = 160;
+/// We look this far on either side, so that a secret which reaches into the window is still recognised.
+const SECRET_WINDOW: usize = 20 * WINDOW;
+const TERMINAL_WIDTH: usize = 120;
 
 pub fn render(text: &str, problem: &Problem, rules: &str) -> String {
     let (line, marked) = excerpt(text, &problem.span);
@@ -21,9 +25,10 @@ pub fn render(text: &str, problem: &Problem, rules: &str) -> String {
     let snippet = Snippet::source(&line)
         .line_start(problem.line)
         .annotation(AnnotationKind::Primary.span(marked));
-    let title = Group::with_title(severity.primary_title(&problem.message).id(rules));
+    let message = invocation::adapt(&problem.message);
+    let title = Group::with_title(severity.primary_title(&*message).id(rules));
     Renderer::styled()
-        .term_width(120)
+        .term_width(TERMINAL_WIDTH)
         .render(&[if text.is_empty() {
             title
         } else {
@@ -40,11 +45,11 @@ fn excerpt(text: &str, span: &Range<usize>) -> (String, Range<usize>) {
         .find('\n')
         .map_or(text.len(), |newline| span.start + newline);
     let end = text.floor_char_boundary(span.end.min(line_end).min(span.start + WINDOW));
-    // Wide enough that a secret which reaches into the window is still recognised.
     let from = text
-        .floor_char_boundary(span.start.saturating_sub(20 * WINDOW))
+        .floor_char_boundary(span.start.saturating_sub(SECRET_WINDOW))
         .max(line_start);
-    let mut line = text[from..text.floor_char_boundary(line_end.min(end + 20 * WINDOW))].to_owned();
+    let mut line =
+        text[from..text.floor_char_boundary(line_end.min(end + SECRET_WINDOW))].to_owned();
     for secret in secrets::find(&line) {
         line.replace_range(secret.clone(), &"*".repeat(secret.len()));
     }

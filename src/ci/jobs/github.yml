@@ -10,5 +10,5 @@ jobs:
   messages:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v7
       - uses: OWNER/git-pith@REV

@@ -5,8 +5,8 @@ use crate::lint::RuleId;
 use crate::lint::rule::{Finding, Part, RULE, Rule, RuleContext, Takes, found};
 use crate::lint::setting::{Level, When};
 use crate::message::scan::Scan;
-use crate::message::sections;
 use crate::message::trailers::{self, TASK_KEY};
+use crate::message::{sections, wording};
 use crate::text;
 
 const FOOTER: Rule = Rule {
@@ -195,27 +195,20 @@ fn references(context: &RuleContext) -> Vec<Finding> {
     let is_empty = !authors_lines
         .flat_map(str::split_whitespace)
         .any(|word| prefixes.iter().any(|prefix| is_reference(word, prefix)));
-    at_end(
-        context,
-        is_empty,
-        if is_empty {
-            format!(
-                "refer to an issue, as in {}",
-                text::quoted(&format!(
-                    "Closes {}12",
-                    prefixes.first().map_or("#", String::as_str)
-                ))
-            )
-        } else {
-            "no reference to an issue is allowed".into()
-        },
-    )
+    let message = if is_empty {
+        let prefix = prefixes.first().map_or("#", String::as_str);
+        let example = text::quoted(&format!("Closes {prefix}12"));
+        format!("refer to an issue, as in {example}")
+    } else {
+        "no reference to an issue is allowed".into()
+    };
+    at_end(context, is_empty, message)
 }
 
 fn signed_off(context: &RuleContext) -> Vec<Finding> {
-    let is_noise = |line: &&str| {
+    let is_not_the_authors = |line: &&str| {
         line.starts_with('#')
-            || line.starts_with("(cherry picked from commit ")
+            || wording::is_cherry_pick_note(line)
             || trailers::ours(line).is_some()
     };
     let from_end = context
@@ -223,7 +216,7 @@ fn signed_off(context: &RuleContext) -> Vec<Finding> {
         .text
         .lines()
         .rev()
-        .filter(|line| !is_noise(line));
+        .filter(|line| !is_not_the_authors(line));
     let mut last_paragraph = from_end
         .skip_while(|line| line.trim().is_empty())
         .take_while(|line| !line.trim().is_empty());
@@ -269,6 +262,7 @@ fn has_line(context: &RuleContext, has: bool) -> Vec<Finding> {
     )
 }
 
+/// A finding at the end of the message, if the rule's condition being so breaks it.
 fn at_end(context: &RuleContext, condition: bool, message: String) -> Vec<Finding> {
     let end = context.message.text.len();
     if context.breaks(condition) {

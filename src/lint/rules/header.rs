@@ -37,16 +37,7 @@ pub const RULES: &[Rule] = &[
         takes: Takes::Cases(&["lower-case"]),
         about: "The header is in one of the given cases.",
         bad: "fix: retry the Upload",
-        check: |context| {
-            if context
-                .text()
-                .starts_with(|c: char| c.is_ascii_alphabetic())
-            {
-                shared::letter_case(context)
-            } else {
-                Vec::new()
-            }
-        },
+        check: letter_case,
         ..HEADER
     },
     Rule {
@@ -88,6 +79,17 @@ pub const RULES: &[Rule] = &[
         ..HEADER
     },
 ];
+
+/// As in commitlint, a header that does not start with an ASCII letter has no case.
+fn letter_case(context: &RuleContext) -> Vec<Finding> {
+    if !context
+        .text()
+        .starts_with(|c: char| c.is_ascii_alphabetic())
+    {
+        return Vec::new();
+    }
+    shared::letter_case(context)
+}
 
 fn trim(context: &RuleContext) -> Vec<Finding> {
     let line = context.text();

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::lint::rule::{Finding, Part, RuleContext, found};
-use crate::lint::{MAX_PER_RULE, Stage, added};
-use crate::message::{sections, trailers, wording};
+use crate::lint::{MAX_PER_RULE, Stage, added, prose};
+use crate::message::{trailers, wording};
 use crate::text;
 
 pub fn max_length(context: &RuleContext) -> Vec<Finding> {
@@ -153,17 +153,12 @@ pub fn max_bytes(context: &RuleContext) -> Vec<Finding> {
 
 /// The lines under the header that are neither blank nor trailers, without their line breaks.
 fn prose_lines(context: &RuleContext) -> Vec<Range<usize>> {
-    let message = context.message;
-    let block = message.scan.block.clone().unwrap_or_default();
-    let is_trailer = |start: usize, line: &str| {
-        // To git, a list under `Changes:` is a trailer too, and so is a closing paragraph such as `Note: …`.
-        let has_joined_key = trailers::split(line).is_some_and(|(key, _)| key.contains('-'));
-        let is_footer = sections::starts_footer(line) && (has_joined_key || block.contains(&start));
-        is_footer || wording::is_cherry_pick_note(line) || sections::breaking_note(line).is_some()
-    };
-    let lines = trailers::lines(message.text).skip(1);
-    lines
-        .filter(|(span, line)| !line.trim().is_empty() && !is_trailer(span.start, line))
+    let lines = || trailers::lines(context.message.text).skip(1);
+    let footer_start = prose::closing_footer_start(lines()).unwrap_or(usize::MAX);
+    lines()
+        .filter(|(span, line)| {
+            !line.trim().is_empty() && !prose::is_trailer(line, span.start >= footer_start)
+        })
         .map(|(span, line)| span.start..span.start + line.len())
         .collect()
 }

@@ -19,13 +19,7 @@ pub const COMMIT_RULES: &[Rule] = &[
         about: "The message has some text. This rule cannot be changed.",
         example: "",
         bad: "",
-        check: |context| {
-            if context.message.text.trim().is_empty() {
-                found(0..0, "the message is empty", None)
-            } else {
-                Vec::new()
-            }
-        },
+        check: empty,
         ..RULE
     },
     Rule {
@@ -74,6 +68,13 @@ pub const RULES: &[Rule] = &[
         ..RULE
     },
 ];
+
+fn empty(context: &RuleContext) -> Vec<Finding> {
+    if !context.message.text.trim().is_empty() {
+        return Vec::new();
+    }
+    found(0..0, "the message is empty", None)
+}
 
 fn autosquash(context: &RuleContext) -> Vec<Finding> {
     if wording::of(context.text()) != Wording::Autosquash {

@@ -93,65 +93,53 @@ pub fn type_meant(context: &RuleContext, word: &str) -> Option<String> {
             .iter()
             .find(|kind| standard.is_some() && CommitType::spelled(kind) == standard)
     };
-    // A standard type that this team does not allow is no slip of the fingers.
-    let misspelling = || {
-        shared::misspelling_of(&word, &types)
-            .filter(|_| !rules::kind::TYPES.contains(&word.as_str()))
-    };
-    exact
-        .or_else(synonym)
-        .map(String::as_str)
-        .or_else(misspelling)
-        .map(str::to_owned)
+    if let Some(kind) = exact.or_else(synonym) {
+        return Some(kind.clone());
+    }
+    // A standard type that this team does not allow was typed on purpose, and is no misspelling of another.
+    if rules::kind::TYPES.contains(&word.as_str()) {
+        return None;
+    }
+    shared::misspelling_of(&word, &types).map(str::to_owned)
 }
 
+/// The fix for a line that is not `type(scope): description`.
 fn meant(context: &RuleContext, line: &str) -> Option<Fix> {
-    // An emoji or a ticket in front of a good header moves behind its colon.
-    if let Some((tag, rest)) = line
-        .split_once(' ')
-        .filter(|(tag, _)| !tag.chars().all(char::is_alphabetic))
-        && let Some(header) = Header::parse(rest).ok().filter(|header| {
-            known_types(context)
-                .iter()
-                .any(|kind| kind == header.kind())
-        })
+    if let Some(header) = with_tag_moved(context, line) {
+        return Some(Fix::Header(header));
+    }
+    if let Some(loose) = LooseHeader::parse(line)
+        && let Some(header) = loose.repaired(context, line)
     {
-        return Some(Fix::Header(format!(
-            "{}{tag} {}",
-            &rest[..header.subject_span.start],
-            header.subject()
-        )));
+        return (!loose.words.is_empty()).then_some(Fix::Header(header));
     }
-    if let Some(loose) = Loose::parse(line) {
-        let is_among = |types: &[CommitType]| {
-            types
-                .iter()
-                .any(|kind| kind.name().eq_ignore_ascii_case(loose.word))
-        };
-        let kind = type_meant(context, loose.word)
-            .or_else(|| loose.has_colon.then(|| loose.word.to_owned()));
-        if let Some(kind) = kind {
-            if loose.is_marked || is_among(NOT_WORDS) {
-                let header = header::join(&kind, loose.scope, loose.breaking, loose.words);
-                return (!loose.words.is_empty()).then_some(Fix::Header(header));
-            }
-            // In `Fix the crash` the first word is part of the author's sentence, so it stays there.
-            if is_among(SELF_EVIDENT) {
-                return (!loose.words.is_empty())
-                    .then(|| Fix::Header(header::join(&kind, "", false, line)));
-            }
-        }
+    if !line.contains(char::is_alphanumeric) {
+        return None;
     }
-    let incomplete = Incomplete {
+    Some(Fix::NeedsPrefix(Incomplete {
         description: line.to_owned(),
         ..Incomplete::default()
-    };
-    line.contains(char::is_alphanumeric)
-        .then_some(Fix::NeedsPrefix(incomplete))
+    }))
+}
+
+/// An emoji or a ticket in front of a good header moves behind its colon: `ENG-1 fix: a` becomes `fix: ENG-1 a`.
+fn with_tag_moved(context: &RuleContext, line: &str) -> Option<String> {
+    let (tag, rest) = line.split_once(' ')?;
+    let header = Header::parse(rest).ok()?;
+    let is_word = tag.chars().all(char::is_alphabetic);
+    if is_word
+        || !known_types(context)
+            .iter()
+            .any(|kind| kind == header.kind())
+    {
+        return None;
+    }
+    let prefix = &rest[..header.subject_span.start];
+    Some(format!("{prefix}{tag} {}", header.subject()))
 }
 
 /// A header read with any of the punctuation that people put around a type.
-struct Loose<'a> {
+struct LooseHeader<'a> {
     word: &'a str,
     scope: &'a str,
     breaking: bool,
@@ -161,7 +149,29 @@ struct Loose<'a> {
     words: &'a str,
 }
 
-impl<'a> Loose<'a> {
+impl<'a> LooseHeader<'a> {
+    /// The well-formed header, if the first word stands for a type.
+    fn repaired(&self, context: &RuleContext, line: &str) -> Option<String> {
+        let kind = match type_meant(context, self.word) {
+            Some(kind) => kind,
+            None if self.has_colon => self.word.to_owned(),
+            None => return None,
+        };
+        let is_among = |types: &[CommitType]| {
+            types
+                .iter()
+                .any(|kind| kind.name().eq_ignore_ascii_case(self.word))
+        };
+        if self.is_marked || is_among(NOT_WORDS) {
+            Some(header::join(&kind, self.scope, self.breaking, self.words))
+        } else if is_among(SELF_EVIDENT) {
+            // In `Fix the crash` the first word is part of the author's sentence, so it stays there.
+            Some(header::join(&kind, "", false, line))
+        } else {
+            None
+        }
+    }
+
     // loose = ["["] word ["]"] ["!"] [*SP ("(" / "[") scope [")" / "]"]] *SP ["!"] [":" / ";" / "-"] words
     fn parse(line: &'a str) -> Option<Self> {
         let unbracketed = line.strip_prefix('[').unwrap_or(line);

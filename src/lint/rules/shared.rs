@@ -6,7 +6,15 @@ use crate::lint::pattern::TooLong;
 use crate::lint::rule::{Finding, Part, RuleContext, found};
 use crate::text;
 
+/// A misspelling has at most one wrong letter in this many, and at most two in all.
+const CHARS_PER_SLIP: usize = 3;
+const MAX_SLIPS: usize = 2;
+/// Comparing spellings takes quadratic time, and no real name is longer.
+const MAX_NAME_CHARS: usize = 100;
+const MAX_LIST_CHARS: usize = 300;
+
 pub fn empty(context: &RuleContext) -> Vec<Finding> {
+    // Our own footer satisfies a demand for a footer, and does not break a ban on one.
     let is_empty = if context.is_never() {
         context.text().is_empty()
     } else {
@@ -16,37 +24,29 @@ pub fn empty(context: &RuleContext) -> Vec<Finding> {
         return Vec::new();
     }
     let noun = context.part.noun();
-    found(
-        context.span(),
-        if is_empty {
-            format!("the {noun} is missing")
-        } else {
-            format!("no {noun} is allowed here")
-        },
-        None,
-    )
+    let message = if is_empty {
+        format!("the {noun} is missing")
+    } else {
+        format!("no {noun} is allowed here")
+    };
+    found(context.span(), message, None)
 }
 
-/// `text` is the part, or a longer text that ends where the part does.
+/// `text` is the part, or a longer text that ends where the part does. `end` is that place in the message.
 pub fn full_stop(context: &RuleContext, text: &str, end: usize, has_stop: bool) -> Vec<Finding> {
     let stop = context.setting.text();
     if text.is_empty() || !context.breaks(has_stop) {
         return Vec::new();
     }
-    let span = if has_stop {
-        end - stop.len()..end
-    } else {
-        end..end
-    };
-    let fix = if has_stop {
-        context.replace(text[..text.len() - stop.len()].trim_end().len()..end, "")
-    } else {
-        context.replace(end..end, stop)
-    };
+    let message = format!("{} end with {}", context.must(), text::quoted(stop));
+    if !has_stop {
+        return found(end..end, message, context.replace(end..end, stop));
+    }
+    let last_word_end = text[..text.len() - stop.len()].trim_end().len();
     found(
-        span,
-        format!("{} end with {}", context.must(), text::quoted(stop)),
-        fix.filter(|_| context.part != Part::Body),
+        end - stop.len()..end,
+        message,
+        context.replace(last_word_end..end, ""),
     )
 }
 
@@ -78,41 +78,35 @@ pub fn case_by(
     if text.is_empty() || passes(text) {
         return Vec::new();
     }
+    let noun = context.part.noun();
     let lower_start = case::lower_first(text);
-    let is_capital = context.is_never() && lower_start != text && passes(&lower_start);
-    let is_shouted = !text.contains(char::is_lowercase);
-    let message = match (is_capital, is_shouted) {
-        (true, false) => format!(
-            "the {} must not start with a capital letter",
-            context.part.noun()
-        ),
-        (true, true) => format!("the {} must not be in capitals", context.part.noun()),
-        _ => format!("{} be {}", context.must(), cases.join(" or ")),
+    let has_only_wrong_start = context.is_never() && lower_start != text && passes(&lower_start);
+    let is_all_capitals = !text.contains(char::is_lowercase);
+    let mut span = context.span();
+    let message = if !has_only_wrong_start {
+        format!("{} be {}", context.must(), cases.join(" or "))
+    } else if is_all_capitals {
+        format!("the {noun} must not be in capitals")
+    } else {
+        span.end = span.start + text.chars().next().map_or(0, char::len_utf8);
+        format!("the {noun} must not start with a capital letter")
     };
-    // The gentlest change comes first. Only a name is rebuilt from its words.
-    let gentle = [
-        if is_shouted {
+    // The smallest change is tried first.
+    let mut candidates = vec![case::upper_first(text), text.to_lowercase()];
+    candidates.insert(
+        0,
+        if is_all_capitals {
             text.to_lowercase()
         } else {
             lower_start
         },
-        case::upper_first(text),
-        text.to_lowercase(),
-    ];
-    let rebuilt = cases
-        .iter()
-        .filter(|case| matches!(context.part, Part::Type | Part::Scope) || *case == "upper-case");
-    let mended = gentle
-        .into_iter()
-        .chain(rebuilt.map(|case| convert(text, case)))
-        .find(|mended| passes(mended));
-    let fix = mended
-        .filter(|_| context.part != Part::Body)
-        .and_then(|mended| context.replace(context.span(), &mended));
-    let mut span = context.span();
-    if is_capital && !is_shouted {
-        span.end = span.start + text.chars().next().map_or(0, char::len_utf8);
-    }
+    );
+    // A sentence would lose its spaces in a case such as `kebab-case`, so only a name is rebuilt from its words.
+    let is_name = matches!(context.part, Part::Type | Part::Scope);
+    let safe_cases = cases.iter().filter(|case| is_name || *case == "upper-case");
+    candidates.extend(safe_cases.map(|case| convert(text, case)));
+    let mended = candidates.into_iter().find(|candidate| passes(candidate));
+    let fix = mended.and_then(|mended| context.replace(context.span(), &mended));
     found(span, message, fix)
 }
 
@@ -148,15 +142,18 @@ pub fn pattern(context: &RuleContext) -> Vec<Finding> {
 /// The name in `names` that `given` is a slip for.
 pub fn misspelling_of<'a>(given: &str, names: &'a [String]) -> Option<&'a str> {
     let nearest = text::nearest(given, names.iter().map(String::as_str))?;
-    let slips = strsim::damerau_levenshtein(
-        &text::head(given, 100).to_lowercase(),
-        &nearest.to_lowercase(),
-    );
-    (slips <= (given.len().max(nearest.len()) / 3).min(2) && (given.len() > 2 || slips == 0))
-        .then_some(nearest)
+    let typed = text::head(given, MAX_NAME_CHARS).to_lowercase();
+    let slips = strsim::damerau_levenshtein(&typed, &nearest.to_lowercase());
+    // One slip turns a very short name into a different one.
+    let allowed_slips = if given.len() < CHARS_PER_SLIP {
+        0
+    } else {
+        (given.len().max(nearest.len()) / CHARS_PER_SLIP).min(MAX_SLIPS)
+    };
+    (slips <= allowed_slips).then_some(nearest)
 }
 
 /// `a, b, c`, cut where a list is too long to read.
 pub fn listed(names: &[String]) -> String {
-    text::ellipsize(&names.join(", "), 300).into_owned()
+    text::ellipsize(&names.join(", "), MAX_LIST_CHARS).into_owned()
 }

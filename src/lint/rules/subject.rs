@@ -91,10 +91,10 @@ fn letter_case(context: &RuleContext) -> Vec<Finding> {
 
 fn full_stop(context: &RuleContext) -> Vec<Finding> {
     let line = context.message.header_line;
-    if line
+    let lacks_description = line
         .find(':')
-        .is_some_and(|colon| colon > 0 && colon + 1 == line.len())
-    {
+        .is_some_and(|colon| colon > 0 && colon + 1 == line.len());
+    if lacks_description {
         return Vec::new();
     }
     shared::full_stop(
