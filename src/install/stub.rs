@@ -144,7 +144,7 @@ pub fn if_missing(hook: Hook, binary: &Path, removal: &str) -> Vec<String> {
     let say = |text: &str| format!("echo \"{text}\" >&2");
     let missing =
         format!("git-pith is missing: install it and run 'git pith install', or {removal}");
-    let skip = "[ \"${PITH_SKIP-}\" = 1 ] && exit 0".to_owned();
+    let skip = "[ \"${PITH_SKIP:-}\" = 1 ] && exit 0".to_owned();
     let (pass, refuse) = ("exit 0".to_owned(), "exit 1".to_owned());
     match hook {
         Hook::PrepareCommitMsg => vec![pass],
