@@ -1,5 +1,6 @@
 //! Applies the rules' own fixes until none is left.
 
+use super::rule::{Rule, Takes};
 use super::{Fix, Linter, Problem, Stage, has_errors};
 use crate::message::header::{self, Prefix};
 use crate::message::sections::Message;
@@ -66,7 +67,7 @@ pub fn correct(
     if !is_changed && !adds_blank_line {
         return None;
     }
-    let is_whole = is_changed && !has_errors(&header_problems(linter, &mended));
+    let is_whole = is_changed && !has_errors(&header_problems(linter, &mended, |_| true));
     Some(Correction {
         header: mended,
         is_whole,
@@ -101,7 +102,8 @@ fn apply_fixes(linter: &Linter, header: &str, guess: Option<&Prefix>) -> Mended 
         return mended;
     }
     for _ in 0..MAX_ROUNDS {
-        let problems = header_problems(linter, &mended.header);
+        // A pattern offers no fix, and matching one in every round could take seconds.
+        let problems = header_problems(linter, &mended.header, |rule| rule.takes != Takes::Pattern);
         let mut rewrites = problems
             .into_iter()
             .filter_map(|problem| match problem.fix? {
@@ -131,6 +133,6 @@ fn has_header_fix(problems: &[Problem]) -> bool {
         .any(|problem| matches!(problem.fix, Some(Fix::Header(_) | Fix::NeedsPrefix(_))))
 }
 
-fn header_problems(linter: &Linter, header: &str) -> Vec<Problem> {
-    Linter::new(linter.settings, Stage::HeaderOnly).check(&Message::parse(header), 0)
+fn header_problems(linter: &Linter, header: &str, is_chosen: fn(&Rule) -> bool) -> Vec<Problem> {
+    Linter::new(linter.settings, Stage::HeaderOnly).check_by(&Message::parse(header), 0, is_chosen)
 }

@@ -17,7 +17,7 @@ use crate::message::sections::Message;
 use crate::message::wording::{self, Wording};
 use crate::trail::footer;
 pub use id::RuleId;
-use rule::{Part, RuleContext};
+use rule::{Part, Rule, RuleContext};
 use setting::{Level, Settings};
 
 /// More of one rule's problems in one message would bury the others.
@@ -89,6 +89,16 @@ impl<'a> Linter<'a> {
 
     /// Every problem, in the order of the text. `size` is the stored message's, in bytes.
     pub fn check(&self, message: &Message, size: usize) -> Vec<Problem> {
+        self.check_by(message, size, |_| true)
+    }
+
+    /// As `check`, by the chosen rules alone.
+    fn check_by(
+        &self,
+        message: &Message,
+        size: usize,
+        is_chosen: impl Fn(&Rule) -> bool,
+    ) -> Vec<Problem> {
         let is_completion = footer::is_completion(message.header_line, &message.scan)
             || (!self.stage.judges_body()
                 && footer::is_completion_header(wording::without_request_number(
@@ -102,7 +112,7 @@ impl<'a> Linter<'a> {
                 Part::Trail => matches!(self.stage, Stage::Writing | Stage::Stored),
                 Part::Commit => true,
             };
-            if !applies {
+            if !applies || !is_chosen(rule) {
                 continue;
             }
             let findings = (rule.check)(&RuleContext {

@@ -12,7 +12,7 @@ const MAX_GROUPS: usize = 100;
 /// What one literal character compiles to, with a little to spare.
 const BYTES_PER_CHARACTER: usize = 40;
 /// The most that a match may cost, as the size of the regex times the length of the text.
-const MAX_WORK: usize = 1 << 29;
+const MAX_WORK: usize = 1 << 28;
 
 #[derive(Clone, Debug)]
 pub struct Pattern {

@@ -6,6 +6,9 @@ use crate::lint::setting::{Level, Setting, When};
 use crate::lint::{RuleId, rules};
 use crate::report::rule_docs;
 
+/// A task id of the usual length and a hashed snapshot, with their keys.
+const FOOTER_BYTES: usize = 120;
+
 /// `command` is how people here start git-pith.
 pub fn lines(policy: &Policy, command: &str) -> Vec<String> {
     let mut items = vec![subject(policy)];
@@ -14,9 +17,13 @@ pub fn lines(policy: &Policy, command: &str) -> Vec<String> {
     let others = policy.rules.in_force();
     items.extend(others.filter_map(|(rule, setting)| other_rule(rule, setting)));
     items.push(task(policy, command));
-    items.push(format!(
-        "To try a message, run `{command} check --message TEXT`. If a commit is refused, do what the refusal says; never use `--no-verify`."
-    ));
+    // A message that is only tried has no footer yet, so it would fail where one is required.
+    if policy.rules.get(RuleId::TaskIdRequired).is_none() {
+        items.push(format!(
+            "To try a message, run `{command} check --message TEXT`."
+        ));
+    }
+    items.push("If a commit is refused, do what the refusal says. Never use `--no-verify`.".into());
     let heading = ["## Commit messages".to_owned(), String::new()];
     let items = items.iter().map(|item| format!("- {item}"));
     heading.into_iter().chain(items).collect()
@@ -92,15 +99,12 @@ fn size(policy: &Policy) -> Vec<String> {
     }
     if let Some(bytes) = policy.rules.get(RuleId::MessageMaxBytes) {
         items.push(format!(
-            "The whole message has at most {} bytes, with its trailers and up to {FOOTER_BYTES} that the hooks add. Keep the body short.",
+            "The whole message has at most {} bytes, with its trailers. Keep the body short, and leave about {FOOTER_BYTES} bytes for the footer.",
             bytes.number()
         ));
     }
     items
 }
-
-/// A task id of the usual length and a hashed snapshot, with their keys.
-const FOOTER_BYTES: usize = 150;
 
 /// A rule that the team changed, and that the lines above do not cover.
 fn other_rule(rule: &Rule, setting: &Setting) -> Option<String> {

@@ -8,16 +8,15 @@ use serde_json::Value;
 use super::scopes;
 use crate::config::commitlint::Packages;
 use crate::config::folders;
-use crate::files;
+use crate::{files, text};
 
 /// A file that lists a workspace's patterns, and where in it they are.
-const LISTS: &[(&str, &str)] = &[
-    ("pnpm-workspace.yaml", "/packages"),
-    ("package.json", "/workspaces"),
-    ("package.json", "/workspaces/packages"),
-    ("lerna.json", "/packages"),
-    ("Cargo.toml", "/workspace/members"),
-    ("pyproject.toml", "/tool/uv/workspace/members"),
+const LISTS: &[(&str, &[&str])] = &[
+    ("pnpm-workspace.yaml", &["/packages"]),
+    ("package.json", &["/workspaces", "/workspaces/packages"]),
+    ("lerna.json", &["/packages"]),
+    ("Cargo.toml", &["/workspace/members"]),
+    ("pyproject.toml", &["/tool/uv/workspace/members"]),
 ];
 /// The files that make a folder a package. The first two may give it a name.
 const MANIFESTS: [&str; 4] = [
@@ -32,13 +31,16 @@ const DEEPEST: usize = 3;
 pub fn find(root: &Path) -> Packages {
     let mut packages = Packages::default();
     let mut patterns = BTreeSet::new();
-    for pattern in listed_patterns(root) {
+    for pattern in listed_patterns(root, &mut packages.unread) {
         if let Some(start) = pattern.strip_suffix("**").or(pattern.strip_suffix("**/*")) {
             patterns.extend(patterns_below(root, start, &MANIFESTS));
         } else if let Ok(pattern) = folders::normalize(&pattern) {
             patterns.insert(pattern);
         } else if !matches!(pattern.as_str(), "." | "./") {
-            packages.unread.push(pattern);
+            let pattern = text::quoted(&pattern);
+            packages.unread.push(format!(
+                "the workspace's pattern {pattern}, which `folders` cannot express"
+            ));
         }
     }
     // nx finds a project by its file, wherever that is.
@@ -68,12 +70,21 @@ pub fn find(root: &Path) -> Packages {
     packages
 }
 
-fn listed_patterns(root: &Path) -> Vec<String> {
-    let list = |(file, pointer): &(&str, &str)| {
-        let document = read(&root.join(file))?;
-        serde_json::from_value::<Vec<String>>(document.pointer(pointer)?.clone()).ok()
-    };
-    LISTS.iter().filter_map(list).flatten().collect()
+fn listed_patterns(root: &Path, unread: &mut Vec<String>) -> Vec<String> {
+    let mut patterns = Vec::new();
+    for (file, pointers) in LISTS.iter().filter(|(file, _)| root.join(file).exists()) {
+        let Some(document) =
+            read(&root.join(file)).filter(|document| document.is_object() || document.is_null())
+        else {
+            unread.push(format!("the packages in {file}, which could not be read"));
+            continue;
+        };
+        let lists = pointers
+            .iter()
+            .filter_map(|pointer| document.pointer(pointer)?.as_array());
+        patterns.extend(lists.flatten().filter_map(Value::as_str).map(str::to_owned));
+    }
+    patterns
 }
 
 /// Where lerna and nx keep packages when nothing says otherwise.
@@ -132,7 +143,7 @@ fn own_name(package: &Path) -> Option<String> {
     Some(folders::name(&name).to_owned())
 }
 
-/// A JSON, YAML or TOML file of the repository. One that cannot be read is its own tool's to complain about.
+/// A JSON, YAML or TOML file of the repository.
 pub fn read(path: &Path) -> Option<Value> {
     if path.is_symlink() || !path.is_file() {
         return None;

@@ -37,7 +37,7 @@ pub struct Packages {
     pub folder_names: BTreeSet<String>,
     /// The names that the packages give themselves, without any `@owner/`.
     pub names: BTreeSet<String>,
-    /// The workspace's patterns that `folders` cannot express.
+    /// Each file that could not be read, and each pattern that `folders` cannot express, in a few words.
     pub unread: Vec<String>,
 }
 
@@ -191,6 +191,7 @@ impl Import {
 
     /// Names the workspace's folders, so that a new package is a scope without a change to the policy.
     fn take_scopes_from(&mut self, packages: Packages, is_resolved: bool) {
+        self.not_carried.extend(packages.unread);
         if packages.folders.is_empty() {
             self.not_carried.push(
                 "the scopes from the workspace, whose packages were not found; name their `folders` in `scope-enum`".into(),
@@ -215,12 +216,6 @@ impl Import {
         setting.value = Value::List(scopes.difference(&packages.folder_names).cloned().collect());
         setting.folders = packages.folders;
         self.settings.set(RuleId::ScopeEnum, setting);
-        for pattern in &packages.unread {
-            let pattern = text::quoted(pattern);
-            self.not_carried.push(format!(
-                "the workspace's pattern {pattern}, which `folders` cannot express"
-            ));
-        }
     }
 
     /// The entries for `[rules]`: each rule that differs from its default, with its value in TOML.

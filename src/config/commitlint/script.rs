@@ -4,7 +4,7 @@
 use regex_lite::Regex;
 
 /// A comment, a string, a name or a number, or any other single character.
-const TOKEN: &str = r#"(?s)//[^\n]*|/\*.*?\*/|"[^"\\\n]*"|'[^'\\\n]*'|[\w$.]+|\S"#;
+const TOKEN: &str = r#"(?s)//[^\r\n]*|/\*.*?\*/|"[^"\\\n]*"|'[^'\\\n]*'|[\w$.]+|\S"#;
 
 /// The exported object as YAML; `None` where only running the script could tell.
 pub fn as_yaml(source: &str) -> Option<String> {

@@ -18,6 +18,8 @@ use crate::trail::format::SubjectFormat;
 const MIN_TYPE_USES: usize = 3;
 /// With more scopes than this besides its folders, a team is not choosing from a list.
 const MAX_OTHER_SCOPES: usize = 20;
+/// So few commits say nothing about a team's habits.
+const FEW: usize = 3;
 /// The emoji comes first, since any word in that place would pass for a task.
 const FORMATS: [&str; 4] = [
     "{emoji} {header}",
@@ -104,7 +106,14 @@ pub fn types(proposal: &mut Proposal, survey: &Survey) -> Result<()> {
 
 pub fn scopes(proposal: &mut Proposal, survey: &Survey) -> Result<()> {
     let packages = &survey.packages;
-    if packages.folder_names.is_empty() || proposal.has("rules", RuleId::ScopeEnum.name()) {
+    if proposal.has("rules", RuleId::ScopeEnum.name()) {
+        return Ok(());
+    }
+    let unread = packages.unread.iter();
+    proposal
+        .notes
+        .extend(unread.map(|unread| format!("Not considered for the scopes: {unread}.")));
+    if packages.folder_names.is_empty() {
         return Ok(());
     }
     let recent = headers(proposal, &trial::recent(proposal.policy(), &survey.commits));
@@ -119,7 +128,7 @@ pub fn scopes(proposal: &mut Proposal, survey: &Survey) -> Result<()> {
         });
     let mut listed: BTreeSet<&str> = others.iter().copied().collect();
     let folders = packages.folders.join(", ");
-    if listed.len() > MAX_OTHER_SCOPES || others.len() > named.len() + MIN_TYPE_USES {
+    if listed.len() > MAX_OTHER_SCOPES || others.len() > named.len() + FEW {
         proposal.notes.push(format!(
             "Scopes stay free, since the team also uses {} besides the folders in {folders}. `scope-enum` with `folders` would limit them.",
             text::count(listed.len(), "name")
