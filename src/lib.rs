@@ -20,6 +20,7 @@ mod interrupt;
 mod lint;
 mod message;
 mod plan;
+mod processes;
 mod prompt;
 mod provider;
 mod report;

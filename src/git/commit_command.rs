@@ -1,7 +1,7 @@
 //! The `git commit` command that runs a hook. Git tells its hooks nothing of its flags, but Linux shows
 //! each process's arguments. Elsewhere, callers make do with the signs in the repository.
 
-use std::fs;
+use crate::processes;
 
 /// A hook manager puts a shell and an interpreter or two between git and us.
 const MOST_ANCESTORS: usize = 10;
@@ -46,12 +46,9 @@ impl CommitCommand {
     pub fn running() -> Option<Self> {
         let mut process = "self".to_owned();
         for _ in 0..MOST_ANCESTORS {
-            // The process's name stands in parentheses, and after it come its state and its parent.
-            let status = fs::read_to_string(format!("/proc/{process}/stat")).ok()?;
-            process = status.rsplit_once(") ")?.1.split(' ').nth(1)?.to_owned();
-            let line = fs::read(format!("/proc/{process}/cmdline")).ok()?;
-            let line = String::from_utf8_lossy(&line);
-            let mut args = line.split_terminator('\0');
+            process = processes::parent(&process)?;
+            let line = processes::command_line(&process)?;
+            let mut args = line.iter().map(String::as_str);
             if args.next()?.rsplit('/').next() == Some("git") {
                 return Self::parse(args);
             }

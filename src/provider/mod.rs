@@ -3,6 +3,7 @@
 mod anthropic;
 mod chat;
 mod command;
+mod descendants;
 mod http;
 mod key;
 mod process;

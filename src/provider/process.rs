@@ -5,6 +5,7 @@ use std::io::{self, Read, Seek, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
+use super::descendants::Descendants;
 use super::{Failure, MAX_REPLY_BYTES, excerpt};
 use crate::config::provider::{PROVIDER, catalog};
 use crate::git::program::Git;
@@ -51,10 +52,11 @@ pub fn run(
         .stdin(Stdio::piped())
         .stdout(stdout.try_clone()?)
         .stderr(stderr.try_clone()?);
+    let descendants = Descendants::watch();
     let (mut child, _guard) = interrupt::guard(|| {
         let child = command.spawn()?;
-        let id = child.id();
-        Ok((child, move || kill_tree(id)))
+        let (id, descendants) = (child.id(), descendants.clone());
+        Ok((child, move || descendants.kill(id)))
     })?;
     if let Some(mut stdin) = child.stdin.take() {
         // Never waited for, as the child need not read it.
@@ -63,7 +65,7 @@ pub fn run(
     let status = wait(&mut child, [&stdout, &stderr], deadline);
     let has_succeeded = status.as_ref().is_ok_and(ExitStatus::success);
     if !has_succeeded || leftovers == Leftovers::Kill {
-        kill_tree(child.id());
+        descendants.kill(child.id());
         let _ = child.kill().and_then(|()| child.wait());
     }
     Ok(Output {
@@ -130,22 +132,6 @@ fn reason(stderr: &str, stdout: &str) -> Option<String> {
     };
     let line = lines.clone().rfind(gives_reason).or(lines.next_back())?;
     Some(excerpt(line))
-}
-
-/// Ends a child and all that it started.
-#[cfg(unix)]
-fn kill_tree(id: u32) {
-    use rustix::process::{Pid, Signal, kill_process_group};
-    if let Some(group) = Pid::from_raw(id.cast_signed()) {
-        let _ = kill_process_group(group, Signal::KILL);
-    }
-}
-
-#[cfg(not(unix))]
-fn kill_tree(id: u32) {
-    let _ = Command::new("taskkill")
-        .args(["/T", "/F", "/PID", &id.to_string()])
-        .output();
 }
 
 #[cfg(test)]

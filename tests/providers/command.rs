@@ -72,6 +72,17 @@ fn a_hanging_command_is_ended_with_all_that_it_started() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_helper_that_left_the_process_group_is_ended_too() {
+    let helper = "setsid sh -c 'setsid sleep 60 & echo $! >.git/pid; wait' &";
+    let repo = staged().with_command(&format!(
+        "{helper} until [ -s .git/pid ]; do sleep 0.1; done; exit 127"
+    ));
+    repo.falls_back("127");
+    assert_ends(&repo, ".git/pid");
+}
+
+#[test]
 fn git_in_a_command_does_not_touch_the_index_of_the_commit() {
     let repo = staged().with_command(&format!(
         "env >.git/env; git clone -q ../other ../copy; echo '{SUBJECT}'"

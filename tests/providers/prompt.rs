@@ -166,6 +166,7 @@ fn a_request_stays_under_20_kb() {
 fn it_holds_what_the_author_has_said() {
     let repo = staged();
     repo.git(&["switch", "-c", "fix/dropped-uploads"]).ok();
+    repo.pith(&["task", "start", "T-1", "Steady uploads"]).ok();
     let args = [
         "suggest",
         "--show-prompt",
@@ -180,6 +181,7 @@ fn it_holds_what_the_author_has_said() {
         &[
             ": survive a bad network\n",
             "name: fix/dropped-uploads\n",
+            "Steady uploads\n",
             "Use the type fix.",
         ],
     );
