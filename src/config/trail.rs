@@ -6,11 +6,9 @@ use regex_lite::Regex;
 use super::entry::Entry;
 use crate::message::trailers::SNAPSHOT_KEY;
 use crate::text;
+use crate::trail::branch::MAX_KEY_CHARS;
 use crate::trail::format::SubjectFormat;
 use crate::trail::id;
-
-/// No tracker's or trailer's key is longer, and a tracker's has to leave room for the number.
-const MAX_KEY_CHARS: usize = 40;
 
 pub fn branch_pattern(entry: &Entry) -> Result<Regex> {
     let pattern = entry.regex(entry.text()?)?;

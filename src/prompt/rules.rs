@@ -64,7 +64,10 @@ fn sentence(rule: &Rule, setting: &Setting, style: Style) -> Option<String> {
         rule.part,
         Part::Header | Part::Type | Part::Scope | Part::Subject
     );
-    let (_, aspect) = rule.name().split_once('-').filter(|_| is_about_header)?;
+    if !is_about_header {
+        return None;
+    }
+    let (_, aspect) = rule.name().split_once('-')?;
     Some(match (aspect, &setting.value) {
         ("enum", Value::List(names))
             if rule.part == Part::Type && is_always && !names.is_empty() =>

@@ -181,6 +181,8 @@ pub fn unreadable(name: &str) -> String {
     format!("cannot read the state file {name}")
 }
 
+const SQLITE_HEADER: &[u8] = b"SQLite format 3\0";
+
 fn kind_of(name: &str, path: &Path) -> Result<Kind> {
     let extension = Path::new(name)
         .extension()
@@ -190,12 +192,14 @@ fn kind_of(name: &str, path: &Path) -> Result<Kind> {
         return Ok(Kind::Json);
     }
     let mut start = Vec::new();
-    File::open(path)?.take(16).read_to_end(&mut start)?;
+    File::open(path)?
+        .take(SQLITE_HEADER.len() as u64)
+        .read_to_end(&mut start)?;
     let is_named_so = ["sqlite", "sqlite3", "db"]
         .iter()
         .any(|known| extension == *known);
     match start.as_slice() {
-        b"SQLite format 3\0" => Ok(Kind::Database),
+        SQLITE_HEADER => Ok(Kind::Database),
         // SQLite leaves a new database empty until its first write.
         [] if is_named_so => Ok(Kind::Database),
         _ if is_named_so => {

@@ -32,6 +32,10 @@ const VERSION_FOLDERS: &[&str] = &[
 /// A longer number is a date or a timestamp.
 const MAX_ISSUE_DIGITS: usize = 7;
 
+/// With these two limits, an id that we find is never too long to be one.
+const MAX_NUMBER_DIGITS: usize = 30;
+pub const MAX_KEY_CHARS: usize = 40;
+
 /// How a team's branches name their tasks: `[task]` in the policy.
 #[derive(Clone, Debug, Default)]
 pub struct BranchRules {
@@ -125,7 +129,7 @@ fn numbered_task(part: &str) -> Option<&str> {
 /// `PROJ-123` or `BIZ_PROJ2-2342` at the start of a text.
 fn tracker_key(text: &str) -> Option<&str> {
     let (key, rest) = text.split_once('-')?;
-    let has_key_shape = key.len() >= 2
+    let has_key_shape = (2..=MAX_KEY_CHARS).contains(&key.len())
         && key.starts_with(|c: char| c.is_ascii_uppercase())
         && key
             .bytes()
@@ -187,8 +191,8 @@ fn leading_number(text: &str) -> Option<&str> {
         [b'.', b'0'..=b'9', ..] | [b'.', b'x'] | [b'.', b'x', b'-' | b'/', ..]
     );
     let number = &text[..text.len() - rest.len()];
-    (!number.is_empty() && !is_version && !rest.starts_with(char::is_alphanumeric))
-        .then_some(number)
+    let has_fit_length = (1..=MAX_NUMBER_DIGITS).contains(&number.len());
+    (has_fit_length && !is_version && !rest.starts_with(char::is_alphanumeric)).then_some(number)
 }
 
 fn is_year(number: &str) -> bool {

@@ -1,6 +1,7 @@
 //! Seeded properties of messages, some of them held against real git.
 
 mod invariants;
+mod names;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -56,6 +57,39 @@ fn any_text_is_checked_and_its_fixes_settle() {
         1500,
     ) {
         invariants::checks(pieces.concat().as_bytes());
+    }
+}
+
+#[test]
+fn any_name_gives_a_valid_id_or_none_and_any_subject_is_formatted_once() {
+    let name_pieces = [
+        "ENG",
+        "eng",
+        "ABC",
+        "task",
+        "issue",
+        "-",
+        "-",
+        "/",
+        "_",
+        "12",
+        "2025",
+        "é",
+        &"9".repeat(90),
+    ]
+    .map(str::to_owned);
+    for pieces in samples(
+        prop::collection::vec(prop::sample::select(name_pieces.to_vec()), 0..8),
+        3000,
+    ) {
+        names::gives_sound_ids(&pieces.concat());
+    }
+    for pieces in samples(
+        prop::collection::vec(prop::sample::select(PIECES), 0..6),
+        3000,
+    ) {
+        names::formats_once(&pieces.concat());
+        names::formats_once(&format!("fix: {}", pieces.concat()));
     }
 }
 

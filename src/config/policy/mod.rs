@@ -1,0 +1,180 @@
+//! The team's policy. It arrives with any clone, so nothing in it can reach outside the work tree.
+
+mod keys;
+
+use anyhow::Result;
+use regex_lite::Regex;
+
+use super::entry::{self, Entry};
+use super::rules;
+use crate::lint::RuleId;
+use crate::lint::setting::{RequiredFooter, Settings};
+use crate::text;
+use crate::trail::branch::BranchRules;
+use crate::trail::format::SubjectFormat;
+use crate::trail::id::UNTRACKED;
+use crate::trail::style::{FooterStyle, FooterWhen, SnapshotWhen};
+pub use keys::{KEYS, Key, Shape};
+
+pub const MIN_CHARS: usize = 32;
+
+#[derive(Clone)]
+pub struct Policy {
+    pub rules: Settings,
+    pub max_chars: usize,
+    pub drafts_task_subjects: bool,
+    pub instructions: String,
+    /// Patterns for the files whose content no provider is sent.
+    pub prompt_exclude: Vec<String>,
+    pub format: SubjectFormat,
+    pub footer: FooterStyle,
+    pub branch_rules: BranchRules,
+    pub default_task: Option<String>,
+    /// `None` for the default, which need not exist.
+    pub state_file: Option<String>,
+    pub summarizes_state: bool,
+    /// Tables and `table.column`s that are not part of the state.
+    pub state_ignore: Vec<String>,
+    pub keeps_state: bool,
+    /// `None` for the default, which needs no regex.
+    ignored_authors: Option<Vec<Regex>>,
+    ignored_subjects: Vec<Regex>,
+    pub squashes: bool,
+    /// Commits authored before this day pass unchecked.
+    pub since: Option<time::Date>,
+}
+
+pub const DEFAULT_STATE_FILE: &str = ".devs/state.sqlite";
+const MAX_CHARS: usize = 72;
+/// How much of a subject and of an author the `ignore-` regexes see, which bounds their time.
+const MATCHED_SUBJECT_CHARS: usize = 1024;
+const MATCHED_AUTHOR_CHARS: usize = 256;
+
+impl Default for Policy {
+    fn default() -> Self {
+        Self {
+            rules: Settings::default(),
+            max_chars: MAX_CHARS,
+            drafts_task_subjects: false,
+            instructions: String::new(),
+            prompt_exclude: Vec::new(),
+            format: SubjectFormat::default(),
+            footer: FooterStyle::default(),
+            branch_rules: BranchRules::default(),
+            default_task: None,
+            state_file: None,
+            summarizes_state: false,
+            state_ignore: Vec::new(),
+            keeps_state: false,
+            ignored_authors: None,
+            ignored_subjects: Vec::new(),
+            squashes: false,
+            since: None,
+        }
+    }
+}
+
+impl Policy {
+    pub fn parse(source: &str) -> Result<Self> {
+        let document = entry::parse(source)?;
+        let mut policy = Self::default();
+        for table in entry::entries(document.get_ref(), source) {
+            if table.key != "rules" && KEYS.iter().all(|key| key.table != table.key) {
+                let tables = KEYS.iter().map(|key| key.table).chain(["rules"]);
+                return Err(
+                    misplaced(&table).unwrap_or_else(|| table.unknown("table", table.key, tables))
+                );
+            }
+            for entry in table.table()? {
+                policy.read(table.key, &entry)?;
+                if policy.keeps_state && policy.summarizes_state {
+                    return Err(entry.error(
+                        "`keep` cannot be used with `form = \"summary\"`, since different databases \
+                         share one summary; remove one of the two",
+                    ));
+                }
+            }
+        }
+        policy.rules.required_footer = RequiredFooter {
+            task_key: policy.footer.task_key.clone(),
+            needs_snapshot: policy.footer.snapshot == SnapshotWhen::Always
+                && policy.footer.when != Some(FooterWhen::Never),
+            accepts_untracked: policy.default_task.as_deref() == Some(UNTRACKED),
+        };
+        Ok(policy)
+    }
+
+    fn read(&mut self, table: &str, entry: &Entry) -> Result<()> {
+        let keys = || KEYS.iter().filter(|key| key.table == table);
+        if let Some(key) = keys().find(|key| key.name == entry.key) {
+            return (key.read)(self, entry);
+        }
+        let names = crate::lint::rules::all().map(|rule| rule.name());
+        match crate::lint::rules::named(entry.key) {
+            Some(rule) if table == "rules" => {
+                rules::read(rule, entry).map(|setting| self.rules.set(rule.id, setting))
+            }
+            _ => Err(misplaced(entry).unwrap_or_else(|| match table {
+                "rules" => entry.unknown("rule", entry.key, names),
+                _ => entry.unknown(
+                    &format!("[{table}] key"),
+                    entry.key,
+                    keys().map(|key| key.name),
+                ),
+            })),
+        }
+    }
+
+    pub fn max_bytes(&self) -> usize {
+        self.rules.limit(RuleId::MessageMaxBytes)
+    }
+
+    /// `author` is `name <address>`.
+    pub fn ignores_author(&self, author: &str) -> bool {
+        let Some(patterns) = &self.ignored_authors else {
+            return author.contains("[bot]");
+        };
+        let (name, address) = author
+            .trim_end_matches('>')
+            .rsplit_once(" <")
+            .unwrap_or((author, author));
+        patterns.iter().any(|pattern| {
+            [author, name, address]
+                .iter()
+                .any(|text| pattern.is_match(text::head(text, MATCHED_AUTHOR_CHARS)))
+        })
+    }
+
+    pub fn ignores_subject(&self, header: &str) -> bool {
+        self.ignored_subjects
+            .iter()
+            .any(|pattern| pattern.is_match(text::head(header, MATCHED_SUBJECT_CHARS)))
+    }
+
+    /// Whether an author's date, in git's raw form, lies before `since`.
+    pub fn ignores_date(&self, date: &str) -> bool {
+        self.since
+            .is_some_and(|since| super::day::of_git_date(date).is_some_and(|day| day < since))
+    }
+}
+
+/// The error for a real setting that stands in the wrong place.
+fn misplaced(entry: &Entry) -> Option<anyhow::Error> {
+    let home = KEYS
+        .iter()
+        .find(|key| key.name == entry.key)
+        .map(|key| key.table);
+    if let Some(table) = home.or(crate::lint::rules::named(entry.key).map(|_| "rules")) {
+        return Some(entry.error(&format!("`{}` belongs under [{table}]", entry.key)));
+    }
+    let is_personal = matches!(
+        entry.key,
+        "provider" | "command" | "model" | "base-url" | "baseUrl" | "draft" | "autofix"
+    );
+    is_personal.then(|| {
+        entry.error(&format!(
+            "unknown key `{}`; personal choices are git config, under `pith.`",
+            entry.key
+        ))
+    })
+}
