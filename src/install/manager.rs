@@ -84,19 +84,24 @@ impl Manager {
         })
     }
 
-    /// The command for this manager's config. It finds the binary without `PATH`, and starts no Node.
+    /// The command for this manager's config. It finds the binary without `PATH`, starts no Node,
+    /// and only warns a colleague who has no binary.
     pub fn entry(self, hook: Hook) -> String {
-        let run = format!(
-            "\"$(git config pith.binary || echo git-pith)\" hook {}",
-            hook.name()
-        );
+        let find = r#"pith=$(command -v "$(git config pith.binary || echo git-pith)")"#;
+        let arguments = match (self, hook) {
+            (Self::Lefthook, Hook::PrepareCommitMsg) => r#""{1}" "{2}" "{3}""#,
+            (Self::Lefthook, _) => r#""{1}""#,
+            _ => r#""$@""#,
+        };
+        let otherwise = match hook {
+            Hook::PrepareCommitMsg => "",
+            _ => " else echo git-pith is not installed, so the message was not checked;",
+        };
+        let name = hook.name();
+        let command = format!(r#"if {find}; then "$pith" hook {name} {arguments};{otherwise} fi"#);
         match self {
-            Self::Lefthook if hook == Hook::PrepareCommitMsg => {
-                format!("{run} \"{{1}}\" \"{{2}}\" \"{{3}}\"")
-            }
-            Self::Lefthook => format!("{run} \"{{1}}\""),
-            Self::PreCommit => format!("sh -c '{run} \"$@\"' --"),
-            Self::SimpleGitHooks => format!("{run} \"$@\""),
+            Self::PreCommit => format!("sh -c '{command}' --"),
+            _ => command,
         }
     }
 

@@ -69,6 +69,20 @@ fn the_documented_entries_work_whichever_is_installed_first() {
     }
 }
 
+#[test]
+#[ignore = "needs lefthook and pre-commit"]
+fn the_entries_that_init_writes_check_and_only_warn_a_colleague_without_the_binary() {
+    for &(install, config) in &MANAGERS[..2] {
+        let repo = Repo::new();
+        write_other_command(&repo, config);
+        repo.sh(&format!("git pith init --yes; git add .; {install}"));
+        let repo = with_bare_path(&repo);
+        assert_checks_once(&repo);
+        repo.git(&["config", "--unset", "pith.binary"]).ok();
+        repo.commit("Bad").ok();
+    }
+}
+
 /// A config whose one `commit-msg` command is not ours.
 fn write_other_command(repo: &Repo, config: &str) {
     let command = "sh -c 'echo theirs >>.git/ran'";

@@ -242,7 +242,9 @@ impl Examiner<'_> {
 
     fn cure(&self, route: Option<&Route>, caller: Caller) -> String {
         match route {
-            Some(Route::Manager(Manager::PreCommit, config)) if caller == Caller::Terminal => {
+            Some(Route::Manager(Manager::PreCommit, config))
+                if caller == Caller::Terminal && self.configured_binary().is_some() =>
+            {
                 format!(
                     "in {}, give git-pith's entries `always_run: true` and their `stages`",
                     console::path(config)
