@@ -1,8 +1,5 @@
 //! Reading the change and the history wherever git works, and whatever is staged.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
-
 use git_pith::internal::git::program::Git;
 use git_pith::internal::git::staged;
 
@@ -95,8 +92,13 @@ fn big_binary_and_minified_files_get_a_draft() {
     }
 }
 
+/// Other systems refuse such names.
+#[cfg(target_os = "linux")]
 #[test]
 fn odd_bytes_in_a_path_stay_out_of_the_draft() {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+
     for name in [&b"caf\xe9.txt"[..], b"two\nlines.txt", b"\x1b[2Jclear.txt"] {
         let repo = Repo::with(&[]);
         std::fs::write(repo.dir.join(OsStr::from_bytes(name)), "text\n").unwrap();

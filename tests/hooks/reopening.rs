@@ -88,6 +88,7 @@ fn the_hint_repeats_paths_and_the_author() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn in_a_terminal_the_hint_opens_the_editor() {
     let repo = Repo::hooked();
