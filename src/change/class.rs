@@ -1,8 +1,10 @@
 //! What kind of file a path names.
 
+use serde::{Deserialize, Serialize};
+
 use super::{language, path};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Class {
     Lock,
     Ci,
@@ -18,86 +20,150 @@ pub enum Class {
     Src,
 }
 
-// Each list is of lower-case names, with one space between them.
-const LOCKS: &str = "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml go.sum go.work.sum package.resolved \
-    packages.lock.json";
-const CI_FILES: &str = ".gitlab-ci.yml .travis.yml jenkinsfile azure-pipelines.yml appveyor.yml .appveyor.yml \
-    .drone.yml bitbucket-pipelines.yml .cirrus.yml .woodpecker.yml cloudbuild.yaml codecov.yml .codecov.yml";
-const CI_FOLDERS: &str = ".circleci .buildkite .ci ci .woodpecker .azure-pipelines .teamcity";
-const FORGE_FOLDERS: &str = ".github .gitlab .gitea .forgejo";
-const CHANGELOGS: &str = "changelog changes history news releases release-notes release_notes";
-const MANIFESTS: &str = "cargo.toml package.json pyproject.toml setup.py setup.cfg pipfile go.mod pom.xml gemfile \
-    build.gradle build.gradle.kts libs.versions.toml composer.json pubspec.yaml package.swift podfile mix.exs \
-    packages.config directory.packages.props pnpm-workspace.yaml deno.json conanfile.txt vcpkg.json";
-const MANIFEST_EXTENSIONS: &str = "csproj fsproj vbproj gemspec podspec rockspec";
-const PROSE_EXTENSIONS: &str = "md mdx markdown rst adoc asciidoc txt org pod rdoc";
-const DOC_STEMS: &str = "readme license licence copying notice authors contributors contributing";
-const DOC_FOLDERS: &str = "docs doc documentation website www man";
-const TEST_FOLDERS: &str = "test tests __tests__ spec specs testdata fixtures __fixtures__ __snapshots__ __mocks__ \
-    e2e cypress androidtest benches";
-const EXAMPLE_FOLDERS: &str = "example examples sample samples demo demos playground";
-const BUILD_STEMS: &str = "makefile gnumakefile dockerfile containerfile justfile taskfile rakefile cmakelists \
-    docker-compose goreleaser dockerignore gradlew rust-toolchain gulpfile gruntfile";
-const BUILD_FILES: &str = "build.rs meson.build configure.ac flake.nix default.nix shell.nix compose.yml compose.yaml \
-    gradle.properties gradle-wrapper.properties settings.gradle settings.gradle.kts manifest.in build.bazel";
-const BUILD_EXTENSIONS: &str = "mk cmake gradle bzl props targets sln dockerfile cake";
-const BUNDLERS: &str = "webpack rollup rolldown vite esbuild tsup tsdown babel build";
-const CONFIG_EXTENSIONS: &str =
-    "json jsonc json5 yml yaml toml ini cfg conf properties xml env plist neon dist";
-const ASSET_EXTENSIONS: &str = "png jpg jpeg gif svg ico webp avif bmp mp3 mp4 wav ogg webm woff woff2 ttf otf eot \
-    pdf zip gz tar jar bin";
-const GENERATED_FOLDERS: &str = "node_modules vendor dist generated __generated__ third_party";
-const GENERATED_ENDINGS: &str = ".min.js .min.css .js.map .css.map .pb.go _pb2.py .pb.cc .pb.h .g.dart .freezed.dart \
-    .designer.cs .g.cs _gen.go .snap";
+// Each list is of lower-case names.
+#[rustfmt::skip]
+const LOCKS: &[&str] = &[
+    "package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "go.sum", "go.work.sum",
+    "package.resolved", "packages.lock.json",
+];
+#[rustfmt::skip]
+const CI_FILES: &[&str] = &[
+    ".gitlab-ci.yml", ".travis.yml", "jenkinsfile", "azure-pipelines.yml", "appveyor.yml",
+    ".appveyor.yml", ".drone.yml", "bitbucket-pipelines.yml", ".cirrus.yml", ".woodpecker.yml",
+    "cloudbuild.yaml", "codecov.yml", ".codecov.yml",
+];
+#[rustfmt::skip]
+const CI_FOLDERS: &[&str] = &[
+    ".circleci", ".buildkite", ".ci", "ci", ".woodpecker", ".azure-pipelines", ".teamcity",
+];
+const FORGE_FOLDERS: &[&str] = &[".github", ".gitlab", ".gitea", ".forgejo"];
+#[rustfmt::skip]
+const CHANGELOGS: &[&str] = &[
+    "changelog", "changes", "history", "news", "releases", "release-notes", "release_notes",
+];
+#[rustfmt::skip]
+const MANIFESTS: &[&str] = &[
+    "cargo.toml", "package.json", "pyproject.toml", "setup.py", "setup.cfg", "pipfile",
+    "go.mod", "pom.xml", "gemfile", "build.gradle", "build.gradle.kts", "libs.versions.toml",
+    "composer.json", "pubspec.yaml", "package.swift", "podfile", "mix.exs", "packages.config",
+    "directory.packages.props", "pnpm-workspace.yaml", "deno.json", "conanfile.txt",
+    "vcpkg.json",
+];
+#[rustfmt::skip]
+const MANIFEST_EXTENSIONS: &[&str] = &[
+    "csproj", "fsproj", "vbproj", "gemspec", "podspec", "rockspec",
+];
+#[rustfmt::skip]
+const PROSE_EXTENSIONS: &[&str] = &[
+    "md", "mdx", "markdown", "rst", "adoc", "asciidoc", "txt", "org", "pod", "rdoc",
+];
+#[rustfmt::skip]
+const DOC_STEMS: &[&str] = &[
+    "readme", "license", "licence", "copying", "notice", "authors", "contributors",
+    "contributing",
+];
+const DOC_FOLDERS: &[&str] = &["docs", "doc", "documentation", "website", "www", "man"];
+#[rustfmt::skip]
+const TEST_FOLDERS: &[&str] = &[
+    "test", "tests", "__tests__", "spec", "specs", "testdata", "fixtures", "__fixtures__",
+    "__snapshots__", "__mocks__", "e2e", "cypress", "androidtest", "benches",
+];
+#[rustfmt::skip]
+const EXAMPLE_FOLDERS: &[&str] = &[
+    "example", "examples", "sample", "samples", "demo", "demos", "playground",
+];
+#[rustfmt::skip]
+const BUILD_STEMS: &[&str] = &[
+    "makefile", "gnumakefile", "dockerfile", "containerfile", "justfile", "taskfile",
+    "rakefile", "cmakelists", "docker-compose", "goreleaser", "dockerignore", "gradlew",
+    "rust-toolchain", "gulpfile", "gruntfile",
+];
+#[rustfmt::skip]
+const BUILD_FILES: &[&str] = &[
+    "meson.build", "configure.ac", "flake.nix", "default.nix", "shell.nix",
+    "compose.yml", "compose.yaml", "gradle.properties", "gradle-wrapper.properties",
+    "settings.gradle", "settings.gradle.kts", "manifest.in", "build.bazel",
+];
+#[rustfmt::skip]
+const BUILD_EXTENSIONS: &[&str] = &[
+    "mk", "cmake", "gradle", "bzl", "props", "targets", "sln", "dockerfile", "cake",
+];
+#[rustfmt::skip]
+const BUNDLERS: &[&str] = &[
+    "webpack", "rollup", "rolldown", "vite", "esbuild", "tsup", "tsdown", "babel", "build",
+];
+#[rustfmt::skip]
+const CONFIG_EXTENSIONS: &[&str] = &[
+    "json", "jsonc", "json5", "yml", "yaml", "toml", "ini", "cfg", "conf", "properties", "xml",
+    "env", "plist", "neon", "dist",
+];
+#[rustfmt::skip]
+const ASSET_EXTENSIONS: &[&str] = &[
+    "png", "jpg", "jpeg", "gif", "svg", "ico", "webp", "avif", "bmp", "mp3", "mp4", "wav",
+    "ogg", "webm", "woff", "woff2", "ttf", "otf", "eot", "pdf", "zip", "gz", "tar", "jar",
+    "bin",
+];
+#[rustfmt::skip]
+const GENERATED_FOLDERS: &[&str] = &[
+    "node_modules", "vendor", "dist", "generated", "__generated__", "third_party",
+];
+#[rustfmt::skip]
+const GENERATED_ENDINGS: &[&str] = &[
+    ".min.js", ".min.css", ".js.map", ".css.map", ".pb.go", "_pb2.py", ".pb.cc", ".pb.h",
+    ".g.dart", ".freezed.dart", ".designer.cs", ".g.cs", "_gen.go", ".snap",
+];
 
 impl Class {
     pub fn of(original: &str) -> Self {
         let path = original.to_ascii_lowercase();
         let (name, stem, extension) =
             (path::name(&path), path::stem(&path), path::extension(&path));
-        let is_prose = listed(PROSE_EXTENSIONS, extension) && !listed(BUILD_STEMS, stem);
+        let is_prose = PROSE_EXTENSIONS.contains(&extension) && !BUILD_STEMS.contains(&stem);
         let is_text = is_prose || extension.is_empty();
         let is_code = language::of(&path).is_some();
         let top = path::folders(&path).next().unwrap_or("");
-        if listed("lock lockb lockfile", extension) || listed(LOCKS, name) {
+        if ["lock", "lockb", "lockfile"].contains(&extension) || LOCKS.contains(&name) {
             Self::Lock
-        } else if listed(CI_FILES, name) || (!is_prose && is_ci_folder(top, &path)) {
+        } else if CI_FILES.contains(&name) || (!is_prose && is_ci_folder(top, &path)) {
             Self::Ci
-        } else if (is_text && listed(CHANGELOGS, stem)) || listed(".changeset changelog.d", top) {
+        } else if (is_text && CHANGELOGS.contains(&stem))
+            || [".changeset", "changelog.d"].contains(&top)
+        {
             Self::Changelog
-        } else if listed(MANIFESTS, name)
-            || listed(MANIFEST_EXTENSIONS, extension)
+        } else if MANIFESTS.contains(&name)
+            || MANIFEST_EXTENSIONS.contains(&extension)
             || is_requirements(&path)
         {
             Self::Deps
-        } else if listed(DOC_FOLDERS, top) || (is_text && listed(DOC_STEMS, stem)) {
+        } else if DOC_FOLDERS.contains(&top) || (is_text && DOC_STEMS.contains(&stem)) {
             Self::Doc
         } else if is_test(&path, path::stem(original), is_code)
             && !(is_prose && is_spec_folder(top))
         {
             Self::Test
-        } else if is_prose || (!is_code && under(&path, "docs doc")) || name == "mkdocs.yml" {
+        } else if is_prose || (!is_code && under(&path, &["docs", "doc"])) || name == "mkdocs.yml" {
             Self::Doc
         } else if path::folders(&path)
             .take(2)
-            .any(|folder| listed(EXAMPLE_FOLDERS, folder))
+            .any(|folder| EXAMPLE_FOLDERS.contains(&folder))
             && top != "com"
         {
             Self::Example
-        } else if is_build(name, stem, extension) {
+        } else if is_build(&path) {
             Self::Build
-        } else if listed(CONFIG_EXTENSIONS, extension)
+        } else if CONFIG_EXTENSIONS.contains(&extension)
             || name.starts_with('.')
             || is_tool_config(name, top)
         {
             Self::Config
-        } else if listed(ASSET_EXTENSIONS, extension) {
+        } else if ASSET_EXTENSIONS.contains(&extension) {
             Self::Asset
         } else {
             Self::Src
         }
     }
 
+    /// How much a file of this class says about a change's purpose.
     pub fn rank(self) -> u8 {
         match self {
             Self::Src => 3,
@@ -113,40 +179,32 @@ pub(super) fn is_generated(path: &str) -> bool {
     under(&path, GENERATED_FOLDERS)
         || path::name(&path).contains(".generated.")
         || GENERATED_ENDINGS
-            .split(' ')
+            .iter()
             .any(|ending| path.ends_with(ending))
 }
 
-/// Whether a word is in a list of words with one space between them.
-pub fn listed(list: &str, word: &str) -> bool {
-    // The search rules out most words much faster than splitting does.
-    list.contains(word)
-        && list
-            .as_bytes()
-            .split(|byte| *byte == b' ')
-            .any(|entry| entry == word.as_bytes())
-}
-
-fn under(path: &str, folders: &str) -> bool {
-    path::folders(path).any(|folder| listed(folders, folder))
+fn under(path: &str, folders: &[&str]) -> bool {
+    path::folders(path).any(|folder| folders.contains(&folder))
 }
 
 fn is_ci_folder(top: &str, path: &str) -> bool {
     let is_for_people =
-        path.contains("_template") || listed("codeowners funding", path::stem(path));
-    listed(CI_FOLDERS, top)
-        || (listed(FORGE_FOLDERS, top) && !is_for_people && !under(path, "fixtures"))
+        path.contains("_template") || ["codeowners", "funding"].contains(&path::stem(path));
+    CI_FOLDERS.contains(&top)
+        || (FORGE_FOLDERS.contains(&top) && !is_for_people && !under(path, &["fixtures"]))
 }
 
 fn is_requirements(path: &str) -> bool {
     let stem = path::stem(path);
-    listed("txt in", path::extension(path))
-        && (stem.contains("requirements") || stem == "constraints" || under(path, "requirements"))
+    ["txt", "in"].contains(&path::extension(path))
+        && (stem.contains("requirements")
+            || stem == "constraints"
+            || under(path, &["requirements"]))
 }
 
 /// At the top, `spec` holds specifications as often as tests.
 fn is_spec_folder(folder: &str) -> bool {
-    listed("spec specs", folder)
+    ["spec", "specs"].contains(&folder)
 }
 
 fn is_test(path: &str, cased_stem: &str, is_code: bool) -> bool {
@@ -157,7 +215,7 @@ fn is_test(path: &str, cased_stem: &str, is_code: bool) -> bool {
             .any(|end| folder.ends_with(end))
     };
     let is_named_so = stem.starts_with("test_")
-        || listed("test tests conftest", stem)
+        || ["test", "tests", "conftest"].contains(&stem)
         || ["_test", "_tests", "_spec", "-test"]
             .iter()
             .any(|end| stem.ends_with(end))
@@ -169,18 +227,54 @@ fn is_test(path: &str, cased_stem: &str, is_code: bool) -> bool {
         || [".test.", ".spec.", ".test-d.", ".cy."]
             .iter()
             .any(|mark| name.contains(mark))
-        || listed("snap golden feature bats", path::extension(path))
+        || ["snap", "golden", "feature", "bats"].contains(&path::extension(path))
         || (is_code && is_named_so)
 }
 
-fn is_build(name: &str, stem: &str, extension: &str) -> bool {
-    (listed(BUILD_STEMS, stem)
-        && language::of(name).is_none_or(|_| stem.ends_with("tfile") || stem == "gulpfile"))
-        || listed(BUILD_FILES, name)
-        || listed(BUILD_EXTENSIONS, extension)
-        || (listed(BUNDLERS, stem) && name.contains(".config."))
+fn is_build(path: &str) -> bool {
+    let (name, stem) = (path::name(path), path::stem(path));
+    // `dockerfile.rs` is source code about a build file, while `gulpfile.js` is one.
+    let is_named_so = match language::of(name) {
+        Some(_) => ["gulpfile", "gruntfile"].contains(&stem),
+        None => BUILD_STEMS.contains(&stem),
+    };
+    is_named_so
+        || BUILD_FILES.contains(&name)
+        || is_cargo_script(path)
+        || BUILD_EXTENSIONS.contains(&path::extension(path))
+        || (BUNDLERS.contains(&stem) && name.contains(".config."))
+}
+
+/// Cargo runs the `build.rs` beside a manifest. One among the sources is a module like any other.
+fn is_cargo_script(path: &str) -> bool {
+    path::name(path) == "build.rs" && !under(path, &["src"])
 }
 
 fn is_tool_config(name: &str, top: &str) -> bool {
     top.starts_with('.') || name == "codeowners" || (name.contains(".config.") && top != "src")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_module_named_build_is_source() {
+        assert_eq!(Class::of("src/commands/build.rs"), Class::Src);
+        assert_eq!(Class::of("src/dockerfile.rs"), Class::Src);
+        assert_eq!(Class::of("crates/core/build.rs"), Class::Build);
+    }
+
+    #[test]
+    fn a_test_is_known_by_its_folder_or_its_name() {
+        for path in [
+            "tests/a.py",
+            "a_test.go",
+            "src/a.spec.ts",
+            "src/ParserTest.java",
+        ] {
+            assert_eq!(Class::of(path), Class::Test, "{path}");
+        }
+        assert_eq!(Class::of("src/latest.rs"), Class::Src);
+    }
 }

@@ -8,10 +8,12 @@ pub mod path;
 mod sample;
 pub mod symbol;
 
-pub use class::{Class, listed};
+use serde::{Deserialize, Serialize};
+
+pub use class::Class;
 pub use sample::{Sampler, Side};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Change {
     /// Every file, however many, in git's order.
     pub files: Vec<File>,
@@ -25,7 +27,7 @@ impl Change {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Status {
     Added,
     Deleted,
@@ -33,7 +35,7 @@ pub enum Status {
     Renamed,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct File {
     /// From the repository's root.
     pub path: String,
@@ -90,6 +92,12 @@ impl File {
         matches!(self.status, Status::Modified | Status::Renamed)
     }
 
+    /// Whether it is in a programming language that we know.
+    pub fn is_code(&self) -> bool {
+        language::of(&self.path).is_some()
+    }
+
+    /// How many lines it adds and deletes.
     pub fn churn(&self) -> usize {
         self.added + self.deleted
     }
@@ -122,7 +130,7 @@ impl File {
 }
 
 /// Changed lines with no unchanged one between them. Lines carry no line break, CR or BOM.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hunk {
     /// The line that opens the enclosing function or section; empty at the top level.
     pub context: String,

@@ -2,7 +2,7 @@
 //! nearest unindented line above, which is the class rather than the method, or a function that has ended.
 
 use super::language::{self, Language};
-use super::{Hunk, listed, path, symbol};
+use super::{Hunk, path, symbol};
 
 const MAX_DEPTH: usize = 16;
 /// In the order of their usual levels.
@@ -33,8 +33,10 @@ impl Outline {
         let extension = path::extension(path);
         let syntax = match language::of(path) {
             Some(language) => Syntax::Code(language),
-            None if listed("md mdx markdown rst adoc", extension) => Syntax::Prose,
-            None if listed("toml ini cfg", extension) || path::name(path) == "Pipfile" => {
+            None if ["md", "mdx", "markdown", "rst", "adoc"].contains(&extension) => Syntax::Prose,
+            None if ["toml", "ini", "cfg"].contains(&extension)
+                || path::name(path) == "Pipfile" =>
+            {
                 Syntax::Sections
             }
             None => Syntax::Indented,

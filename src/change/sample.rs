@@ -1,8 +1,9 @@
 //! Builds a file's counts and bounded sample from the lines of its diff.
 
+use super::language::{self, Trait};
 use super::layout::Layout;
 use super::outline::{Outline, indent};
-use super::{Class, File, Hunk, listed, path};
+use super::{Class, File, Hunk, path};
 use crate::secrets;
 
 /// Limits for each side of a file, so that many deleted lines cannot crowd out the added ones.
@@ -12,6 +13,8 @@ const MAX_BYTES: usize = 60_000;
 const MIN_LINES: usize = 40;
 const MAX_HUNKS: usize = 150;
 const MAX_LINE_BYTES: usize = 1000;
+/// A tool that writes a file says so within this many lines of its start.
+const BANNER_LINES: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
@@ -101,7 +104,7 @@ impl<'a> Sampler<'a> {
 
     fn notice_generated(&mut self, line: &str) {
         if let Some(seen) = self.opening_lines {
-            self.opening_lines = (seen < 4).then_some(seen + 1);
+            self.opening_lines = (seen + 1 < BANNER_LINES).then_some(seen + 1);
             let is_comment = line.starts_with(['/', '#', '<', '-', ' ']);
             self.file.generated |=
                 is_comment && (line.contains("DO NOT EDIT") || line.contains("@generated"));
@@ -166,8 +169,8 @@ impl<'a> Sampler<'a> {
 /// Where indentation is syntax, shifting some lines by whole levels changes what they mean.
 fn moves_a_block(file: &File) -> bool {
     let level = match path::extension(&file.path) {
-        "py" => 4,
-        extension if listed("yml yaml", extension) => 2,
+        _ if language::has(&file.path, Trait::Indented) => 4,
+        "yml" | "yaml" => 2,
         _ => return false,
     };
     let is_shifted = |hunk: &Hunk| {

@@ -1,7 +1,6 @@
 //! Finds what one line of code declares, without parsing the file.
 
-use super::language::{Form, Language};
-use super::listed;
+use super::language::{Form, Language, Trait, Visibility};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
@@ -15,26 +14,41 @@ pub enum Kind {
 pub struct Symbol<'a> {
     pub name: &'a str,
     pub kind: Kind,
-    /// Whether it is marked as visible outside its file.
+    /// Whether it is visible outside its file.
     pub exported: bool,
 }
 
-const MODIFIERS: &str = "pub pub(crate) pub(super) export default declare public private protected internal \
-    fileprivate open static final abstract sealed override virtual async suspend inline unsafe extern \"C\" local \
-    readonly partial data value operator infix mutating synchronized typedef constexpr explicit factory get set \
-    annotation companion";
+#[rustfmt::skip]
+const MODIFIERS: &[&str] = &[
+    "pub", "pub(crate)", "pub(super)", "export", "default", "declare", "public", "private",
+    "protected", "internal", "fileprivate", "open", "static", "final", "abstract", "sealed",
+    "override", "virtual", "async", "suspend", "inline", "unsafe", "extern", "\"C\"", "local",
+    "readonly", "partial", "data", "value", "operator", "infix", "mutating", "synchronized",
+    "typedef", "constexpr", "explicit", "factory", "get", "set", "annotation", "companion",
+];
+
+const PUBLIC_MARKS: &[&str] = &["pub", "export", "public", "open"];
+const PRIVATE_MARKS: &[&str] = &["private", "protected", "internal", "local"];
 
 /// Words that can stand where a function's name or return type would, in a statement.
-const STATEMENTS: &str = "if else elif for foreach while do switch case catch try return throw new await yield delete \
-    using lock assert sizeof typeof goto function super this with when in is as echo then const var let final async";
+#[rustfmt::skip]
+const STATEMENTS: &[&str] = &[
+    "if", "else", "elif", "for", "foreach", "while", "do", "switch", "case", "catch", "try",
+    "return", "throw", "new", "await", "yield", "delete", "using", "lock", "assert", "sizeof",
+    "typeof", "goto", "function", "super", "this", "with", "when", "in", "is", "as", "echo",
+    "then", "const", "var", "let", "final", "async",
+];
 
 /// The names of functions that say less than the type that holds them.
-const CONSTRUCTORS: &str =
-    "new New constructor __init__ __construct init initialize default fmt from __invoke __call__";
+#[rustfmt::skip]
+const CONSTRUCTORS: &[&str] = &[
+    "new", "New", "constructor", "__init__", "__construct", "init", "initialize", "default",
+    "fmt", "from", "__invoke", "__call__",
+];
 
 impl Symbol<'_> {
     pub fn is_constructor(&self) -> bool {
-        self.kind == Kind::Function && listed(CONSTRUCTORS, self.name)
+        self.kind == Kind::Function && CONSTRUCTORS.contains(&self.name)
     }
 }
 
@@ -54,10 +68,12 @@ pub fn declared<'a>(language: &Language, line: &'a str) -> Option<Symbol<'a>> {
                 .find_map(|form| function(*form, rest, !modifiers.is_empty()))
         })
         .or_else(|| after_keyword(language, rest))?;
-    let exported = ["pub ", "export ", "public ", "open "]
-        .iter()
-        .any(|mark| modifiers.contains(mark))
-        || (language.extensions == "go" && name.starts_with(char::is_uppercase));
+    let is_marked = |marks: &[&str]| modifiers.split(' ').any(|word| marks.contains(&word));
+    let exported = match language.visibility {
+        Visibility::Keyword => is_marked(PUBLIC_MARKS),
+        Visibility::Capital => name.starts_with(char::is_uppercase),
+        Visibility::Open => !is_marked(PRIVATE_MARKS) && !name.starts_with('_'),
+    };
     Some(Symbol {
         name,
         kind,
@@ -69,13 +85,13 @@ fn without_modifiers<'a>(language: &Language, mut line: &'a str) -> &'a str {
     while let Some((word, rest)) = line.split_once(' ') {
         let next = rest.split(' ').next().unwrap_or("");
         // `const fn`, `enum class` and `class func` are all named by their second word.
-        let qualifies = listed("const enum class record fun", word)
+        let qualifies = ["const", "enum", "class", "record", "fun"].contains(&word)
             && !next.is_empty()
-            && [language.functions, language.types, "val"]
+            && [language.functions, language.types, &["val"]]
                 .iter()
-                .any(|list| listed(list, next));
+                .any(|list| list.contains(&next));
         let is_annotation = word.starts_with('@') && word.contains('(') == word.contains(')');
-        if !(listed(MODIFIERS, word) || qualifies || is_annotation) {
+        if !(MODIFIERS.contains(&word) || qualifies || is_annotation) {
             break;
         }
         line = rest.trim_start();
@@ -132,7 +148,7 @@ fn after_keyword<'a>(language: &Language, line: &'a str) -> Option<(&'a str, Kin
     ];
     let (_, kind) = lists
         .into_iter()
-        .find(|(list, _)| !keyword.is_empty() && listed(list, keyword))?;
+        .find(|(list, _)| !keyword.is_empty() && list.contains(&keyword))?;
     let mut rest = rest.trim_start_matches([' ', '*', '!', '&']);
     rest = after_brackets(rest, '<', '>').unwrap_or(rest);
     let has_receiver = keyword == "func" && rest.starts_with('(');
@@ -154,15 +170,13 @@ fn after_keyword<'a>(language: &Language, line: &'a str) -> Option<(&'a str, Kin
             after.is_empty() || after.starts_with(['(', '<', '[', '{', '?', '!', '=', ';', '-'])
         }
         // `struct tm *now` and `type Options,` only use a type.
-        Kind::Type
-            if language.forms.contains(&Form::Typed) && language.imports.contains("#include") =>
-        {
+        Kind::Type if language.traits.contains(&Trait::TaggedTypes) => {
             after.is_empty() || after.starts_with(['{', ':']) || after.starts_with("final")
         }
         Kind::Type if keyword == "type" => {
             !after.is_empty() && !after.starts_with([',', '}']) && !after.starts_with("as ")
         }
-        Kind::Type => !listed("extends implements", name),
+        Kind::Type => !["extends", "implements"].contains(&name),
         Kind::Constant | Kind::Group => name != "_",
     };
     (is_declaration && is_name(name)).then_some((name, kind))
@@ -178,7 +192,7 @@ fn function(form: Form, line: &str, has_modifier: bool) -> Option<(&str, Kind)> 
         Form::Bare => bare_function(line, has_modifier),
         Form::Assigned => assigned_function(line),
     };
-    name.filter(|name| is_name(name) && !listed(STATEMENTS, name))
+    name.filter(|name| is_name(name) && !STATEMENTS.contains(&name))
         .map(|name| (name, Kind::Function))
 }
 
@@ -193,7 +207,7 @@ fn typed_function(line: &str, has_modifier: bool) -> Option<&str> {
     let is_type_text = |character| is_name_char(character) || " <>[],.*&?:".contains(character);
     let first = split_name(returns).0;
     let has_type = is_name(first)
-        && (!listed(STATEMENTS, first) || first == "const")
+        && (!STATEMENTS.contains(&first) || first == "const")
         && returns.chars().all(is_type_text)
         && !returns.trim_end().ends_with([',', ':'])
         && ![" ?", " :", " << ", " >> ", " && ", " < ", " > "]
@@ -241,4 +255,34 @@ fn assigned_function(line: &str) -> Option<&str> {
         || value == "({";
     (is_function && (annotation.is_empty() || annotation.starts_with(':')) && name != "exports")
         .then_some(name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::change::language;
+
+    fn read<'a>(path: &str, line: &'a str) -> Option<(&'a str, bool)> {
+        declared(language::of(path)?, line).map(|symbol| (symbol.name, symbol.exported))
+    }
+
+    #[test]
+    fn each_language_has_its_own_sign_of_a_public_name() {
+        assert_eq!(read("a.rs", "pub fn parse() {"), Some(("parse", true)));
+        assert_eq!(
+            read("a.rs", "pub(crate) fn parse() {"),
+            Some(("parse", false))
+        );
+        assert_eq!(
+            read("a.go", "func (r *Reader) Parse() {"),
+            Some(("Parse", true))
+        );
+        assert_eq!(read("a.py", "def _parse():"), Some(("_parse", false)));
+    }
+
+    #[test]
+    fn a_statement_declares_nothing() {
+        assert_eq!(read("a.js", "if (ready) {"), None);
+        assert_eq!(read("a.c", "struct tm *now;"), None);
+    }
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::features::{self, Group, Key, KeyMap, Touch};
+use super::merges::{self, Node};
 use super::model::{Learner, Row, STANDARD_TYPES, WIDTH};
 use super::prior::{Prior, Table};
 use super::text::{distinct, sole, words};
@@ -15,18 +16,25 @@ const YOUNG: usize = 10;
 const HABIT: usize = 4;
 const NEIGHBOURS: usize = 25;
 const LEARNING_RATE: f32 = 0.6;
+/// A word in the team's subjects is presumed to have this many uses that favour no type.
 const PRESUMED_USES: f32 = 4.0;
+const MAX_SUBJECT_BYTES: usize = 300;
+/// A neighbour's vote falls with its age in commits, at this scale, down to a floor.
+const VOTE_LIFETIME: f32 = 200.0;
+const OLDEST_VOTE: f32 = 0.15;
 
 /// A commit as git lists it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Record {
+    pub id: String,
+    pub parents: Vec<String>,
     pub author: String,
     pub subject: String,
     /// The first [`features::MAX_PATHS`], with a rename as a deletion and an addition.
     pub paths: Vec<(Status, String)>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Commit {
     pub subject: String,
     /// In lower case.
@@ -35,10 +43,18 @@ pub struct Commit {
     pub author: Key,
     /// The one class of its files, lock files aside.
     pub only: Option<Class>,
-
+    /// The class of its most telling file.
+    pub main: Option<Class>,
     /// Where its features lie, of which the first `paths` are about its paths.
     features: Range<usize>,
     paths: usize,
+}
+
+/// A conventional commit with its features, ready to join any history.
+#[derive(Clone, Debug)]
+pub struct Lesson {
+    commit: Commit,
+    features: Vec<(Key, f32)>,
 }
 
 impl Commit {
@@ -56,6 +72,18 @@ pub struct History {
     numbers: KeyMap<u32>,
     uses: Vec<(Key, u32)>,
     classes: KeyMap<Class>,
+    /// Every commit, whoever wrote it and however.
+    graph: Vec<GraphEntry>,
+}
+
+#[derive(Debug)]
+struct GraphEntry {
+    id: String,
+    parents: Vec<String>,
+    /// Empty but for a merge.
+    merge_subject: String,
+    /// Empty but for a conventional commit.
+    kind: String,
 }
 
 impl Record {
@@ -78,51 +106,89 @@ impl Record {
 impl History {
     /// Adds the next older commit.
     pub fn push(&mut self, record: &Record) {
-        let Some(header) = record.header() else {
-            return;
-        };
-        let mut class = |path: &str| {
-            *self
-                .classes
-                .entry(features::key("", path))
-                .or_insert_with(|| Class::of(path))
-        };
-        let touches: Vec<_> = record
-            .paths
-            .iter()
-            .map(|(status, path)| Touch {
+        let lesson = self.lesson(record);
+        self.push_lesson(record, lesson.as_ref());
+    }
+
+    /// The costly half of `push`, which the trainer does once for each commit.
+    pub fn lesson(&mut self, record: &Record) -> Option<Lesson> {
+        let header = record.header()?;
+        let mut touches = Vec::new();
+        for (status, path) in &record.paths {
+            let known = self.classes.entry(features::key("", path));
+            touches.push(Touch {
                 path,
                 status: *status,
-                class: class(path),
-            })
-            .collect();
-        let groups = features::light(&touches, &record.author);
-        let start = self.features.len();
-        for (key, value) in groups.iter().flat_map(Group::values) {
-            let number = *self.numbers.entry(key).or_insert_with(|| {
-                self.uses.push((key, 0));
-                self.uses.len() as u32 - 1
+                class: *known.or_insert_with(|| Class::of(path)),
             });
-            self.uses[number as usize].1 += 1;
-            self.features.push((number, value));
         }
-        let classes = touches
-            .iter()
-            .map(|touch| touch.class)
-            .filter(|class| *class != Class::Lock);
-        self.commits.push(Commit {
-            subject: record.subject[..record.subject.floor_char_boundary(300)].to_owned(),
+        let groups = features::light(&touches, &record.author);
+        let classes = touches.iter().map(|touch| touch.class);
+        let commit = Commit {
+            subject: record.subject[..record.subject.floor_char_boundary(MAX_SUBJECT_BYTES)]
+                .to_owned(),
             kind: header.kind().to_lowercase(),
             scope: header.scope().trim().to_owned(),
             author: features::key("", &record.author),
-            only: sole(classes.clone()).or(touches
-                .first()
-                .map(|touch| touch.class)
-                .filter(|_| classes.count() == 0)),
-
-            features: start..self.features.len(),
+            only: sole(classes.clone().filter(|class| *class != Class::Lock))
+                .or(sole(classes.clone())),
+            main: classes.max_by_key(|class| class.rank()),
+            features: 0..0,
             paths: groups[0].keys.len(),
+        };
+        Some(Lesson {
+            commit,
+            features: groups.iter().flat_map(Group::values).collect(),
+        })
+    }
+
+    pub fn push_lesson(&mut self, record: &Record, lesson: Option<&Lesson>) {
+        let is_merge = record.parents.len() > 1;
+        self.graph.push(GraphEntry {
+            id: record.id.clone(),
+            parents: record.parents.clone(),
+            merge_subject: if is_merge {
+                record.subject.clone()
+            } else {
+                String::new()
+            },
+            kind: lesson
+                .map(|lesson| lesson.commit.kind.clone())
+                .unwrap_or_default(),
         });
+        let Some(lesson) = lesson else {
+            return;
+        };
+        let start = self.features.len();
+        for (key, value) in &lesson.features {
+            let number = *self.numbers.entry(*key).or_insert_with(|| {
+                self.uses.push((*key, 0));
+                self.uses.len() as u32 - 1
+            });
+            self.uses[number as usize].1 += 1;
+            self.features.push((number, *value));
+        }
+        self.commits.push(Commit {
+            features: start..self.features.len(),
+            ..lesson.commit.clone()
+        });
+    }
+
+    /// The name of each merged branch with the type of its first commit, newest first.
+    pub fn branch_types(&self) -> Vec<(&str, &str)> {
+        let nodes: Vec<Node> = self
+            .graph
+            .iter()
+            .map(|commit| Node {
+                id: &commit.id,
+                parents: &commit.parents,
+                subject: &commit.merge_subject,
+            })
+            .collect();
+        let branches = merges::merged_branches(&nodes).into_iter();
+        let typed =
+            branches.map(|branch| (branch.name, self.graph[branch.commits[0]].kind.as_str()));
+        typed.filter(|(_, kind)| !kind.is_empty()).collect()
     }
 
     pub fn commits(&self) -> &[Commit] {
@@ -234,7 +300,7 @@ impl History {
                 (sums.0 + weight, sums.1 + shared)
             });
             (shared / (length * own_length).sqrt().max(f32::EPSILON)).powi(3)
-                * (0.15 + (-(age as f32) / 200.0).exp())
+                * (OLDEST_VOTE + (-(age as f32) / VOTE_LIFETIME).exp())
         };
         let mut votes: Vec<_> = self
             .commits

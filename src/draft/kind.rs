@@ -1,14 +1,19 @@
 //! Ranks the types.
+//!
+//! A model of the repository's history and the shipped prior each score the types. A fitted sum
+//! weighs these against recent commits and the branch's name, and fixed rules cover the changes
+//! for which a team has no habit yet.
 
-use super::Evidence;
-use super::describe::{self, Brief};
-use super::facts::Facts;
-use super::features::{self, Group};
-use super::history::History;
+use super::choice::{Signals, Votes, log_share};
+use super::features::key;
+use super::finding::{Action, Candidate, Finding, Noun, SentenceKind};
+use super::history::Commit;
+use super::intent::branch::BranchName;
 use super::model::{self, Row, STANDARD_TYPES, WIDTH, add_scaled};
 use super::prior::{Prior, Table};
 use super::topic::Topic;
-use crate::change::{Class, listed};
+use super::{Model, Study, content};
+use crate::change::Class;
 use crate::message::commit_type::CommitType;
 
 /// How far the model of the history is trusted; the prior's other tables are fitted around this.
@@ -16,29 +21,25 @@ const HISTORY_WEIGHT: f32 = 0.75;
 const TEAM_WORDS_WEIGHT: f32 = 0.6;
 /// The share of the probability that a rule gives its type.
 const RULE_SHARE: f32 = 0.6;
+/// How often a branch's prefix is presumed to be right, and for how many merges that counts.
+const PRESUMED_TRUST: f32 = 0.85;
+const PRESUMED_MERGES: f32 = 4.0;
+/// How many earlier commits of a topic are asked for the team's habit.
+const TOPIC_COMMITS: usize = 30;
 
 /// For each type, the first words that all but name it, and those that suit it.
-const OPENERS: [(&str, &str, &str); 8] = [
-    (
-        "fix",
-        "fix fixes fixed repair bugfix hotfix",
-        "prevent avoid correct ensure catch guard resolve",
-    ),
-    (
-        "feat",
-        "",
-        "add adds added implement introduce support allow",
-    ),
-    (
-        "refactor",
-        "refactor refactored restructure simplify extract",
-        "move rename remove reorder",
-    ),
-    ("docs", "document documented", ""),
-    ("test", "test", ""),
-    ("perf", "optimize optimise speed", ""),
-    ("style", "reformat", ""),
-    ("revert", "revert", ""),
+#[rustfmt::skip]
+const OPENERS: [(CommitType, &[&str], &[&str]); 8] = [
+    (CommitType::Fix, &["fix", "fixes", "fixed", "repair", "bugfix", "hotfix"],
+        &["prevent", "prevented", "avoid", "correct", "ensure", "catch", "guard", "resolve"]),
+    (CommitType::Feat, &[], &["add", "adds", "added", "implement", "introduce", "support", "allow"]),
+    (CommitType::Refactor, &["refactor", "refactored", "restructure", "simplify", "extract"],
+        &["move", "rename", "remove", "reorder"]),
+    (CommitType::Docs, &["document", "documented"], &[]),
+    (CommitType::Test, &["test"], &[]),
+    (CommitType::Perf, &["optimize", "optimise", "speed"], &[]),
+    (CommitType::Style, &["reformat"], &[]),
+    (CommitType::Revert, &["revert"], &[]),
 ];
 
 /// The standard type that a name stands for.
@@ -46,80 +47,366 @@ pub fn meaning(name: &str) -> Option<&'static str> {
     CommitType::meant_by(name).map(CommitType::name)
 }
 
-fn column(kind: &str) -> Option<usize> {
-    STANDARD_TYPES.iter().position(|other| *other == kind)
+/// The standard types, and then the team's own.
+pub fn known_types(study: &Study) -> Vec<String> {
+    let standard = STANDARD_TYPES.into_iter().map(str::to_owned);
+    standard
+        .chain(study.evidence.history.habitual_types())
+        .take(WIDTH)
+        .collect()
 }
 
 /// The scores that the history gives `types`, to which the prior's tables add theirs.
-pub fn history_scores(prior: Prior, history: &History, types: &[&str], light: &[Group]) -> Row {
-    model::log(&history.predict(prior, types, light)).map(|score| HISTORY_WEIGHT * score)
+pub fn history_scores(study: &Study, prior: Prior, types: &[String]) -> Row {
+    let types: Vec<&str> = types.iter().map(String::as_str).collect();
+    let probabilities = study.evidence.history.predict(prior, &types, &study.light);
+    model::log(&probabilities).map(|score| HISTORY_WEIGHT * score)
 }
 
-pub fn rank(
-    prior: Prior,
-    evidence: &Evidence,
-    facts: &Facts,
-    light: &[Group],
-) -> Vec<(String, f32)> {
-    let own = evidence.history.habitual_types();
-    let types: Vec<&str> = STANDARD_TYPES
-        .into_iter()
-        .chain(own.iter().map(String::as_str))
-        .take(WIDTH)
-        .collect();
-    let mut scores = history_scores(prior, evidence.history, &types, light);
-    let mut shipped = prior.score(Table::Content, &features::content(facts));
-    if let Some(words) = evidence.words {
-        add_scaled(
-            &mut shipped,
-            &prior.score(Table::Wording, &features::wording(words)),
-            1.0,
-        );
-        add_scaled(
-            &mut scores,
-            &evidence.history.word_scores(&types, words),
-            TEAM_WORDS_WEIGHT,
-        );
-    }
-    // The prior knows nothing of a team's own type: it scores as what it means, or else as average.
-    let average = model::softmax(&scores, STANDARD_TYPES.len())
+/// The prior knows nothing of a team's own type: it scores as what it means, or else as average.
+fn for_types(shipped: Row, by_history: &Row, types: &[String]) -> Row {
+    let shares = model::softmax(by_history, STANDARD_TYPES.len());
+    let average = shares
         .iter()
         .zip(shipped)
         .map(|(share, score)| share * score)
         .sum();
-    for (score, kind) in scores.iter_mut().zip(&types) {
-        *score += meaning(kind)
-            .and_then(column)
-            .map_or(average, |at| shipped[at]);
+    std::array::from_fn(|at| {
+        let meant = types.get(at).and_then(|kind| CommitType::meant_by(kind));
+        meant.map_or(average, |kind| shipped[kind as usize])
+    })
+}
+
+/// The signals for each of `types`.
+pub fn signals(study: &Study, prior: Prior, types: &[String]) -> Vec<Signals> {
+    let (evidence, commits) = (study.evidence, study.evidence.history.commits());
+    let names: Vec<&str> = types.iter().map(String::as_str).collect();
+    let by_history = history_scores(study, prior, types);
+    let by_content = for_types(
+        prior.score(Table::Content, &study.content()),
+        &by_history,
+        types,
+    );
+    let by_words = |words: &str| {
+        let mut scores = for_types(
+            prior.score(Table::Wording, &content::wording(words)),
+            &by_history,
+            types,
+        );
+        add_scaled(
+            &mut scores,
+            &evidence.history.word_scores(&names, words),
+            TEAM_WORDS_WEIGHT,
+        );
+        scores
+    };
+    let by_author = evidence.words.map(by_words);
+    let by_purpose = match study.purposes.first() {
+        Some(stated) if by_author.is_none() => Some(by_words(&stated.purpose.text())),
+        _ => None,
+    };
+
+    let author = key("", evidence.author);
+    fn kind(commit: &Commit) -> &str {
+        &commit.kind
     }
+    let neighbours = || study.neighbours.iter().copied();
+    let near = Votes::new(neighbours().map(|(commit, vote)| (kind(commit), vote)));
+    let own_near = Votes::new(
+        neighbours()
+            .filter(|(commit, _)| commit.author == author)
+            .map(|(commit, vote)| (kind(commit), vote)),
+    );
+    let own = || commits.iter().filter(|commit| commit.author == author);
+    let own_recent = Votes::fading(own().map(kind), 0.6);
+    let own_alike = Votes::fading(
+        own()
+            .filter(|commit| commit.main == Some(study.facts.main_class()))
+            .map(kind),
+        0.8,
+    );
+    let topic = Topic::of(&study.facts);
+    let of_topic = Votes::fading(topic_commits(study).map(kind), 0.8);
+    // A commit to the same files as the last one often mends it, or goes on with it.
+    let last = commits.first().filter(|commit| commit.author == author);
+    let last_vote = neighbours()
+        .find(|(commit, _)| last.is_some_and(|last| std::ptr::eq(*commit, last)))
+        .map_or(0.0, |(_, vote)| vote.cbrt());
+    let branch = BranchPrefix::of(study);
+    let stage = match &evidence.intent.branch {
+        None => "the trunk",
+        Some(_) if evidence.intent.starts_branch => "a new branch",
+        Some(_) => "a branch",
+    };
+
+    let of_type = |(at, name): (usize, &String)| {
+        let mut signals = Signals::default();
+        let mut add = |name: String, value: f32| signals.add(format!("type {name}"), value);
+        let meant = meaning(name).unwrap_or("other");
+        add("by history".into(), by_history[at]);
+        add("by content".into(), by_content[at]);
+        add(
+            "by the author's words".into(),
+            by_author.map_or(0.0, |scores| scores[at]),
+        );
+        add(
+            "by the purpose".into(),
+            by_purpose.map_or(0.0, |scores| scores[at]),
+        );
+        add(format!("{meant}, on {stage}"), 1.0);
+        add("of similar commits".into(), near.share(name, 0.0, 0.05));
+        add(
+            "of the author's similar commits".into(),
+            own_near.share(name, 0.0, 0.1),
+        );
+        add(
+            format!("of the author's last commits, on {stage}"),
+            own_recent.share(name, 0.0, 1.0),
+        );
+        add(
+            "of the author's commits to this class".into(),
+            own_alike.share(name, 0.0, 1.0),
+        );
+        add(
+            "of this topic's commits".into(),
+            of_topic.share(name, 0.0, 1.0),
+        );
+        if let Some(topic) = topic {
+            add(
+                format!("usual for {topic:?}"),
+                f32::from(topic.usual_type() == name),
+            );
+        }
+        if let Some(last) = last {
+            add(
+                format!("{meant}, after {}", meaning(&last.kind).unwrap_or("other")),
+                last_vote,
+            );
+            add(
+                format!("repeated, on {stage}"),
+                last_vote * f32::from(last.kind == *name),
+            );
+        }
+        if let Some(branch) = &branch {
+            let files = if topic.is_some() {
+                "one kind of file"
+            } else {
+                "code"
+            };
+            add(
+                format!("by the prefix, on {stage}, for {files}"),
+                log_share(branch.share(name)),
+            );
+            add(
+                format!("named by the prefix, on {stage}"),
+                f32::from(meant == branch.kind.name()),
+            );
+        }
+        signals
+    };
+    types.iter().enumerate().map(of_type).collect()
+}
+
+fn topic_commits<'s>(study: &'s Study) -> impl Iterator<Item = &'s Commit> {
+    let topic = Topic::of(&study.facts);
+    let commits = if topic.is_some() {
+        study.evidence.history.commits()
+    } else {
+        &[]
+    };
+    commits
+        .iter()
+        .filter(move |commit| topic.is_some_and(|topic| topic.covers(commit)))
+        .take(TOPIC_COMMITS)
+}
+
+/// What this repository's merges say of the branch's prefix.
+struct BranchPrefix<'a> {
+    kind: CommitType,
+    /// How often any prefix named the type of its branch's first commit.
+    trust: f32,
+    /// The types of the first commits of branches with a prefix that means the same.
+    votes: Votes<'a>,
+    has_merges: bool,
+}
+
+impl<'a> BranchPrefix<'a> {
+    fn of(study: &Study<'a>) -> Option<Self> {
+        let kind = BranchName::parse(
+            study.evidence.intent.branch.as_deref()?,
+            study.evidence.author,
+        )
+        .kind()?;
+        let merged = study.evidence.history.branch_types().into_iter();
+        let merged: Vec<_> = merged
+            .filter_map(|(name, used)| Some((BranchName::parse(name, "").kind()?, used)))
+            .collect();
+        let right = merged
+            .iter()
+            .filter(|(named, used)| CommitType::meant_by(used) == Some(*named))
+            .count();
+        Some(Self {
+            kind,
+            trust: (right as f32 + PRESUMED_TRUST * PRESUMED_MERGES)
+                / (merged.len() as f32 + PRESUMED_MERGES),
+            votes: Votes::new(
+                merged
+                    .iter()
+                    .filter(|(named, _)| *named == kind)
+                    .map(|(_, used)| (*used, 1.0)),
+            ),
+            has_merges: !merged.is_empty(),
+        })
+    }
+
+    fn share(&self, name: &str) -> f32 {
+        let others = (STANDARD_TYPES.len() - 1) as f32;
+        let is_named = CommitType::meant_by(name) == Some(self.kind);
+        self.votes.share(
+            name,
+            if is_named {
+                self.trust
+            } else {
+                (1.0 - self.trust) / others
+            },
+            PRESUMED_MERGES,
+        )
+    }
+}
+
+/// The allowed types with their probabilities, likeliest first.
+pub fn rank(study: &Study, model: &Model) -> Vec<(String, f32)> {
+    let types = known_types(study);
+    let signals = signals(study, model.prior, &types);
+    let scores: Row = std::array::from_fn(|at| {
+        signals
+            .get(at)
+            .map_or(0.0, |signals| model.weights.score(signals))
+    });
     let mut ranking = Ranking(
         types
-            .into_iter()
-            .zip(model::softmax(
-                &scores,
-                STANDARD_TYPES.len() + own.len().min(WIDTH - STANDARD_TYPES.len()),
-            ))
+            .iter()
+            .map(String::as_str)
+            .zip(model::softmax(&scores, types.len()))
             .collect(),
     );
-    ranking.apply_rules(evidence, facts);
-    ranking.among(evidence.types)
+    match Topic::of(&study.facts) {
+        Some(topic) => ranking.follow_topic(topic, study),
+        None => {
+            if let Some(kind) = stated_type(study) {
+                ranking.insist(kind.name());
+            }
+        }
+    }
+    ranking.among(study.evidence.types)
+}
+
+/// The type that the author's words name or, in a young repository, that the main finding implies.
+fn stated_type(study: &Study) -> Option<CommitType> {
+    let evidence = study.evidence;
+    let is_young = evidence.history.is_young();
+    let is_source = study.facts.main_class() == Class::Src;
+    let title = study
+        .purposes
+        .first()
+        .filter(|stated| stated.purpose.origin == super::intent::Origin::TaskTitle);
+    let text = evidence
+        .words
+        .map(str::to_owned)
+        .or(title.map(|stated| stated.purpose.text()));
+    // What is fixed or added outside the source is as often a chore.
+    let opened = |takes_hints| {
+        let kind = opening_type(text.as_deref()?, takes_hints)?;
+        (kind != CommitType::Fix || is_source || is_young).then_some(kind)
+    };
+    let by_prefix = || {
+        let branch = BranchPrefix::of(study)?;
+        // A prefix such as `docs/` on a change to the source is contradicted by it.
+        let names_files = matches!(
+            branch.kind,
+            CommitType::Docs | CommitType::Test | CommitType::Ci
+        );
+        (evidence.intent.starts_branch && !branch.has_merges && !(names_files && is_source))
+            .then_some(branch.kind)
+    };
+    let by_findings = || {
+        let by_purpose = study
+            .purposes
+            .first()
+            .and_then(|stated| opening_type(&stated.purpose.text(), true));
+        let implied = study
+            .candidates
+            .iter()
+            .filter(|candidate| candidate.explains >= 0.5);
+        let implied = implied.filter_map(|candidate| Some((implied_type(candidate)?, candidate)));
+        let order = |candidate: &Candidate| {
+            candidate.explains
+                + f32::from(!matches!(
+                    candidate.finding,
+                    Finding::Added(_) | Finding::Removed(_)
+                ))
+        };
+        by_purpose.or(implied
+            .max_by(|a, b| order(a.1).total_cmp(&order(b.1)))
+            .map(|(kind, _)| kind))
+    };
+    let stated = opened(false)
+        .or(title.and_then(|stated| stated.purpose.kind))
+        .or_else(by_prefix);
+    if stated.is_some() || !is_young || !is_source {
+        return stated;
+    }
+    opened(true).or_else(by_findings)
+}
+
+fn implied_type(candidate: &Candidate) -> Option<CommitType> {
+    match &candidate.finding {
+        _ if candidate.class != Class::Src => None,
+        Finding::Added(thing)
+            if matches!(
+                thing.noun,
+                Noun::Logging | Noun::Warning | Noun::TypeHint | Noun::Value
+            ) =>
+        {
+            None
+        }
+        Finding::Added(_) => Some(CommitType::Feat),
+        Finding::Removed(_) | Finding::Renamed { .. } | Finding::Moved { .. } => {
+            Some(CommitType::Refactor)
+        }
+        Finding::Edited(Action::Extract | Action::Reorder, _) => Some(CommitType::Refactor),
+        Finding::Guarded(..) | Finding::Edited(Action::Catch, _) => Some(CommitType::Fix),
+        Finding::Stated(sentence) if sentence.kind == SentenceKind::Entry => {
+            opening_type(&sentence.text, true)
+                .or_else(|| opening_type(sentence.subject.as_deref()?, true))
+        }
+        _ => None,
+    }
+}
+
+/// The type that a subject's first word gives away, or with `takes_hints` merely suggests.
+fn opening_type(subject: &str, takes_hints: bool) -> Option<CommitType> {
+    let first = subject.split_whitespace().next()?.to_lowercase();
+    let mut openers = OPENERS.iter();
+    let opener = openers.find(|(_, sure, hints)| {
+        sure.contains(&first.as_str()) || (takes_hints && hints.contains(&first.as_str()))
+    });
+    opener.map(|(kind, ..)| *kind)
 }
 
 struct Ranking<'a>(Vec<(&'a str, f32)>);
 
 impl Ranking<'_> {
     fn best(&self) -> &str {
-        self.0
-            .iter()
-            .max_by(|a, b| a.1.total_cmp(&b.1))
-            .map_or("", |(kind, _)| kind)
+        let best = self.0.iter().max_by(|a, b| a.1.total_cmp(&b.1));
+        best.map_or("", |(kind, _)| kind)
     }
 
+    /// Moves a share of all the probability to one type.
     fn give(&mut self, kind: &str, share: f32) {
         if self.0.iter().any(|(other, _)| *other == kind) {
             for (other, probability) in &mut self.0 {
-                *probability =
-                    *probability * (1.0 - share) + if *other == kind { share } else { 0.0 };
+                *probability = *probability * (1.0 - share) + share * f32::from(*other == kind);
             }
         }
     }
@@ -131,57 +418,26 @@ impl Ranking<'_> {
         }
     }
 
-    fn apply_rules(&mut self, evidence: &Evidence, facts: &Facts) {
-        let history = evidence.history;
-        let Some(topic) = Topic::of(facts) else {
-            return self.agree_with_words(evidence, facts);
-        };
-        let alike: Vec<&str> = history
-            .commits()
-            .iter()
-            .filter(|commit| topic.covers(commit))
-            .take(30)
+    /// Keeps the best type only if the team has used it for such a change before.
+    fn follow_topic(&mut self, topic: Topic, study: &Study) {
+        let alike: Vec<&str> = topic_commits(study)
             .map(|commit| commit.kind.as_str())
             .collect();
-        if matches!(topic, Topic::Release | Topic::Formatting) {
-            // Paths say little about these, but the last few such commits do.
-            alike
-                .iter()
-                .take(4)
-                .rev()
-                .for_each(|kind| self.give(kind, 0.25));
-        }
         let uses = |kind: &str| alike.iter().filter(|other| **other == kind).count();
-        let habit = alike
-            .iter()
-            .max_by_key(|kind| uses(kind))
-            .filter(|kind| uses(kind) >= 2 && 2 * uses(kind) > alike.len());
-        let is_attested = uses(self.best()) >= 2 || (!history.is_young() && uses(self.best()) == 1);
-        if !is_attested {
-            self.give(habit.unwrap_or(&topic.usual_type()), RULE_SHARE);
-        }
-    }
-
-    /// Makes the type suit the author's words or, in a young repository, the description that would be drafted.
-    fn agree_with_words(&mut self, evidence: &Evidence, facts: &Facts) {
-        let is_young = evidence.history.is_young();
-        let is_source = facts.main().is_some_and(|file| file.class == Class::Src);
-        // What is fixed or added outside the source is as often a chore.
-        let by_author = evidence
-            .words
-            .and_then(|words| opening_type(words, is_young && is_source))
-            .filter(|kind| *kind != "fix" || is_source || is_young);
-        let by_draft = || {
-            let brief =
-                (is_young && is_source).then(|| Brief::new(evidence, facts, &[], "feat", ""))?;
-            let description = describe::offers(&brief).next()?;
-            let adds_nothing_new = ["add import", "add logging", "add comment"]
-                .iter()
-                .any(|start| description.starts_with(start));
-            opening_type(&description, true).filter(|_| !adds_nothing_new)
+        let commonest = alike.iter().max_by_key(|kind| uses(kind));
+        let habit = commonest.filter(|kind| uses(kind) >= 2 && 2 * uses(kind) > alike.len());
+        let uses_needed = if study.evidence.history.is_young() {
+            2
+        } else {
+            1
         };
-        if let Some(kind) = by_author.or_else(by_draft) {
-            self.insist(kind);
+        let is_named = study.evidence.intent.starts_branch
+            && matches!(topic, Topic::Dependencies | Topic::Ci)
+            && BranchPrefix::of(study).is_some_and(|branch| {
+                meaning(self.best()) == Some(branch.kind.name()) && branch.kind != CommitType::Feat
+            });
+        if uses(self.best()) < uses_needed && !is_named {
+            self.give(habit.unwrap_or(&topic.usual_type()), RULE_SHARE);
         }
     }
 
@@ -230,13 +486,4 @@ impl Ranking<'_> {
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
         ranked
     }
-}
-
-/// The type that a subject's first word gives away; a mere hint counts only where there is no history to ask.
-fn opening_type(subject: &str, is_young: bool) -> Option<&'static str> {
-    let first = subject.split_whitespace().next()?.to_lowercase();
-    OPENERS
-        .iter()
-        .find(|(_, sure, hints)| listed(sure, &first) || (is_young && listed(hints, &first)))
-        .map(|(kind, ..)| *kind)
 }

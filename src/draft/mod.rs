@@ -1,25 +1,58 @@
 //! Guesses a subject's type, scope and description from a change and the repository's history.
+//!
+//! `facts` reads the change, `detect` finds what it does, `phrase` puts each finding into English
+//! and `rank` chooses among them. `intent` adds what the author has already said. `kind` and
+//! `scope` rank the prefix. The weights in `prior.bin` and `weights.txt` come from `examples/train`.
 
-mod describe;
+pub mod choice;
+pub mod content;
+mod detect;
 pub mod facts;
 pub mod features;
+pub mod finding;
 mod history;
 pub mod intent;
 pub mod kind;
+pub mod merges;
 pub mod model;
+pub mod phrase;
 pub mod prior;
-mod scope;
+pub mod rank;
+mod safety;
+pub mod scope;
 mod text;
 mod topic;
+pub mod vocabulary;
+
+use std::sync::LazyLock;
 
 pub use features::MAX_PATHS;
-pub use history::{History, Record};
+pub use history::{History, Lesson, Record};
 
 use crate::change::Change;
+use crate::message::commit_type::CommitType;
+use crate::message::header;
 use crate::secrets::holds_secret;
+use choice::Weights;
 use facts::Facts;
-use intent::Intent;
+use features::Group;
+use finding::Candidate;
+use history::Commit;
+use intent::purpose::Purpose;
+use intent::{Intent, Origin};
+use phrase::Style;
+use prior::Prior;
+use vocabulary::{Source, Vocabulary};
 
+/// The text of the shipped weights.
+pub const WEIGHTS: &str = include_str!("weights.txt");
+
+static SHIPPED: LazyLock<Model> = LazyLock::new(|| Model {
+    prior: prior::SHIPPED,
+    weights: Weights::parse(WEIGHTS),
+});
+
+/// How many earlier subjects serve as examples of the team's style.
 const SIMILAR: usize = 5;
 
 #[derive(Clone, Copy)]
@@ -31,6 +64,8 @@ pub struct Evidence<'a> {
     pub intent: &'a Intent,
     /// The author's own subject, without a prefix.
     pub words: Option<&'a str>,
+    /// The type that the author has settled, which the description has to suit.
+    pub kind: Option<&'a str>,
     /// The allowed types; empty for any.
     pub types: &'a [String],
     /// The allowed scopes; empty for any.
@@ -46,42 +81,135 @@ pub struct Guess {
     /// Likeliest first. One is empty, for no scope, and at least one is not.
     pub scopes: Vec<String>,
     /// Best first; at least one.
-    pub descriptions: Vec<String>,
+    pub descriptions: Vec<Description>,
     /// Earlier subjects of similar changes, as examples of the team's style.
     pub similar: Vec<String>,
     pub intent: Intent,
+    /// The public names that the change removes or renames.
+    pub removed_names: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Description {
+    pub text: String,
+    pub origin: Origin,
+    /// It only says where the change is, or is a doubtful guess.
+    pub is_weak: bool,
+    /// Whether someone might prefer it to the descriptions before it.
+    pub is_pickable: bool,
+}
+
+/// All that is fitted.
+pub struct Model<'a> {
+    pub prior: Prior<'a>,
+    pub weights: Weights<'a>,
 }
 
 pub fn guess(evidence: &Evidence) -> Guess {
-    let facts = Facts::of(evidence.change);
-    let light = features::light(&features::touches(&evidence.change.files), evidence.author);
-    let neighbours = evidence.history.neighbours(&light[0]);
-    let types = kind::rank(prior::SHIPPED, evidence, &facts, &light);
-    let scopes = scope::rank(evidence, &facts, &neighbours, &types);
-    let (kind, scope) = (
-        types.first().map_or("", |(kind, _)| kind),
-        scopes.first().map_or("", String::as_str),
-    );
-    let descriptions = describe::all(&describe::Brief::new(
-        evidence,
-        &facts,
-        &neighbours,
-        kind,
-        scope,
-    ));
-    let subjects = neighbours.iter().map(|(commit, _)| &commit.subject);
-    let printable =
-        subjects.filter(|subject| !subject.contains(char::is_control) && !holds_secret(subject));
-    let similar = text::distinct(printable)
-        .into_iter()
-        .take(SIMILAR)
-        .cloned()
-        .collect();
-    Guess {
-        types,
-        scopes,
-        descriptions,
-        similar,
-        intent: evidence.intent.clone(),
+    Study::of(*evidence).guess(&SHIPPED)
+}
+
+/// All that is read from the evidence before anything is ranked.
+pub struct Study<'a> {
+    pub evidence: Evidence<'a>,
+    pub facts: Facts<'a>,
+    pub vocabulary: Vocabulary,
+    pub candidates: Vec<Candidate<'a>>,
+    /// The title and the branch's name, where they apply and the diff does not contradict them.
+    pub purposes: Vec<StatedPurpose<'a>>,
+    /// The features of the paths and the author.
+    pub light: [Group; 4],
+    /// The earlier commits with the most similar paths, each with its vote.
+    pub neighbours: Vec<(&'a Commit, f32)>,
+}
+
+pub struct StatedPurpose<'a> {
+    pub purpose: Purpose,
+    pub candidate: Candidate<'a>,
+    pub is_borne_out: bool,
+}
+
+impl<'a> Study<'a> {
+    pub fn of(evidence: Evidence<'a>) -> Self {
+        let facts = Facts::of(evidence.change);
+        let mut vocabulary = Vocabulary::of(&facts);
+        let mut purposes = Vec::new();
+        for purpose in Purpose::all(evidence.intent, evidence.author) {
+            if let Some((candidate, is_borne_out)) = purpose.candidate(&facts, &vocabulary) {
+                vocabulary.add(Source::Intent, purpose.words.iter().map(String::as_str));
+                purposes.push(StatedPurpose {
+                    purpose,
+                    candidate,
+                    is_borne_out,
+                });
+            }
+        }
+        let light = features::light(&features::touches(&evidence.change.files), evidence.author);
+        Self {
+            candidates: detect::all(&detect::Scene {
+                facts: &facts,
+                vocabulary: &vocabulary,
+            }),
+            neighbours: evidence.history.neighbours(&light[0]),
+            evidence,
+            facts,
+            vocabulary,
+            purposes,
+            light,
+        }
+    }
+
+    /// The features of the patch.
+    pub fn content(&self) -> Vec<Group> {
+        content::content(&self.facts, &self.candidates)
+    }
+
+    pub fn style<'s>(&'s self, kind: &'s str, scope: &'s str) -> Style<'s> {
+        Style {
+            kind,
+            meaning: CommitType::meant_by(kind).unwrap_or(CommitType::Chore),
+            scope,
+            history: self.evidence.history,
+            neighbours: &self.neighbours,
+        }
+    }
+
+    pub fn guess(&self, model: &Model) -> Guess {
+        let types = kind::rank(self, model);
+        let scopes = scope::rank(self, &model.weights, &types);
+        let kind = self
+            .evidence
+            .kind
+            .or(types.first().map(|(kind, _)| kind.as_str()))
+            .unwrap_or_default();
+        let scope = scopes.first().map_or("", String::as_str);
+        let prefix = header::join(kind, scope, false, "");
+        let room = self
+            .evidence
+            .max_chars
+            .saturating_sub(crate::text::length(&prefix));
+        let is_printable =
+            |text: &&str| !text.contains(crate::text::is_control) && !holds_secret(text);
+        let subjects = self
+            .neighbours
+            .iter()
+            .map(|(commit, _)| commit.subject.as_str());
+        let similar = text::distinct(subjects)
+            .into_iter()
+            .filter(is_printable)
+            .take(SIMILAR);
+        let removed_names = self
+            .facts
+            .withdrawn_names()
+            .into_iter()
+            .filter(is_printable);
+        Guess {
+            descriptions: rank::descriptions(self, &self.style(kind, scope), &model.weights, room),
+            similar: similar.map(str::to_owned).collect(),
+            removed_names: removed_names.map(str::to_owned).collect(),
+            intent: self.evidence.intent.clone(),
+            types,
+            scopes,
+        }
     }
 }

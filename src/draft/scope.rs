@@ -2,53 +2,48 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::Evidence;
-use super::facts::Facts;
+use super::Study;
+use super::choice::{Signals, Votes, Weights, log_share};
 use super::features::{Key, key};
 use super::history::Commit;
+use super::intent::Origin;
+use super::intent::branch::BranchName;
 use super::kind::meaning;
+use super::phrase::grammar::is_sure_verb;
 use super::text::{distinct, words};
 use super::topic::Topic;
-use crate::change::{Class, File, listed, path};
+use crate::change::{Class, File, path};
+use crate::message::commit_type::CommitType;
 use crate::secrets::holds_secret;
 
 const MAX_CHARS: usize = 19;
+/// For a policy that requires a scope, where nothing names one.
+const LAST_RESORT: &str = "repo";
 const FAVOURITES: [&str; 5] = ["auth", "api", "ui", "db", "config"];
 /// Folders that say what kind of file they hold, and not which part of the project.
-const PLAIN_FOLDERS: &str = "src source sources lib libs app apps pkg packages crates modules internal include main \
-    java kotlin lua com org net io test tests __tests__ spec doc docs workflows";
+#[rustfmt::skip]
+const PLAIN_FOLDERS: &[&str] = &[
+    "src", "source", "sources", "lib", "libs", "app", "apps", "pkg", "packages", "crates",
+    "modules", "internal", "include", "main", "java", "kotlin", "lua", "com", "org", "net",
+    "io", "test", "tests", "__tests__", "spec", "doc", "docs", "workflows",
+];
 
-const SIGNALS: usize = 9;
-/// One for each signal of a [`Candidate`], fitted by conditional logit on the repositories of the prior.
-const WEIGHTS: [f32; SIGNALS] = [0.8, 0.61, 0.37, 1.63, 0.84, 0.96, 1.08, 0.8, 1.7];
+/// How many files and lines are searched for a scope's name.
+const MAX_FILES: usize = 200;
 
-struct Candidate<'a> {
-    scope: &'a str,
-    signals: [f32; SIGNALS],
-}
-
-pub fn rank(
-    evidence: &Evidence,
-    facts: &Facts,
-    neighbours: &[(&Commit, f32)],
-    types: &[(String, f32)],
-) -> Vec<String> {
-    let mut ranked = Vec::new();
-    let by_rule = by_rule(evidence, facts);
-    let names = Names::of(facts, evidence.words);
+/// Likeliest first. One is empty, for no scope, and at least one is not.
+pub fn rank(study: &Study, weights: &Weights, types: &[(String, f32)]) -> Vec<String> {
+    let (evidence, facts) = (study.evidence, &study.facts);
+    let names = Names::of(study);
+    let by_rule = by_rule(study);
     let kind = types.first().map_or("", |(kind, _)| kind);
+    let mut ranked = Vec::new();
     if evidence.history.is_young() {
-        ranked.extend(
-            by_rule
-                .iter()
-                .filter(|scope| {
-                    *scope != kind
-                        && meaning(scope).is_none_or(|meant| {
-                            meant != kind || ["deps", "config"].contains(&scope.as_str())
-                        })
-                })
-                .cloned(),
-        );
+        let repeats_type = |scope: &String| {
+            scope == kind
+                || (meaning(scope) == Some(kind) && !["deps", "config"].contains(&scope.as_str()))
+        };
+        ranked.extend(by_rule.iter().filter(|scope| !repeats_type(scope)).cloned());
         ranked.extend(
             evidence
                 .scopes
@@ -58,141 +53,157 @@ pub fn rank(
         );
         ranked.push(String::new());
     }
-    let mut learned = candidates(evidence, facts, &names, neighbours, types);
-    let score = |candidate: &Candidate| {
-        candidate
-            .signals
-            .iter()
-            .zip(WEIGHTS)
-            .map(|(signal, weight)| signal * weight)
-            .sum::<f32>()
+    let mut learned: Vec<(&str, f32)> = signals(study, types)
+        .iter()
+        .map(|(scope, signals)| (*scope, weights.score(signals)))
+        .collect();
+    learned.sort_by(|a, b| b.1.total_cmp(&a.1));
+    // An author's habit is no reason for a scope that was never used for such files.
+    let suits = |scope: &str| {
+        let is_for_such_files =
+            |commit: &Commit| commit.main.is_none_or(|class| class == facts.main_class());
+        names.share(scope) > 0.0
+            || facts.main_class() == Class::Src
+            || scope == "deps" && facts.dependencies.are_all
+            || evidence
+                .history
+                .commits()
+                .iter()
+                .any(|commit| commit.scope == scope && is_for_such_files(commit))
     };
-    learned.sort_by(|a, b| score(b).total_cmp(&score(a)));
-    let (likely, unlikely) = learned.split_at(
+    let learned = learned.iter().map(|(scope, _)| *scope);
+    ranked.extend(
         learned
-            .iter()
-            .position(|candidate| candidate.scope.is_empty())
-            .unwrap_or(0),
+            .clone()
+            .take_while(|scope| !scope.is_empty())
+            .filter(|scope| suits(scope))
+            .map(str::to_owned),
     );
-    ranked.extend(likely.iter().map(|candidate| candidate.scope.to_owned()));
     ranked.push(String::new());
     // Where a scope is required, one that fits the paths beats one that is merely common.
-    let (fitting, others): (Vec<_>, Vec<_>) = unlikely
-        .iter()
-        .partition(|candidate| names.share(candidate.scope) > 0.0);
-    ranked.extend(fitting.iter().map(|candidate| candidate.scope.to_owned()));
+    ranked.extend(
+        learned
+            .clone()
+            .filter(|scope| names.share(scope) > 0.0)
+            .map(str::to_owned),
+    );
     ranked.extend(by_rule);
-    ranked.extend(others.iter().map(|candidate| candidate.scope.to_owned()));
+    ranked.extend(learned.map(str::to_owned));
     ranked.extend(facts.main().into_iter().flat_map(from_path));
-    ranked.push("repo".to_owned());
-    let spelled = |scope: String| match evidence.scopes {
-        _ if scope.is_empty() => Some(scope),
-        [] => Some(scope).filter(|scope| {
-            !scope.contains(|character: char| character.is_control() || "()".contains(character))
-                && !holds_secret(scope)
-        }),
-        allowed => allowed
-            .iter()
-            .find(|other| other.eq_ignore_ascii_case(&scope))
-            .cloned(),
-    };
-    distinct(ranked.into_iter().filter_map(spelled))
+    ranked.push(LAST_RESORT.to_owned());
+    distinct(
+        ranked
+            .into_iter()
+            .filter_map(|scope| as_allowed(scope, evidence.scopes)),
+    )
 }
 
-/// The empty scope, those that the history holds and those that are allowed, with what speaks for each.
-fn candidates<'a>(
-    evidence: &Evidence<'a>,
-    facts: &Facts,
-    names: &Names,
-    neighbours: &[(&Commit, f32)],
-    types: &[(String, f32)],
-) -> Vec<Candidate<'a>> {
-    let commits = evidence.history.commits();
-    let mut seen = HashSet::new();
-    let scopes = [""]
-        .into_iter()
-        .chain(commits.iter().map(|commit| commit.scope.as_str()))
-        .chain(evidence.scopes.iter().map(String::as_str));
+/// A scope in the spelling of the policy's list, if it may be used at all.
+fn as_allowed(scope: String, allowed: &[String]) -> Option<String> {
+    if scope.is_empty() || allowed.is_empty() {
+        let is_printable = !scope.contains(|c: char| c.is_control() || "()".contains(c));
+        return (is_printable && !holds_secret(&scope)).then_some(scope);
+    }
+    allowed
+        .iter()
+        .find(|other| other.eq_ignore_ascii_case(&scope))
+        .cloned()
+}
+
+/// The empty scope, those that the history holds and those that are allowed, with their signals.
+pub fn signals<'a>(study: &Study<'a>, types: &[(String, f32)]) -> Vec<(&'a str, Signals)> {
+    let (evidence, facts) = (study.evidence, &study.facts);
+    let (commits, names) = (evidence.history.commits(), Names::of(study));
     let author = key("", evidence.author);
+    let kind = types.first().map_or("", |(kind, _)| kind);
     let likelihood = |commit: &Commit| {
         types
             .iter()
             .find(|(kind, _)| *kind == commit.kind)
             .map_or(0.0, |(_, probability)| *probability)
     };
-    let kind = types.first().map_or("", |(kind, _)| kind);
-    let near = Votes::new(neighbours.iter().copied());
-    let near_of_type = Votes::new(
-        neighbours
-            .iter()
-            .map(|(commit, vote)| (*commit, vote * likelihood(commit))),
+    fn scope(commit: &Commit) -> &str {
+        &commit.scope
+    }
+    let neighbours = || study.neighbours.iter().copied();
+    let own = || commits.iter().filter(|commit| commit.author == author);
+    let near = Votes::new(neighbours().map(|(commit, vote)| (scope(commit), vote)));
+    let near_of_type =
+        Votes::new(neighbours().map(|(commit, vote)| (scope(commit), vote * likelihood(commit))));
+    let own_near = Votes::new(
+        neighbours()
+            .filter(|(commit, _)| commit.author == author)
+            .map(|(commit, vote)| (scope(commit), vote)),
     );
-    let everyone = Votes::fading(commits.iter(), 0.97);
-    let own = Votes::fading(commits.iter().filter(|commit| commit.author == author), 0.9);
-
-    let own_of_type = Votes::fading(
-        commits
-            .iter()
-            .filter(|commit| commit.author == author && commit.kind == kind),
-        0.8,
-    );
+    let everyone = Votes::fading(commits.iter().map(scope), 0.97);
+    let own_recent = Votes::fading(own().map(scope), 0.9);
+    let own_of_type = Votes::fading(own().filter(|commit| commit.kind == kind).map(scope), 0.8);
     let topic = Topic::of(facts);
-    let of_topic = Votes::fading(
-        commits
-            .iter()
-            .filter(|commit| topic.is_some_and(|topic| topic.covers(commit)))
-            .take(12),
-        0.8,
-    );
-    let candidate = |scope: &'a str| {
-        let (id, name) = (key("", scope), squeeze(scope));
-        let common = everyone.share(id, 0.0, 0.001);
-        let signals = [
-            (near.share(id, 0.0, 0.002) + 0.02).ln(),
-            (own.share(id, common, 1.0) + 0.02).ln(),
-            (near_of_type.share(id, 0.0, 0.002) + 0.02).ln(),
-            names.share(scope),
-            f32::from(names.main.contains(&name)),
-            f32::from(names.written.contains(&name)),
-            own_of_type.share(id, common, 1.0),
-            of_topic.share(id, 0.0, 1.0),
-            f32::from(scope == "deps" && facts.dependencies.are_all),
-        ];
-        Candidate { scope, signals }
-    };
-    scopes
-        .filter(|scope| seen.insert(key("", scope)))
-        .map(candidate)
-        .collect()
-}
-
-#[derive(Default)]
-struct Votes {
-    by_scope: HashMap<Key, f32>,
-    total: f32,
-}
-
-impl Votes {
-    fn new<'a>(ballots: impl Iterator<Item = (&'a Commit, f32)>) -> Self {
-        let mut votes = Self::default();
-        for (commit, vote) in ballots {
-            *votes.by_scope.entry(key("", &commit.scope)).or_default() += vote;
-            votes.total += vote;
+    let of_topic = commits
+        .iter()
+        .filter(|commit| topic.is_some_and(|topic| topic.covers(commit)));
+    let of_topic = Votes::fading(of_topic.take(12).map(scope), 0.8);
+    let of_scope = |name: &'a str| {
+        let (common, squeezed) = (everyone.share(name, 0.0, 0.001), squeeze(name));
+        let mut signals = Signals::default();
+        let mut add = |name: &str, value: f32| signals.add(format!("scope {name}"), value);
+        add(
+            "of similar commits",
+            log_share(near.share(name, 0.0, 0.002)),
+        );
+        add(
+            "of similar commits of this type",
+            log_share(near_of_type.share(name, 0.0, 0.002)),
+        );
+        add(
+            "of the author's similar commits",
+            own_near.share(name, 0.0, 0.1),
+        );
+        add(
+            "of the author's last commits",
+            log_share(own_recent.share(name, common, 1.0)),
+        );
+        add(
+            "of the author's commits of this type",
+            own_of_type.share(name, common, 1.0),
+        );
+        add("of this topic's commits", of_topic.share(name, 0.0, 1.0));
+        add(
+            "deps, for dependencies",
+            f32::from(name == "deps" && facts.dependencies.are_all),
+        );
+        if name.is_empty() {
+            add("none", 1.0);
+            add(
+                "none, as the author's habit",
+                own_recent.share(name, common, 1.0),
+            );
+            add(
+                "none, by the number of files",
+                (facts.files.len() as f32 + 1.0).ln(),
+            );
+        } else {
+            add("in the paths", names.share(name));
+            add("in the main path", names.main.contains(&squeezed).into());
+            add(
+                "in the changed lines",
+                names.written.contains(&squeezed).into(),
+            );
+            add(
+                "in the author's words",
+                names.said.contains(&squeezed).into(),
+            );
         }
-        votes
-    }
-
-    /// Each commit counts `decay` times as much as the one after it.
-    fn fading<'a>(commits: impl Iterator<Item = &'a Commit>, decay: f32) -> Self {
-        Self::new(commits.zip(std::iter::successors(Some(1.0), |vote| {
-            Some(vote * decay).filter(|vote| *vote > 0.001)
-        })))
-    }
-
-    /// A scope's share, as if `extra` more votes had been cast that gave it `presumed`.
-    fn share(&self, scope: Key, presumed: f32, extra: f32) -> f32 {
-        (self.by_scope.get(&scope).unwrap_or(&0.0) + presumed * extra) / (self.total + extra)
-    }
+        (name, signals)
+    };
+    let known = commits
+        .iter()
+        .map(scope)
+        .chain(evidence.scopes.iter().map(String::as_str));
+    distinct([""].into_iter().chain(known))
+        .into_iter()
+        .map(of_scope)
+        .collect()
 }
 
 /// A name without its case and punctuation.
@@ -212,15 +223,22 @@ struct Names {
     shares: HashMap<Key, f32>,
     main: Vec<Key>,
     written: HashSet<Key>,
+    /// In the author's own words, or in the branch's name.
+    said: HashSet<Key>,
 }
 
 impl Names {
-    fn of(facts: &Facts, subject: Option<&str>) -> Self {
+    fn of(study: &Study) -> Self {
+        let (facts, evidence) = (&study.facts, study.evidence);
+        let said = evidence
+            .words
+            .into_iter()
+            .chain(evidence.intent.branch.as_deref());
         let files = || {
             facts
                 .files
                 .iter()
-                .take(200)
+                .take(MAX_FILES)
                 .filter(|file| file.class != Class::Lock || facts.files.len() == 1)
         };
         let total: usize = files().map(|file| file.churn() + 1).sum();
@@ -235,15 +253,12 @@ impl Names {
                 .take(100)
                 .chain(file.deleted_lines().take(50))
         });
-        let written = lines
-            .chain(subject)
-            .flat_map(words)
-            .map(|word| key("", word))
-            .collect();
+        let written = lines.flat_map(words).map(|word| key("", word)).collect();
         Self {
             shares,
             main: facts.main().map(names).unwrap_or_default(),
             written,
+            said: said.flat_map(words).map(|word| key("", word)).collect(),
         }
     }
 
@@ -266,20 +281,15 @@ fn names(file: &File) -> Vec<Key> {
     )
 }
 
-fn by_rule(evidence: &Evidence, facts: &Facts) -> Vec<String> {
+fn by_rule(study: &Study) -> Vec<String> {
+    let facts = &study.facts;
     let dependencies = facts.dependencies.are_all.then(|| "deps".to_owned());
-    let feature = evidence
-        .intent
-        .branch
-        .as_ref()
-        .and_then(|branch| branch.split_once('/'))
-        .filter(|(kind, _)| meaning(kind) == Some("feat"));
     let settings =
         (facts.only == Some(Class::Config) && !facts.is_formatting()).then(|| "config".to_owned());
     [
         dependencies,
         shared_folder(&facts.files),
-        feature.and_then(|(_, name)| from_branch(name)),
+        from_branch(study),
         settings,
     ]
     .into_iter()
@@ -319,8 +329,8 @@ fn telling_folders(path: &str) -> impl Iterator<Item = &str> {
     // The folder under `com` or `org` is the company's name.
     let is_telling = |(above, folder): &(&str, &str)| {
         !folder.starts_with('.')
-            && !listed(PLAIN_FOLDERS, &folder.to_ascii_lowercase())
-            && !listed("com org", above)
+            && !PLAIN_FOLDERS.contains(&folder.to_ascii_lowercase().as_str())
+            && !["com", "org"].contains(&above)
     };
     above
         .zip(path::folders(path))
@@ -328,26 +338,24 @@ fn telling_folders(path: &str) -> impl Iterator<Item = &str> {
         .map(|(_, folder)| folder)
 }
 
-/// A branch's last part, without the task id that it may start with.
-fn from_branch(name: &str) -> Option<String> {
-    let parts: Vec<&str> = path::name(name).split(['-', '_']).collect();
-    let is_number =
-        |part: &&str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
-    let is_id = |at: &usize| {
-        *at == 0
-            || parts[0] == "task"
-            || parts[0] == "issue"
-            || !parts[0].contains(char::is_lowercase)
-    };
-    let start = parts
+/// The words of a feature branch, unless they give the description.
+fn from_branch(study: &Study) -> Option<String> {
+    let name = BranchName::parse(
+        study.evidence.intent.branch.as_deref()?,
+        study.evidence.author,
+    );
+    let describes = study
+        .purposes
         .iter()
-        .take(2)
-        .position(is_number)
-        .filter(is_id)
-        .map_or(0, |at| at + 1);
-    [parts.len(), start + 2, start + 1]
+        .any(|stated| stated.purpose.origin == Origin::Branch && stated.is_borne_out);
+    if name.kind() != Some(CommitType::Feat) || describes {
+        return None;
+    }
+    let verbs = usize::from(name.words.first().is_some_and(|word| is_sure_verb(word)));
+    let words = &name.words[verbs..];
+    [words.len(), 2, 1]
         .into_iter()
-        .find_map(|end| tidy(&parts.get(start..end)?.join("-")))
+        .find_map(|count| tidy(&words.get(..count)?.join("-")))
 }
 
 fn from_path(file: &File) -> Vec<String> {

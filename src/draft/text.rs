@@ -37,7 +37,11 @@ pub fn spell_out(name: &str) -> String {
         Some(second) if second.is_uppercase() && !is_shouted => part.to_owned(),
         _ => part.to_lowercase(),
     };
-    parts.map(word).collect::<Vec<_>>().join(" ")
+    parts
+        .filter(|part| !part.is_empty())
+        .map(word)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 pub fn is_word_char(character: char) -> bool {
@@ -71,6 +75,51 @@ pub fn is_identifier(token: &str) -> bool {
         && token.chars().all(is_word_char)
 }
 
+/// A name, or a short path of names such as `user.active`.
+pub fn is_path(code: &str) -> bool {
+    const MAX_BYTES: usize = 36;
+    code.len() <= MAX_BYTES && code.split('.').all(is_identifier)
+}
+
+/// Whether a part of a line is short and whole enough to stand in a sentence.
+pub fn is_quotable(text: &str) -> bool {
+    const MAX_BYTES: usize = 32;
+    const MAX_WORDS: usize = 3;
+    let is_operator =
+        (1..=3).contains(&text.len()) && text.chars().all(|c| "<>=!&|+-*/".contains(c));
+    let is_phrase = text.len() <= MAX_BYTES
+        && text.split(' ').count() <= MAX_WORDS
+        && text
+            .chars()
+            .all(|c| is_word_char(c) || " .-/@:$#".contains(c))
+        && text.ends_with(char::is_alphanumeric);
+    is_operator || (is_phrase && !text.split([' ', '-']).any(is_random))
+}
+
+/// Whether a word looks like a hash or another generated id: digits and letters by turns.
+pub fn is_random(word: &str) -> bool {
+    let runs = word
+        .as_bytes()
+        .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit())
+        .count();
+    word.len() >= 5 && runs >= 4 && versions(word).next().is_none()
+        || word.len() >= 7 && runs >= 2 && word.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+/// Markdown without its addresses, emphasis and pictures.
+pub fn without_markup(markdown: &str) -> String {
+    let mut text = markdown.to_owned();
+    for (open, close) in [("](", ')'), ("{#", '}'), ("<a ", '>'), ("</", '>')] {
+        while let Some(start) = text.find(open)
+            && let Some(length) = text[start..].find(close)
+        {
+            text.replace_range(start..=start + length, "");
+        }
+    }
+    text.retain(|c| !"[]*".contains(c) && (c.is_ascii() || c.is_alphanumeric()));
+    text.trim().to_owned()
+}
+
 /// The contents of each quoted string, with the text that follows it.
 pub fn quoted(mut text: &str) -> impl Iterator<Item = (&str, &str)> {
     std::iter::from_fn(move || {
@@ -97,14 +146,10 @@ pub fn setting(line: &str) -> Option<(&str, &str)> {
         let (key, rest) = element.split_once('>')?;
         return Some((key, rest.split_once("</")?.0));
     }
-    let (key, rest) = match quoted(line)
-        .next()
-        .filter(|_| line.starts_with(['"', '\'']))
-    {
-        Some(pair) => pair,
-        None => line.split_at(
-            line.find(|character| !is_word_char(character) && !"-./@$".contains(character))?,
-        ),
+    let (key, rest) = if line.starts_with(['"', '\'']) {
+        quoted(line).next()?
+    } else {
+        line.split_at(line.find(|c| !is_word_char(c) && !"-./@$".contains(c))?)
     };
     let rest = rest.trim_start();
     let value = [":=", "?=", "=>", "=", ":"]
@@ -174,26 +219,6 @@ pub fn compare_versions(old: &str, new: &str) -> Option<Ordering> {
     }
 }
 
-/// `a`, `a and b`, or `a, b and c`.
-pub fn list<S: AsRef<str>>(items: impl IntoIterator<Item = S>) -> String {
-    let items: Vec<S> = items.into_iter().collect();
-    let items: Vec<&str> = items.iter().map(S::as_ref).collect();
-    match items.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
-        _ => items.concat(),
-    }
-}
-
-/// A list that names three items at most.
-pub fn short_list(items: &[String]) -> String {
-    match items {
-        [first, second, rest @ ..] if rest.len() > 1 => {
-            format!("{first}, {second} and {} more", rest.len())
-        }
-        _ => list(items),
-    }
-}
-
 /// The items in their order, each once.
 pub fn distinct<T: Clone + Eq + std::hash::Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut seen = std::collections::HashSet::new();
@@ -208,4 +233,43 @@ pub fn sole<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Option<T> {
     let mut items = items.into_iter();
     let first = items.next()?;
     items.all(|item| item == first).then_some(first)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_spelled_out_with_its_acronyms() {
+        assert_eq!(spell_out("parseHTTPHeader"), "parse HTTP header");
+        assert_eq!(spell_out("MAX_RETRIES"), "max retries");
+    }
+
+    #[test]
+    fn a_setting_is_read_in_each_notation() {
+        for line in [
+            "port = 80",
+            "\"port\": 80,",
+            "- port: '80'",
+            "<port>80</port>",
+        ] {
+            assert_eq!(setting(line), Some(("port", "80")), "{line}");
+        }
+        assert_eq!(setting("port == 80"), None);
+    }
+
+    #[test]
+    fn a_candidate_comes_before_its_release() {
+        assert_eq!(
+            compare_versions("1.0.0-rc.1", "1.0.0"),
+            Some(Ordering::Less)
+        );
+        assert_eq!(compare_versions("1.10", "1.9"), Some(Ordering::Greater));
+    }
+
+    #[test]
+    fn a_hash_is_random_and_a_technical_word_is_not() {
+        assert!(is_random("3fa85f64") && is_random("x7k2p"));
+        assert!(!is_random("oauth2") && !is_random("sha256") && !is_random("i18n"));
+    }
 }

@@ -3,7 +3,7 @@
 use super::facts::Facts;
 use super::history::Commit;
 use super::text::{versions, words};
-use crate::change::{Class, listed};
+use crate::change::Class;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Topic {
@@ -16,7 +16,11 @@ pub enum Topic {
 }
 
 /// All that a subject may say beside the version, if it only announces a release.
-pub const RELEASE_WORDS: &str = "release releases prepare prep bump version versions publish for to from the new update changelog";
+#[rustfmt::skip]
+const RELEASE_WORDS: &[&str] = &[
+    "release", "releases", "prepare", "prep", "bump", "version", "versions", "publish", "for",
+    "to", "from", "the", "new", "update", "changelog",
+];
 
 impl Topic {
     pub fn of(facts: &Facts) -> Option<Self> {
@@ -45,15 +49,24 @@ impl Topic {
 
     /// Whether an earlier commit was of this kind, as far as its paths and subject tell.
     pub fn covers(self, commit: &Commit) -> bool {
-        let says =
-            |list| words(&commit.subject).any(|word| listed(list, &word.to_ascii_lowercase()));
+        let says = |wanted: &[&str]| {
+            words(&commit.subject).any(|word| wanted.contains(&word.to_ascii_lowercase().as_str()))
+        };
         match self {
             Self::Tests => commit.only == Some(Class::Test),
             Self::Docs => matches!(commit.only, Some(Class::Doc | Class::Changelog)),
             Self::Ci => commit.only == Some(Class::Ci),
             Self::Formatting => {
-                !listed("fix feat revert docs", &commit.kind)
-                    && says("fmt rustfmt gofmt prettier formatting reformat whitespace")
+                !["fix", "feat", "revert", "docs"].contains(&commit.kind.as_str())
+                    && says(&[
+                        "fmt",
+                        "rustfmt",
+                        "gofmt",
+                        "prettier",
+                        "formatting",
+                        "reformat",
+                        "whitespace",
+                    ])
             }
             Self::Dependencies => {
                 matches!(commit.only, Some(Class::Deps | Class::Lock)) && !announces_release(commit)
@@ -68,7 +81,7 @@ pub fn announces_release(commit: &Commit) -> bool {
     let is_plain = |word: &str| {
         !word.contains(char::is_alphabetic)
             || versions(word).next().is_some()
-            || listed(RELEASE_WORDS, &word.to_ascii_lowercase())
+            || RELEASE_WORDS.contains(&word.to_ascii_lowercase().as_str())
     };
     let is_of_dependency = commit.scope.starts_with("deps")
         || (description.contains('@') && description.contains(" to "));

@@ -14,7 +14,7 @@ use crate::draft::{MAX_PATHS, Record};
 #[rustfmt::skip]
 const LOG: &[&str] = &[
     "-c", "log.showRoot=false", "-c", "log.mailmap=false", "-c", "diff.relative=false",
-    "log", "-z", "--format=%x01%an%x00%s", "--encoding=UTF-8", "--no-show-signature", "--no-color",
+    "log", "-z", "--format=%x01%H %P%x02%an%x00%s", "--encoding=UTF-8", "--no-show-signature", "--no-color",
     "--no-decorate", "--no-notes",
 ];
 /// Finding renames would need contents, which a partial clone lacks.
@@ -25,10 +25,12 @@ const PATHS: &[&str] = &[
     "-O/dev/null",
 ];
 
-pub fn read(git: &Git, head: &str) -> Result<History> {
+/// `header_in` takes off any text that the team puts around a conventional header.
+pub fn read(git: &Git, head: &str, header_in: &dyn Fn(&str) -> &str) -> Result<History> {
     let read = |paths: &[&str]| {
         let mut history = History::default();
         log(git, &[paths, &["-1000", head]].concat(), |record| {
+            record.subject = header_in(&record.subject).to_owned();
             history.push(record)
         })
         .map(|()| history)
@@ -37,38 +39,45 @@ pub fn read(git: &Git, head: &str) -> Result<History> {
     read(PATHS).or_else(|_| read(&[]))
 }
 
-/// Every commit of HEAD in the order of `git log --topo-order`, for fitting the prior.
-pub fn records(git: &Git) -> Result<Vec<Record>> {
+/// The newest commits of HEAD, each before its parents, for the trainer.
+pub fn records(git: &Git, count: usize) -> Result<Vec<Record>> {
     let mut records = Vec::new();
-    log(git, &[PATHS, &["--topo-order"]].concat(), |record| {
-        records.push(record.clone())
-    })?;
+    let limit = format!("-{count}");
+    log(
+        git,
+        &[PATHS, &["--date-order", &limit]].concat(),
+        |record| records.push(record.clone()),
+    )?;
     Ok(records)
 }
 
-fn log(git: &Git, arguments: &[&str], accept: impl FnMut(&Record)) -> Result<()> {
+fn log(git: &Git, arguments: &[&str], accept: impl FnMut(&mut Record)) -> Result<()> {
     let mut stream = Stream::start(git.plumbing().args(LOG).args(arguments).arg("--"))?;
     parse(&mut stream.stdout, accept)?;
     stream.finish()
 }
 
 /// Hands over each commit as soon as it is read, so that learning overlaps with git's work.
-fn parse(input: &mut impl BufRead, mut accept: impl FnMut(&Record)) -> io::Result<()> {
+fn parse(input: &mut impl BufRead, mut accept: impl FnMut(&mut Record)) -> io::Result<()> {
     let mut current: Option<Record> = None;
     let (mut first, mut second) = (Vec::new(), Vec::new());
-    // Fields come in pairs: an author and a subject, or a status and a path.
+    // Fields come in pairs: the ids with the author and then the subject, or a status and a path.
     while read_record(input, 0, &mut first)? && read_record(input, 0, &mut second)? {
         let (first, second) = (
             String::from_utf8_lossy(first.trim_ascii_start()),
             String::from_utf8_lossy(&second),
         );
-        if let Some(author) = first.strip_prefix('\u{1}') {
+        if let Some(start) = first.strip_prefix('\u{1}') {
+            let (ids, author) = start.split_once('\u{2}').unwrap_or_default();
+            let mut ids = ids.split_whitespace().map(str::to_owned);
             let next = Record {
+                id: ids.next().unwrap_or_default(),
+                parents: ids.collect(),
                 author: author.to_owned(),
                 subject: second.into_owned(),
                 paths: Vec::new(),
             };
-            current.replace(next).iter().for_each(&mut accept);
+            current.replace(next).iter_mut().for_each(&mut accept);
         } else if let Some(record) = current
             .as_mut()
             .filter(|record| record.paths.len() < MAX_PATHS)
@@ -76,6 +85,6 @@ fn parse(input: &mut impl BufRead, mut accept: impl FnMut(&Record)) -> io::Resul
             record.paths.push((status(&first), second.into_owned()));
         }
     }
-    current.iter().for_each(accept);
+    current.iter_mut().for_each(accept);
     Ok(())
 }

@@ -15,6 +15,7 @@ use crate::git::program::Git;
 use crate::git::repo::Repo;
 use crate::git::{history, staged};
 use crate::lint::RuleId;
+use crate::lint::setting::Settings;
 use crate::message::header::Prefix;
 use crate::prompt::Prompt;
 use crate::prompt::context::Context;
@@ -25,6 +26,8 @@ pub struct Staged<'a> {
     pub(super) workspace: Workspace<'a>,
     pub change: Change,
     pub(super) history: History,
+    /// Whether the change is a range of commits that ends at HEAD, which the branch's name describes.
+    pub(super) is_whole_branch: bool,
 }
 
 /// What a command asks of a draft, beyond what a hook does.
@@ -71,6 +74,17 @@ impl<'a> DraftOptions<'a> {
     }
 }
 
+/// Every scope that the policy lists for any type; empty if some type may have any scope.
+fn listed_scopes(rules: &Settings) -> Vec<String> {
+    let mut scopes = rules.allowed(RuleId::ScopeEnum).to_vec();
+    if let Some(setting) = rules.get(RuleId::ScopeEnum)
+        && !scopes.is_empty()
+    {
+        scopes.extend(setting.by_type.iter().flat_map(|(_, names)| names.clone()));
+    }
+    scopes
+}
+
 pub fn sources(repo: &Repo) -> Sources<'_> {
     Sources {
         config: &repo.config,
@@ -81,13 +95,13 @@ pub fn sources(repo: &Repo) -> Sources<'_> {
 impl<'a> Workspace<'a> {
     /// What is staged in the index that `git` sees; `None` if nothing is.
     pub fn staged(&self, git: &Git) -> Result<Option<Staged<'a>>> {
-        let head = self.repo.head();
+        let (head, format) = (self.repo.head(), &self.policy.format);
         let (change, history) = std::thread::scope(|scope| {
             let change = scope.spawn(|| staged::read(git, head.as_deref()));
             // A draft without history is better than none.
             let history = head
                 .as_deref()
-                .and_then(|head| history::read(git, head).ok())
+                .and_then(|head| history::read(git, head, &|line| format.inner(line)).ok())
                 .unwrap_or_default();
             (
                 change
@@ -101,6 +115,7 @@ impl<'a> Workspace<'a> {
             workspace: *self,
             change,
             history,
+            is_whole_branch: false,
         }))
     }
 
@@ -126,16 +141,15 @@ impl<'a> Workspace<'a> {
     /// The likeliest type and scope for the staged change, which its author describes in these words.
     pub fn guess_prefix(&self, words: &str) -> Option<Prefix> {
         let staged = self.staged(&self.repo.git).ok().flatten()?;
-        self.composer().prefix(&staged.guess(
-            &self.intent(&DraftOptions::default()),
-            Some(text::head(words, 400)),
-        ))
+        let intent = staged.intent(&DraftOptions::default());
+        self.composer()
+            .prefix(&staged.guess(&intent, Some(text::head(words, 400)), None))
     }
 }
 
 impl Staged<'_> {
-    /// `words` are the author's own, without a prefix.
-    pub fn guess(&self, intent: &Intent, words: Option<&str>) -> Guess {
+    /// `words` are the author's own, without a prefix, and `kind` is a type that they have settled.
+    pub fn guess(&self, intent: &Intent, words: Option<&str>, kind: Option<&str>) -> Guess {
         let Workspace { repo, policy } = self.workspace;
         draft::guess(&Evidence {
             change: &self.change,
@@ -143,8 +157,9 @@ impl Staged<'_> {
             author: &repo.author_name(),
             intent,
             words,
+            kind,
             types: policy.rules.allowed(RuleId::TypeEnum),
-            scopes: policy.rules.allowed(RuleId::ScopeEnum),
+            scopes: &listed_scopes(&policy.rules),
             max_chars: self.workspace.composer().max_chars,
         })
     }
@@ -152,13 +167,13 @@ impl Staged<'_> {
     /// From the provider, else the author's or an agent's words, else the change alone. What went
     /// wrong on the way makes one warning.
     pub fn draft_as(&self, options: DraftOptions) -> Result<Draft> {
-        let intent = self.workspace.intent(&options);
+        let intent = self.intent(&options);
         if let Some(draft) = self.settled_draft(&intent, &options)? {
             return Ok(draft);
         }
         let mut faults = Vec::new();
         let context = options.context(&mut faults)?;
-        let guess = self.guess(&intent, intent.hint.as_deref());
+        let guess = self.guess(&intent, intent.hint.as_deref(), options.kind);
         let composer = self.composer(&guess, &options)?;
         let offline = self.offline_draft(&composer, &guess, &context, options.declined);
         let question = Question {
@@ -189,8 +204,8 @@ impl Staged<'_> {
     pub fn prompt(&self, options: DraftOptions) -> Result<Prompt> {
         let mut faults = Vec::new();
         let context = options.context(&mut faults)?;
-        let intent = self.workspace.intent(&options);
-        let guess = self.guess(&intent, intent.hint.as_deref());
+        let intent = self.intent(&options);
+        let guess = self.guess(&intent, intent.hint.as_deref(), options.kind);
         let composer = self.composer(&guess, &options)?;
         faults.iter().for_each(|fault| console::warn(fault));
         let question = Question {

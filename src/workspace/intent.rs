@@ -1,26 +1,100 @@
 //! Gathers what the author has already said about the change.
 
-use super::Workspace;
-use super::drafting::DraftOptions;
+use std::fs;
+
+use super::drafting::{DraftOptions, Staged};
 use crate::compose::one_line;
-use crate::draft::intent::{Intent, squash};
+use crate::draft::intent::{Intent, branch, squash};
+use crate::git::commits;
+use crate::git::range::Range;
+use crate::git::repo::Repo;
+use crate::trail::record;
 use crate::{env, text};
 
 /// No subject holds more than this, so the rest of a longer text is not read.
 const MAX_CHARS: usize = 400;
+/// A task's earlier commits are looked for among this many of the newest.
+const RECENT_COMMITS: &str = "--max-count=300";
 
-impl Workspace<'_> {
-    pub fn intent(&self, options: &DraftOptions) -> Intent {
-        let hint = options.hint.map(str::to_owned);
-        let hint = hint.or_else(|| env::PITH_HINT.get());
+impl Staged<'_> {
+    pub(super) fn intent(&self, options: &DraftOptions) -> Intent {
+        let (workspace, repo) = (self.workspace, self.workspace.repo);
+        let hint = options
+            .hint
+            .map(str::to_owned)
+            .or_else(|| env::PITH_HINT.get());
         let subjects = options.squashed.iter().map(|text| squash::subject(text));
+        let branch = repo
+            .branch()
+            .filter(|name| !branch::is_trunk(name) && !repo.is_default_branch(name));
+        // A fault in the task's id is reported where the footer is written.
+        let task = workspace.task().ok().flatten();
+        let title = task
+            .as_ref()
+            .and_then(|task| clean_line(&workspace.task_title(task)?));
+        let is_one_commit = options.squashed.is_empty();
         Intent {
             hint: hint.as_deref().and_then(clean_line),
             squashed: subjects.filter_map(clean_line).collect(),
-            branch: self.repo.branch().as_deref().and_then(clean_line),
-            ..Intent::default()
+            starts_task: is_one_commit
+                && task
+                    .zip(title.as_ref())
+                    .is_some_and(|(task, title)| !self.has_begun(&task.id, title)),
+            starts_branch: branch.as_deref().is_some_and(|name| {
+                self.is_whole_branch || (is_one_commit && starts_branch(repo, name))
+            }),
+            task_title: title,
+            branch: branch.as_deref().and_then(clean_line),
         }
     }
+
+    /// Whether a recent commit has the task's id or, where no footer is written, its title.
+    fn has_begun(&self, id: &str, title: &str) -> bool {
+        let (repo, policy) = (self.workspace.repo, self.workspace.policy);
+        let title = title.to_lowercase();
+        let mut has_begun = false;
+        // Where the history cannot be read, the title is still the best that is known.
+        let _ = commits::each(repo, &Range::all(repo), &[RECENT_COMMITS], |commit| {
+            let records = record::of(commit.message, &policy.footer.task_key);
+            has_begun = records
+                .iter()
+                .any(|record| record.task_id.eq_ignore_ascii_case(id))
+                || squash::subject(commit.message)
+                    .to_lowercase()
+                    .ends_with(&format!(": {title}"));
+            Ok(!has_begun)
+        });
+        has_begun
+    }
+}
+
+/// Whether the branch has no commit of its own yet.
+fn starts_branch(repo: &Repo, name: &str) -> bool {
+    // The branch's reflog settles the usual cases without starting git.
+    let reflog = fs::read(repo.common_dir.join("logs/refs/heads").join(name)).unwrap_or_default();
+    let reflog = String::from_utf8_lossy(&reflog);
+    let last_action = reflog.lines().last().and_then(|line| line.split_once('\t'));
+    match last_action.map(|(_, action)| action) {
+        Some(action) if action.starts_with("commit") => return false,
+        Some("branch: Created from HEAD") => return true,
+        _ if repo.head().is_none() => return true,
+        _ => {}
+    }
+    let (own, pushed) = (format!("--exclude={name}"), format!("--exclude=*/{name}"));
+    let only_here = [
+        "rev-list",
+        "-1",
+        "HEAD",
+        "--not",
+        &own,
+        "--branches",
+        &pushed,
+        "--remotes",
+        "--",
+    ];
+    repo.git
+        .text(only_here)
+        .is_ok_and(|commits| commits.is_empty())
 }
 
 /// `None` where the text is blank.

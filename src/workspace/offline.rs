@@ -15,7 +15,7 @@ use crate::text;
 impl<'a> Workspace<'a> {
     /// The change that a range makes as a whole, and its commits' messages, oldest first.
     pub fn squash_of(&self, spec: &str) -> Result<(Staged<'a>, Vec<String>)> {
-        let git = &self.repo.git;
+        let (git, format) = (&self.repo.git, &self.policy.format);
         let mut range = Range::parse(self.repo, spec)?;
         // As in a pull request, `main...topic` means the commits of `topic` alone.
         range.tips.truncate(1);
@@ -26,7 +26,11 @@ impl<'a> Workspace<'a> {
             &range,
             &["--no-merges", "--topo-order"],
             |commit| {
-                messages.push(commit.message.to_owned());
+                let (subject, body) = commit
+                    .message
+                    .split_once('\n')
+                    .unwrap_or((commit.message, ""));
+                messages.push(format!("{}\n{body}", format.inner(subject)));
                 Ok(true)
             },
         )?;
@@ -41,12 +45,15 @@ impl<'a> Workspace<'a> {
             .known
             .iter()
             .find_map(|known| git.text(["merge-base", known, tip]).ok());
-        let history = fork.as_ref().and_then(|fork| history::read(git, fork).ok());
+        let history = fork
+            .as_ref()
+            .and_then(|fork| history::read(git, fork, &|line| format.inner(line)).ok());
         let base = fork.map_or_else(|| staged::empty_tree(git), Ok)?;
         let staged = Staged {
             workspace: *self,
             change: staged::of_commit(git, &base, tip)?,
             history: history.unwrap_or_default(),
+            is_whole_branch: self.repo.head().as_ref() == Some(tip),
         };
         Ok((staged, messages))
     }
@@ -129,8 +136,14 @@ impl<'a> Staged<'a> {
         let intent = &guess.intent;
         let draft = composer.draft(guess, &self.place());
         let adopt = |words: &str| {
-            let subject =
-                composer.adopt(words, &self.guess(intent, Some(text::head(words, 400))))?;
+            let subject = composer.adopt(
+                words,
+                &self.guess(
+                    intent,
+                    Some(text::head(words, 400)),
+                    composer.fixed.kind.as_deref(),
+                ),
+            )?;
             (!declined.contains(&subject)).then_some(subject)
         };
         if let Some(subject) = intent.hint.as_deref().and_then(adopt) {
@@ -145,10 +158,12 @@ impl<'a> Staged<'a> {
                 ..draft.led_by(subject)
             };
         }
-        if let Some(subject) = squash::leading_subjects(&intent.squashed)
-            .into_iter()
-            .find_map(adopt)
-        {
+        let summaries = squash::summaries(&intent.squashed);
+        let whole = summaries
+            .iter()
+            .filter_map(|words| adopt(words))
+            .find(|subject| !subject.contains('…'));
+        if let Some(subject) = whole.or_else(|| adopt(summaries.last()?)) {
             return Draft {
                 words_from: Origin::Squash,
                 ..draft.led_by(subject)
@@ -168,8 +183,9 @@ impl<'a> Staged<'a> {
         if !declined.contains(&best.subject) {
             return best;
         }
+        let place = self.place();
         let all = || {
-            let variants = composer.variants(guess, &self.place());
+            let variants = composer.variants(guess, &place);
             best.alternatives.iter().cloned().chain(variants)
         };
         let unseen = all().find(|subject| !declined.contains(subject));

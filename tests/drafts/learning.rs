@@ -18,6 +18,7 @@ fn history(times: usize, commits: &[[&str; 3]]) -> History {
             author,
             subject,
             paths: vec![(Status::Modified, path)],
+            ..Record::default()
         });
     }
     history
@@ -49,6 +50,7 @@ fn guess(
         words,
         types,
         scopes,
+        kind: None,
         max_chars: 72,
     })
 }
@@ -165,7 +167,7 @@ fn an_earlier_claim_is_an_example_and_never_a_description() {
         guess
             .descriptions
             .iter()
-            .all(|description| !description.contains("stall"))
+            .all(|description| !description.text.contains("stall"))
     );
 }
 

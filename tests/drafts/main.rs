@@ -6,12 +6,16 @@ mod support;
 mod code;
 mod documents;
 mod expressions;
+mod intent;
 mod learning;
 mod packages;
+mod policies;
 mod properties;
 mod repositories;
 mod rules;
 mod truth;
+mod weak;
+mod weights;
 
 use support::Repo;
 

@@ -74,13 +74,14 @@ proptest! {
             words: Some(words.as_str()).filter(|_| commits % 2 == 0),
             types: &[],
             scopes: &[],
+            kind: None,
             max_chars: 72,
         });
         prop_assert!((guess.types.iter().map(|(_, share)| share).sum::<f32>() - 1.0).abs() < 0.001);
         prop_assert!(guess.scopes.iter().any(String::is_empty) && guess.scopes.len() > 1);
         prop_assert!(!guess.scopes.concat().contains(char::is_control));
-        prop_assert!(guess.descriptions.iter().any(|description| description.chars().count() <= 24));
-        for description in &guess.descriptions {
+        prop_assert!(guess.descriptions.iter().any(|description| description.text.chars().count() <= 24));
+        for description in guess.descriptions.iter().map(|description| &description.text) {
             prop_assert!(!description.starts_with(char::is_uppercase), "{description}");
             prop_assert!(!description.ends_with('.') && !description.contains(char::is_control), "{description}");
         }

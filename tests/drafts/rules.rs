@@ -118,7 +118,7 @@ fn the_scope_is_the_folder_that_holds_enough_of_the_files() {
 }
 
 #[test]
-fn a_feature_branch_names_the_scope() {
+fn a_feature_branch_that_does_not_give_the_description_names_the_scope() {
     for (branch, draft) in [
         ("feature/dark-mode", "feat(dark-mode): add log_in"),
         ("feat/PROJ-12-dark-mode", "feat(dark-mode): add log_in"),
@@ -126,11 +126,13 @@ fn a_feature_branch_names_the_scope() {
             "feature/dark-mode-for-every-screen",
             "feat(dark-mode): add log_in",
         ),
+        ("feature/ma-1234-thing", "feat(thing): add log_in"),
         ("feature/PROJ-12", "feat: add log_in"),
         ("release/next", "feat: add log_in"),
     ] {
         let repo = Repo::with(&[("app.py", LESS, MORE)]);
         repo.git(&["checkout", "-qb", branch]).ok();
+        repo.sh("echo >notes; git add notes; git commit -qm 'chore: start' notes");
         assert_eq!(repo.draft(), draft);
     }
 }

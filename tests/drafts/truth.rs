@@ -1,16 +1,23 @@
 //! Changes that invite a false description.
 
 use crate::support::Repo;
-use crate::{Edit, expect_replacing};
+use crate::{Edit, expect, expect_replacing};
 
-/// Checks that neither the draft nor an alternative makes the claim.
+/// Checks that neither the draft nor an alternative makes the claim, and that the draft still names
+/// something from the change: a bare count of files would pass the first test for any change.
 #[track_caller]
 fn never_claims(edits: &[Edit], claim: &str) {
     let reply = Repo::with(edits)
         .pith(&["suggest", "--format", "json"])
-        .ok()
-        .stdout;
-    assert!(!reply.contains(claim), "{reply}");
+        .json();
+    assert!(!reply.to_string().contains(claim), "{reply}");
+    let description = reply["description"].as_str().unwrap().to_lowercase();
+    let change = format!("{edits:?}").to_lowercase();
+    let mut names = description
+        .split([' ', ',', '"'])
+        .skip(1)
+        .filter(|word| word.len() > 2);
+    assert!(names.any(|name| change.contains(name)), "{reply}");
 }
 
 #[test]
@@ -127,4 +134,110 @@ fn a_null_check_around_new_code_is_not_its_purpose() {
         .ok()
         .stdout;
     assert!(reply.contains("handle missing proxy"), "{reply}");
+}
+
+#[test]
+fn a_password_is_not_quoted_under_any_spelling_of_its_name() {
+    for key in ["dbpassword", "db_pass", "APITOKEN", "clientSecret"] {
+        let (old, new) = (format!("{key}: oldword\n"), format!("{key}: swordfish\n"));
+        never_claims(&[("settings.yml", &old, &new)], "swordfish");
+        never_claims(&[("settings.yml", &old, &new)], "oldword");
+        let (old, new) = (format!("{key}=oldword\n"), format!("{key}=swordfish\n"));
+        never_claims(&[("deploy.sh", &old, &new)], "swordfish");
+    }
+}
+
+#[test]
+#[rustfmt::skip]
+fn small_edits_are_read_as_they_are() {
+    let go = "package a\n\nfunc FindRow() int {\n\treturn -1\n}\n";
+    let suite = "describe('parse', () => {\n});\n";
+    let settings = "[cache]\ndescription = \"Keeps settings: for later\"\n";
+    expect_replacing(&[
+        ["a.go", go, "-1", "-2", ": use -2 instead of -1 in FindRow"],
+        ["parse.test.js", suite, "{\n}", "{\n  it('should never crash', run);\n}", "test: check that parse never crashes"],
+        ["settings.toml", settings, "Keeps", "Stores the", ": reword cache description in settings.toml"],
+    ]);
+}
+
+#[test]
+fn a_space_in_a_command_is_not_formatting() {
+    let edit = [("clean.sh", "rm -rf ./out/old\n", "rm -rf . /out/old\n")];
+    never_claims(&edit, "format");
+    assert!(!Repo::with(&edit).draft().starts_with("style"));
+}
+
+#[test]
+fn an_iterators_skip_turns_no_test_off() {
+    let test = |rows| format!("#[test]\nfn reads_rows() {{\n    let rows = text{rows};\n}}\n");
+    never_claims(
+        &[(
+            "tests/rows.rs",
+            &test(".lines()"),
+            &test(".lines().skip(1)"),
+        )],
+        "skip ",
+    );
+}
+
+#[test]
+fn a_module_named_build_is_source() {
+    let new = "pub fn run() {}\n\npub fn watch_folder() {\n    wait();\n}\n";
+    expect(&[(
+        &[("src/commands/build.rs", "pub fn run() {}\n", new)],
+        "feat: add watch_folder",
+    )]);
+}
+
+#[test]
+fn a_reworded_text_in_a_setting_adds_no_key() {
+    let file = |text| format!("[cache]\ndescription = \"\"\"\n{text}\n\"\"\"\n");
+    let (old, new) = (
+        file("How long to keep them."),
+        file("settings: how long they are kept."),
+    );
+    never_claims(&[("settings.toml", &old, &new)], "add ");
+}
+
+#[test]
+fn a_dependency_that_moves_to_an_extra_is_not_new() {
+    let old = "[project]\ndependencies = [\n    \"flask\",\n    \"requests\",\n]\n";
+    let new = "[project]\ndependencies = [\n    \"flask\",\n]\n\n[project.optional-dependencies]\ntesting = [\"requests\"]\n";
+    let poetry = "[tool.poetry.dependencies]\nrequests = \"^2.0\"\n";
+    let optional = "[tool.poetry.dependencies]\nrequests = { version = \"^2.0\", optional = true }\n\n[tool.poetry.extras]\ntesting = [\"requests\"]\n";
+    expect(&[(
+        &[("pyproject.toml", old, new)],
+        ": move requests to testing",
+    )]);
+    never_claims(&[("pyproject.toml", poetry, optional)], "add requests");
+}
+
+#[test]
+fn a_test_that_moves_with_its_module_is_not_new() {
+    let code = "def parse_line(text):\n    fields = text.split()\n    return fields[0]\n";
+    let test = "def test_keeps_inner_spaces_of_text():\n    assert parse_line('a b')\n";
+    let others: String = (0..20)
+        .map(|n| format!("def test_case_{n}():\n    pass\n"))
+        .collect();
+    let edits = [
+        ("app/util.py", code, ""),
+        ("app/text/parser.py", "", code),
+        ("tests/test_util.py", &format!("{others}{test}"), &others),
+        ("tests/test_parser.py", "", test),
+    ];
+    never_claims(&edits, "inner spaces");
+    assert!(Repo::with(&edits).draft().contains(": move util.py to "));
+}
+
+#[test]
+fn a_change_to_tooling_does_not_take_the_scope_of_the_last_commits() {
+    let repo = Repo::new();
+    repo.sh("mkdir src; for n in 1 2 3 4 5 6 7 8 9 10 11 12; do
+        echo \"x = $n\" >>src/client.py; git add .; git commit -qm 'feat(net): grow'; done");
+    repo.change(&[(
+        ".pre-commit-config.yaml",
+        "fail_fast: false\n",
+        "fail_fast: true\n",
+    )]);
+    assert!(!repo.draft().contains("(net)"), "{}", repo.draft());
 }

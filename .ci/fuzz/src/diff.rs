@@ -21,13 +21,14 @@ libfuzzer_sys::fuzz_target!(|output: &[u8]| {
             author: "",
             intent: &Default::default(),
             words: None,
+            kind: None,
             types: &[],
             scopes: &[],
             max_chars: 72,
         });
         assert!(
             !guess.descriptions.is_empty()
-                && !guess.descriptions.concat().contains(char::is_control)
+                && !guess.descriptions.iter().any(|found| found.text.contains(char::is_control))
         );
     }
 });

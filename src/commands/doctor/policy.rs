@@ -21,7 +21,7 @@ pub fn policy_source(repo: &Repo) -> String {
 /// Types that the team uses and the check would refuse.
 pub fn unlisted_types(repo: &Repo, policy: &Policy) -> Option<String> {
     let allowed = policy.rules.allowed(RuleId::TypeEnum);
-    let mut types = history::read(&repo.git, &repo.head()?)
+    let mut types = history::read(&repo.git, &repo.head()?, &|line| policy.format.inner(line))
         .ok()?
         .habitual_types();
     types.retain(|kind| !allowed.is_empty() && !allowed.contains(kind));

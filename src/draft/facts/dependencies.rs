@@ -1,7 +1,7 @@
 //! Which dependencies a change adds, removes or moves to another version.
 
 use super::manifests::{Reader, Requirement};
-use crate::change::{Class, File, Hunk, Status, listed};
+use crate::change::{Class, File, Hunk, Status};
 use crate::draft::text::{distinct, setting, versions};
 
 /// At least one of the versions is there; an empty one was not given.
@@ -129,6 +129,6 @@ fn is_scaffolding(line: &str) -> bool {
         || line.starts_with(['#', '/'])
         || line.starts_with("--hash")
         || line.starts_with("toolchain ")
-        || listed("groupId scope distributionSha256Sum", key)
+        || ["groupId", "scope", "distributionSha256Sum"].contains(&key)
         || (opens_list && versions(line).next().is_none())
 }

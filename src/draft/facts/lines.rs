@@ -34,6 +34,18 @@ impl<'a> Line<'a> {
         self.comment.is_none() && !self.is_import
     }
 
+    /// Whether the line is the test of an `if`, or a part of one.
+    pub fn is_condition(&self) -> bool {
+        const STARTS: [&str; 7] = [
+            "if ", "if(", "elif ", "else if", "elseif", "guard ", "unless ",
+        ];
+        let text = self.text.trim_start_matches("} ");
+        let joins = |operator: &&str| text.starts_with(operator) || text.ends_with(operator);
+        STARTS.iter().any(|start| text.starts_with(start))
+            || ["&&", "||"].iter().any(joins)
+            || self.within.parent.ends_with("if (")
+    }
+
     /// What the line declares, and what it is part of.
     pub fn symbols(&self) -> impl Iterator<Item = Symbol<'a>> {
         [self.declares, self.within.function, self.within.owner]
@@ -73,13 +85,11 @@ impl<'a> Line<'a> {
 
     /// The name that tells a reader where the line is.
     pub fn site(&self) -> Option<&'a str> {
-        let own = self.declares.filter(|_| self.within.function.is_none());
-        let function = self
-            .within
-            .function
-            .or(own)
-            .filter(|symbol| !symbol.is_constructor() || self.within.owner.is_none());
-        function.or(self.within.owner).map(|symbol| symbol.name)
+        let symbol = match (self.within.function.or(self.declares), self.within.owner) {
+            (Some(function), Some(owner)) if function.is_constructor() => owner,
+            (function, owner) => function.or(owner)?,
+        };
+        Some(symbol.name)
     }
 }
 
@@ -166,14 +176,17 @@ impl<'a> Nesting<'a> {
             || text == "mod test {";
         // Most lines of a function are statements, and not worth reading closely.
         let may_declare = around.function.is_none() || text.ends_with(['{', ':']);
-        let declares = may_declare
-            .then(|| symbol::declared(self.language, text))
-            .flatten();
+        let declares = if may_declare {
+            symbol::declared(self.language, text)
+        } else {
+            None
+        };
         let mut inside = Place {
             parent: text,
             ..around
         };
-        match declares.filter(|_| around.function.is_none()) {
+        match declares {
+            _ if around.function.is_some() => {}
             Some(symbol) if symbol.kind == Kind::Function => inside.function = declares,
             Some(_) => inside.owner = declares,
             None => {}

@@ -1,6 +1,6 @@
 //! Reads the dependencies named on one side of a hunk, in each ecosystem's notation.
 
-use crate::change::{Class, File, Hunk, listed, path};
+use crate::change::{Class, File, Hunk, path};
 use crate::draft::text::{quoted, setting, unquote, versions};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,9 +64,9 @@ fn notation(file: &File) -> Option<Notation> {
         _ if file.class == Class::Lock => return None,
         _ if extension == "gemspec" => call,
         _ if name.contains(".gradle") => gradle,
-        _ if listed("csproj fsproj vbproj props", extension) => nuget,
+        _ if ["csproj", "fsproj", "vbproj", "props"].contains(&extension) => nuget,
         _ if name.contains("dockerfile") || name.contains("containerfile") => dockerfile,
-        _ if file.class == Class::Deps && listed("txt in", extension) => {
+        _ if file.class == Class::Deps && ["txt", "in"].contains(&extension) => {
             |_, line| python(line).into_iter().collect()
         }
         "setup.cfg" => |_, line| {
@@ -75,7 +75,9 @@ fn notation(file: &File) -> Option<Notation> {
                 .into_iter()
                 .collect()
         },
-        _ if listed("yml yaml", extension) && !matches!(file.class, Class::Test | Class::Doc) => {
+        _ if ["yml", "yaml"].contains(&extension)
+            && !matches!(file.class, Class::Test | Class::Doc) =>
+        {
             workflow
         }
         _ => return None,
@@ -131,11 +133,25 @@ fn holds_dependencies(section: &str) -> bool {
     ]
     .iter()
     .any(|end| section.ends_with(end))
-        || listed(
-            "require require-dev requires overrides resolutions imports catalog catalogs",
-            section,
-        )
-        || listed("packages dev-packages versions libraries plugins", section)
+        || [
+            "require",
+            "require-dev",
+            "requires",
+            "overrides",
+            "resolutions",
+            "imports",
+            "catalog",
+            "catalogs",
+        ]
+        .contains(&section)
+        || [
+            "packages",
+            "dev-packages",
+            "versions",
+            "libraries",
+            "plugins",
+        ]
+        .contains(&section)
 }
 
 fn json<'a>(reader: &mut Reader<'a>, line: &'a str) -> Vec<Requirement<'a>> {
@@ -270,10 +286,15 @@ fn version_variable(line: &str) -> Vec<Requirement<'_>> {
         let name = [".version", "_version", "-version", "Version", "_VERSION"]
             .iter()
             .find_map(|end| key.strip_suffix(end))?;
-        let is_own = listed(
-            "app package project current composer_root release",
-            &name.to_ascii_lowercase(),
-        );
+        let is_own = [
+            "app",
+            "package",
+            "project",
+            "current",
+            "composer_root",
+            "release",
+        ]
+        .contains(&name.to_ascii_lowercase().as_str());
         (!is_own
             && value
                 .trim_start_matches('v')

@@ -2,49 +2,61 @@
 
 mod cases;
 mod dependencies;
+mod edits;
 mod lines;
 mod manifests;
 mod release;
-mod swaps;
+mod share;
+mod symbols;
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
 pub use cases::Case;
 pub use dependencies::{Dependencies, Dependency};
+pub use edits::{Edit, is_respelling};
 pub use lines::Line;
 pub use release::Release;
-pub use swaps::{Swap, Swaps, is_respelling};
+pub use symbols::{Declaration, declarations};
 
-use super::text::sole;
-use crate::change::symbol::{Kind, Symbol};
-use crate::change::{Change, Class, File, Side, Status, listed, path};
+use super::text::{quoted, sole};
+use crate::change::{Change, Class, File, Side, Status, path};
 
-const FORMATTER_SETTINGS: &str = "editorconfig prettierrc prettierignore prettier rustfmt clang-format stylua swiftformat scalafmt dprint";
+#[rustfmt::skip]
+const FORMATTER_SETTINGS: &[&str] = &[
+    "editorconfig", "prettierrc", "prettierignore", "prettier", "rustfmt", "clang-format",
+    "stylua", "swiftformat", "scalafmt", "dprint",
+];
+
+/// How comments start that are orders to a tool, and not remarks for people.
+#[rustfmt::skip]
+const TOOL_ORDERS: &[&str] = &[
+    "eslint", "@ts-", "noqa", "type:", "pylint", "nolint", "go:", "prettier-", "@phpstan",
+    "shellcheck", "[",
+];
 
 pub struct Facts<'a> {
     pub change: &'a Change,
     /// Every file, the most telling first.
     pub files: Vec<&'a File>,
-    /// The changed lines of code, in the same order.
+    /// The changed lines of every file in a known language, in the same order.
     pub added: Vec<Line<'a>>,
     pub deleted: Vec<Line<'a>>,
+    /// Of those, the statements that the change is about: no comment, import or test beside them.
+    pub new_code: Vec<Line<'a>>,
+    pub old_code: Vec<Line<'a>>,
     pub new_symbols: Vec<Declaration<'a>>,
     pub removed_symbols: Vec<Declaration<'a>>,
     pub new_cases: Vec<Case<'a>>,
     pub removed_cases: Vec<Case<'a>>,
     pub dependencies: Dependencies<'a>,
     pub release: Option<Release<'a>>,
-    pub swaps: Swaps<'a>,
+    /// The lines that are reworded rather than replaced.
+    pub edits: Vec<Edit<'a>>,
     /// The class that explains the whole change. Tests inside a source file count as tests, and
     /// comments as docs.
     pub only: Option<Class>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Declaration<'a> {
-    pub symbol: Symbol<'a>,
-    pub line: Line<'a>,
+    weights: share::Weights<'a>,
 }
 
 impl<'a> Facts<'a> {
@@ -52,57 +64,95 @@ impl<'a> Facts<'a> {
         let mut files: Vec<&File> = change.files.iter().collect();
         files.sort_by_key(|file| Reverse((file.rank(), !file.reformatted, file.churn())));
         let side = |side| -> Vec<Line> {
-            files
-                .iter()
-                .filter(|file| file.rank() > 0)
-                .flat_map(|file| lines::of(file, side))
-                .collect()
+            let telling = files.iter().filter(|file| file.rank() > 0);
+            telling.flat_map(|file| lines::of(file, side)).collect()
         };
         let (added, deleted) = (side(Side::Added), side(Side::Deleted));
-        let (added_cases, deleted_cases) = (cases::find(&added), cases::find(&deleted));
-        // Lines out of sight could declare the same name, which would make it a move.
-        let is_unseen = |status| {
-            files
-                .iter()
-                .any(|file| file.rank() == 3 && file.status != status && !is_seen(file))
+        let only = only_class(&files, &added, &deleted);
+        let main_class = files.first().map(|file| file.class);
+        let is_main_code = |line: &&Line| {
+            let is_beside_source =
+                line.within.is_test && only != Some(Class::Test) && main_class != Some(Class::Test);
+            Some(line.file.class) == main_class
+                && line.is_code()
+                && line.text.contains(char::is_alphanumeric)
+                && !line.file.reformatted
+                && !is_beside_source
         };
-        let telling: Vec<&File> = files
-            .iter()
-            .copied()
-            .filter(|file| file.rank() > 0 || files[0].rank() == 0)
-            .collect();
-        Self {
-            new_symbols: if is_unseen(Status::Added) {
-                Vec::new()
-            } else {
-                only_in(&added, &deleted)
-            },
-            removed_symbols: if is_unseen(Status::Deleted) {
-                Vec::new()
-            } else {
-                only_in(&deleted, &added)
-            },
-            new_cases: cases_only_in(&added_cases, &deleted_cases),
-            removed_cases: cases_only_in(&deleted_cases, &added_cases),
+        let mut facts = Self {
+            new_code: added.iter().filter(is_main_code).copied().collect(),
+            old_code: deleted.iter().filter(is_main_code).copied().collect(),
+            new_symbols: Vec::new(),
+            removed_symbols: Vec::new(),
+            new_cases: Vec::new(),
+            removed_cases: Vec::new(),
             dependencies: dependencies::find(&files),
             release: release::find(&files),
-            swaps: swaps::find(&telling),
-            only: only_class(&files, &added, &deleted),
+            edits: edits::find(&files),
+            weights: share::Weights::of(&files, added.iter().chain(&deleted).copied()),
+            only,
             change,
             files,
             added,
             deleted,
+        };
+        // Lines out of sight could hold the same name, which would make it a move.
+        if facts.sees_all(Side::Deleted, Class::Src) {
+            facts.new_symbols = symbols::only_in(&facts.added, &facts.deleted);
+            if facts.sees_all(Side::Deleted, Class::Test) {
+                facts.new_cases = cases_only_in(&facts.added, &facts.deleted);
+            }
         }
+        if facts.sees_all(Side::Added, Class::Src) {
+            facts.removed_symbols = symbols::only_in(&facts.deleted, &facts.added);
+            if facts.sees_all(Side::Added, Class::Test) {
+                facts.removed_cases = cases_only_in(&facts.deleted, &facts.added);
+            }
+        }
+        facts
+    }
+
+    /// Whether the sample holds every line on one side of the files of a class.
+    fn sees_all(&self, side: Side, class: Class) -> bool {
+        let is_seen = |file: &&File| match side {
+            Side::Added if file.status == Status::Deleted => true,
+            Side::Added => file.counted && file.added_lines().count() == file.added,
+            _ if file.status == Status::Added => true,
+            _ => file.counted && file.deleted_lines().count() == file.deleted,
+        };
+        let files = self.files.iter().copied();
+        let mut code =
+            files.filter(|file| file.class == class && !file.generated && file.is_code());
+        code.all(|file| is_seen(&file))
     }
 
     pub fn main(&self) -> Option<&'a File> {
         self.files.first().copied()
     }
 
-    /// The files that say as much as the main one does.
-    pub fn focus(&self) -> &[&'a File] {
-        let rank = self.main().map_or(0, File::rank);
-        &self.files[..self.files.partition_point(|file| file.rank() == rank)]
+    pub fn main_class(&self) -> Class {
+        self.main().map_or(Class::Src, |file| file.class)
+    }
+
+    /// The files of a class that people wrote, the most changed first.
+    pub fn files_of(&self, class: Class) -> Vec<&'a File> {
+        let are_all_generated = self.main().is_some_and(|main| main.generated);
+        let is_wanted =
+            |file: &&File| file.class == class && (!file.generated || are_all_generated);
+        self.files.iter().copied().filter(is_wanted).collect()
+    }
+
+    /// Both sides of the statements that the change is about.
+    pub fn code(&self) -> impl Iterator<Item = &Line<'a>> + Clone {
+        self.new_code.iter().chain(&self.old_code)
+    }
+
+    /// The public names that the change removes, renames or makes private.
+    pub fn withdrawn_names(&self) -> Vec<&'a str> {
+        if !self.sees_all(Side::Added, Class::Src) {
+            return Vec::new();
+        }
+        symbols::withdrawn(&self.deleted, &self.added)
     }
 
     /// Whether nothing changed but layout, or a formatter's settings.
@@ -113,126 +163,71 @@ impl<'a> Facts<'a> {
         !self.files.is_empty() && self.files.iter().all(is_layout)
     }
 
+    /// Whether every changed line is an edit of an old one.
+    pub fn is_all_edits(&self) -> bool {
+        let lines: usize = self.files.iter().map(|file| file.churn().max(1)).sum();
+        !self.edits.is_empty() && 2 * self.edits.len() >= lines
+    }
+
     /// Whether every change respells a word of prose.
     pub fn is_typo(&self) -> bool {
-        let is_prose =
-            |swap: &Swap| match self.added.iter().find(|line| line.text == swap.line.trim()) {
-                Some(line) => line.comment.is_some() || is_in_sentence(swap),
-                None => {
-                    matches!(swap.file.class, Class::Doc | Class::Changelog) || is_in_sentence(swap)
-                }
-            };
-        self.swaps.are_all()
-            && self.swaps.found.len() <= 40
+        let is_prose = |edit: &Edit| {
+            let is_comment = |line: &Line| line.text == edit.line && line.comment.is_some();
+            let is_in_sentence =
+                quoted(edit.line).any(|(text, _)| text.contains(edit.new) && text.contains(' '));
+            matches!(edit.file.class, Class::Doc | Class::Changelog) && !edit.file.is_code()
+                || edit.line.starts_with("# ")
+                || is_in_sentence
+                || self.added.iter().any(is_comment)
+        };
+        self.is_all_edits()
             && self
-                .swaps
-                .found
+                .edits
                 .iter()
-                .all(|swap| is_respelling(swap.old, swap.new) && is_prose(swap))
+                .all(|edit| is_respelling(edit.old, edit.new) && is_prose(edit))
     }
-
-    /// Whether files only changed their place, with at most the references to them.
-    pub fn is_move(&self) -> bool {
-        let moved = self
-            .files
-            .iter()
-            .filter(|file| file.status == Status::Renamed)
-            .count();
-        let is_reference = |file: &&&File| file.is_edited() && file.added == file.deleted;
-        let other_lines: usize = self
-            .files
-            .iter()
-            .filter(|file| !is_reference(file))
-            .map(|file| file.churn().max(1))
-            .sum();
-        moved > 0
-            && other_lines + self.swaps.other_lines / 4 <= 3 * moved
-            && self
-                .focus()
-                .iter()
-                .any(|file| file.status == Status::Renamed)
-    }
-}
-
-fn is_seen(file: &File) -> bool {
-    file.binary || file.counted && file.sampled_lines() == file.churn()
 }
 
 fn is_formatter_setting(file: &File) -> bool {
-    file.class == Class::Config && listed(FORMATTER_SETTINGS, path::stem(&file.path))
+    file.class == Class::Config && FORMATTER_SETTINGS.contains(&path::stem(&file.path))
 }
 
-/// Whether the word stands in a quoted string of several words.
-fn is_in_sentence(swap: &Swap) -> bool {
-    super::text::quoted(swap.line).any(|(text, _)| text.contains(swap.new) && text.contains(' '))
-}
-
-/// The declarations outside tests and functions.
-pub fn declarations<'a>(lines: &[Line<'a>]) -> impl Iterator<Item = Declaration<'a>> {
-    let is_outer =
-        |line: &&Line| !line.within.is_test && !line.is_import && line.within.function.is_none();
-    let is_named = |found: &Declaration| match found.symbol.kind {
-        Kind::Group => false,
-        // Inside a nameless block, such as a callback, a name is local.
-        _ => {
-            found.line.within.parent.is_empty()
-                || found.line.within.owner.is_some()
-                || found.symbol.exported
-        }
-    };
-    lines
-        .iter()
-        .filter(is_outer)
-        .filter_map(|line| {
-            Some(Declaration {
-                symbol: line.declares?,
-                line: *line,
-            })
-        })
-        .filter(is_named)
-}
-
-fn only_in<'a>(side: &[Line<'a>], other: &[Line]) -> Vec<Declaration<'a>> {
-    let declared = other.iter().filter_map(|line| line.declares);
-    let mut taken: HashSet<&str> = declared
-        .filter(|symbol| symbol.kind != Kind::Group)
-        .map(|symbol| symbol.name)
-        .collect();
-    declarations(side)
-        .filter(|found| found.line.file.class == Class::Src && taken.insert(found.symbol.name))
-        .collect()
-}
-
-fn cases_only_in<'a>(side: &[Case<'a>], other: &[Case]) -> Vec<Case<'a>> {
-    let mut taken: HashSet<&str> = other.iter().map(|case| case.name.as_str()).collect();
-    side.iter()
-        .filter(|case| taken.insert(&case.name))
-        .cloned()
-        .collect()
+/// The tests on one side of the change that the other side has under no guise.
+fn cases_only_in<'a>(side: &[Line<'a>], other: &[Line]) -> Vec<Case<'a>> {
+    let mut cases = cases::find(side);
+    if cases.is_empty() {
+        return cases;
+    }
+    let other_cases = cases::find(other).into_iter();
+    let mut taken: HashSet<String> = other_cases.map(|case| case.name).collect();
+    let other_lines: HashSet<&str> = other.iter().map(|line| line.text).collect();
+    let has_moved =
+        |case: &Case| case.line.declares.is_some() && other_lines.contains(case.line.text);
+    cases.retain(|case| !has_moved(case) && taken.insert(case.name.clone()));
+    cases
 }
 
 fn only_class(files: &[&File], added: &[Line], deleted: &[Line]) -> Option<Class> {
     let class = |file: &&File| {
-        let lines = || {
-            added
-                .iter()
-                .chain(deleted)
-                .filter(|line| std::ptr::eq(line.file, *file))
-        };
-        let is_read = file.class == Class::Src
-            && file.whole
-            && file.status == Status::Modified
-            && lines().next().is_some();
-        match file.class {
-            Class::Changelog => Class::Doc,
-            _ if is_read
-                && lines().any(|line| line.within.is_test)
-                && lines().all(|line| line.within.is_test || line.text == "}") =>
-            {
-                Class::Test
-            }
-            _ if is_read && lines().all(is_remark) => Class::Doc,
-            class => class,
+        let is_read = file.class == Class::Src && file.whole && file.status == Status::Modified;
+        let lines = added
+            .iter()
+            .chain(deleted)
+            .filter(|line| std::ptr::eq(line.file, *file));
+        if file.class == Class::Changelog {
+            return Class::Doc;
+        }
+        if !is_read || lines.clone().next().is_none() {
+            return file.class;
+        }
+        let is_test = |line: &Line| line.within.is_test;
+        if lines.clone().any(is_test) && lines.clone().all(|line| is_test(line) || line.text == "}")
+        {
+            Class::Test
+        } else if lines.clone().all(is_remark) {
+            Class::Doc
+        } else {
+            Class::Src
         }
     };
     // A picture or a lock file goes with whatever else changed.
@@ -241,21 +236,7 @@ fn only_class(files: &[&File], added: &[Line], deleted: &[Line]) -> Option<Class
     sole(files.iter().filter(|file| !is_aside(file)).map(class))
 }
 
-/// Whether a line is a comment for people, and not an order to a tool.
 fn is_remark(line: &Line) -> bool {
-    let orders = [
-        "eslint",
-        "@ts-",
-        "noqa",
-        "type:",
-        "pylint",
-        "nolint",
-        "go:",
-        "prettier-",
-        "@phpstan",
-        "shellcheck",
-        "[",
-    ];
     line.comment
-        .is_some_and(|text| !orders.iter().any(|order| text.starts_with(order)))
+        .is_some_and(|text| !TOOL_ORDERS.iter().any(|order| text.starts_with(order)))
 }

@@ -1,7 +1,7 @@
 //! Notices a change that sets the project's own version and does little else.
 
 use crate::change::outline::heading;
-use crate::change::{Class, File, Hunk, Status, listed, path};
+use crate::change::{Class, File, Hunk, Status, path};
 use crate::draft::text::{distinct, is_word_char, setting, versions};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,10 +75,14 @@ fn new_heading(file: &File) -> Option<&str> {
 
 fn own_version<'a>(file: &File, hunk: &'a Hunk) -> Option<(&'a str, &'a str)> {
     let is_own_section = |parent: &String| match parent.trim() {
-        section if section.starts_with('[') => listed(
-            "package workspace.package project tool.poetry metadata",
-            section.trim_matches(['[', ']']),
-        ),
+        section if section.starts_with('[') => [
+            "package",
+            "workspace.package",
+            "project",
+            "tool.poetry",
+            "metadata",
+        ]
+        .contains(&section.trim_matches(['[', ']'])),
         parent => {
             file.class == Class::Src
                 || [
@@ -100,10 +104,16 @@ fn own_version<'a>(file: &File, hunk: &'a Hunk) -> Option<(&'a str, &'a str)> {
             .find(|part| part.contains(char::is_alphabetic))
             .unwrap_or("");
         let is_key = |name: &str| {
-            listed(
-                "version __version__ packageversion appversion app_version versionprefix versionname",
-                &name.to_ascii_lowercase(),
-            )
+            [
+                "version",
+                "__version__",
+                "packageversion",
+                "appversion",
+                "app_version",
+                "versionprefix",
+                "versionname",
+            ]
+            .contains(&name.to_ascii_lowercase().as_str())
         };
         let is_named = names
             .split(|character| !is_word_char(character) && character != '-')
@@ -116,7 +126,7 @@ fn own_version<'a>(file: &File, hunk: &'a Hunk) -> Option<(&'a str, &'a str)> {
             .filter(|_| is_named || is_version_file)
     };
     let can_hold_it = matches!(file.class, Class::Deps | Class::Src | Class::Build)
-        || listed("Chart manifest lerna", path::stem(&file.path));
+        || ["Chart", "manifest", "lerna"].contains(&path::stem(&file.path));
     let (old, new) = (
         hunk.deleted.iter().find_map(version)?,
         hunk.added.iter().find_map(version)?,

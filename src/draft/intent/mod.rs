@@ -1,5 +1,7 @@
 //! What the author has already said about a change, before committing it.
 
+pub mod branch;
+pub mod purpose;
 pub mod squash;
 
 /// Each text is one line with its secrets masked, so that it can go into a subject or a prompt.

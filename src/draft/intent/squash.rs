@@ -3,17 +3,37 @@
 //! `fix: handle an empty file`, `feat(csv): import contacts` and `test: cover the import` give the
 //! type `feat`, and the words `import contacts`.
 
+use crate::draft::phrase;
+use crate::draft::text::{distinct, words};
+use crate::draft::vocabulary::is_filler;
 use crate::message::commit_type::CommitType;
-use crate::message::header::Header;
+use crate::message::header::{self, Header};
 use crate::message::sections;
 use crate::message::wording::{self, Wording};
 
 /// The types that make a release, the largest release first.
 const RELEASING: [CommitType; 3] = [CommitType::Feat, CommitType::Fix, CommitType::Perf];
 
+/// Words about the work, and not about what it does.
+#[rustfmt::skip]
+const PROCESS_WORDS: &[&str] = &[
+    "wip", "more", "work", "address", "review", "comments", "feedback", "pr", "nit", "nits", "oops",
+    "tmp", "temp", "fixes", "fixup", "lint", "stuff", "changes", "again", "cleanup", "progress",
+];
+
 pub fn subject(message: &str) -> &str {
     let text = message.trim_start_matches('\u{feff}').trim_start();
     text.lines().next().unwrap_or_default().trim_end()
+}
+
+/// Whether a word is a ticket's id, such as `[ENG-12]`, `ENG-12:` or `#12`.
+pub fn is_reference(word: &str) -> bool {
+    let id = word.trim_matches(['[', ']', '(', ')', ':']);
+    let number = id.strip_prefix('#').or_else(|| {
+        let (key, number) = id.split_once('-')?;
+        (!key.contains(char::is_lowercase) && key != "UTF").then_some(number)
+    });
+    number.is_some_and(|number| number.parse::<u64>().is_ok())
 }
 
 /// Whether a message has `!` or a `BREAKING CHANGE` note.
@@ -40,8 +60,37 @@ pub fn leading_type(subjects: &[String]) -> Option<String> {
     releasing.or(types.iter().rev().max_by_key(uses)).cloned()
 }
 
-/// The subjects that can speak for all of them: those of the leading type, oldest first.
-pub fn leading_subjects(subjects: &[String]) -> Vec<&str> {
+/// Subjects that can speak for all of them, the best first. Two of the leading type are joined.
+pub fn summaries(subjects: &[String]) -> Vec<String> {
+    let mut leading = distinct(leading_subjects(subjects));
+    leading.retain(|subject| says_something(subject));
+    let mut summaries: Vec<String> = leading
+        .iter()
+        .map(|subject| (*subject).to_owned())
+        .collect();
+    if let [first, second] = leading[..]
+        && let (Ok(first), Ok(second)) = (Header::parse(first), Header::parse(second))
+    {
+        let scope = if first.scope() == second.scope() {
+            first.scope()
+        } else {
+            ""
+        };
+        let both = phrase::both(first.subject(), second.subject());
+        summaries.insert(0, header::join(first.kind(), scope, false, &both));
+    }
+    summaries
+}
+
+/// `wip` and `fix: address review comments` are steps of the work, and say nothing of its result.
+fn says_something(subject: &str) -> bool {
+    let description = Header::parse(subject).map_or(subject, |header| header.subject());
+    words(description)
+        .any(|word| !is_filler(word) && !PROCESS_WORDS.contains(&word.to_lowercase().as_str()))
+}
+
+/// The subjects of the leading type, oldest first.
+fn leading_subjects(subjects: &[String]) -> Vec<&str> {
     let leading = leading_type(subjects);
     let is_leading = |subject: &&str| match &leading {
         Some(kind) => {
@@ -81,6 +130,16 @@ mod tests {
     fn a_fixup_speaks_for_nothing() {
         let subjects = owned(&["fixup! Retry uploads", "Retry uploads"]);
         assert_eq!(leading_subjects(&subjects), ["Retry uploads"]);
+    }
+
+    #[test]
+    fn two_features_are_joined_and_a_step_of_the_work_is_left_out() {
+        let subjects = owned(&[
+            "feat(a): add export",
+            "feat: address review comments",
+            "feat(b): add import",
+        ]);
+        assert_eq!(summaries(&subjects)[0], "feat: add export and import");
     }
 
     #[test]

@@ -1,0 +1,218 @@
+//! Joins a guessed type, scope and description into subjects that pass the repository's own check.
+
+mod draft;
+mod guessed;
+
+pub use draft::{Draft, DraftSource};
+
+use crate::draft::Guess;
+use crate::lint::RuleId;
+use crate::lint::setting::Settings;
+use crate::lint::{Linter, Stage, fix};
+use crate::message::header::{self, Header, Prefix};
+use crate::message::sections::Message;
+use crate::trail::footer;
+use crate::{secrets, text};
+
+/// A description cut shorter than this says nothing.
+const MIN_DESCRIPTION: usize = 8;
+/// No subject holds more than this, so the rest of a longer line is not read.
+const MAX_LINE: usize = 400;
+
+/// The parts of a subject that are settled, and so are not guessed.
+#[derive(Clone, Debug, Default)]
+pub struct Fixed {
+    pub kind: Option<String>,
+    /// Empty for no scope.
+    pub scope: Option<String>,
+    pub breaking: bool,
+}
+
+/// What the check makes of a model's reply.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Judgement {
+    Sound(String),
+    /// Sound once cut, as here.
+    TooLong(String),
+    /// With the reason.
+    Unsound(String),
+}
+
+#[derive(Clone)]
+pub struct Composer<'a> {
+    settings: &'a Settings,
+    /// For the whole line.
+    pub max_chars: usize,
+    pub fixed: Fixed,
+}
+
+impl<'a> Composer<'a> {
+    pub fn new(settings: &'a Settings, max_chars: usize) -> Self {
+        Self {
+            settings,
+            max_chars: max_chars.min(settings.limit(RuleId::HeaderMaxLength)),
+            fixed: Fixed::default(),
+        }
+    }
+
+    /// An author's or an agent's own words, with their type and scope as far as the rules allow, and the guess's for the rest.
+    pub fn adopt(&self, words: &str, guess: &Guess) -> Option<String> {
+        let prefix = self.prefix(guess)?;
+        let line = self.typed(words, &prefix, true);
+        let header = Header::parse(&line).ok();
+        let own = header.as_ref().filter(|header| self.allows(header.kind()));
+        // A guessed scope gives way before the words are cut.
+        let unscoped = Prefix {
+            scope: String::new(),
+            ..prefix.clone()
+        };
+        let whole = || {
+            self.accept(&line)
+                .or_else(|| self.accept(&self.typed(words, &unscoped, true)))
+        };
+        own.and_then(|_| whole().or_else(|| self.fit(&line)))
+            .or_else(|| {
+                let description = [own.map_or(words, Header::subject).to_owned()];
+                let kind = own.map_or(prefix.kind.as_str(), Header::kind);
+                let (subject, _) =
+                    self.subject(kind, &self.scopes_for(kind, guess), &description)?;
+                let found = Header::parse(&subject).ok()?;
+                let marked = header::join(
+                    kind,
+                    found.scope(),
+                    own.is_some_and(|own| own.breaking),
+                    found.subject(),
+                );
+                self.fit(&marked).or(Some(subject))
+            })
+    }
+
+    /// Judges the first of a reply's lines that has a type. `prefix` serves for one that is only a description.
+    pub fn judge(&self, lines: &[String], prefix: &Prefix) -> Judgement {
+        let mended: Vec<String> = lines
+            .iter()
+            .map(|line| self.typed(line, prefix, false))
+            .collect();
+        let has_type =
+            |line: &&String| Header::parse(line).is_ok_and(|header| self.allows(header.kind()));
+        // Only the author can say that a task is complete.
+        let mut usable = mended
+            .iter()
+            .filter(|line| !footer::is_completion_header(line));
+        let Some(line) = usable.clone().find(has_type).or(usable.next()) else {
+            return Judgement::Unsound("no line of it starts with a type and a colon".into());
+        };
+        self.accept(line)
+            .map(Judgement::Sound)
+            .or_else(|| self.fit(line).map(Judgement::TooLong))
+            .unwrap_or_else(|| {
+                let problem = self
+                    .linter()
+                    .check(&Message::parse(line), 0)
+                    .into_iter()
+                    .next();
+                Judgement::Unsound(
+                    problem.map_or("it is too long".into(), |problem| problem.message),
+                )
+            })
+    }
+
+    fn linter(&self) -> Linter<'a> {
+        Linter::new(self.settings, Stage::HeaderOnly)
+    }
+
+    fn allows(&self, kind: &str) -> bool {
+        let types = self.settings.allowed(RuleId::TypeEnum);
+        types.is_empty() || types.iter().any(|allowed| allowed == kind)
+    }
+
+    /// A line after the check's fixes, with a type if it had none. With `is_trusted` an unknown word before a
+    /// colon becomes the scope; from a model, it more often starts a remark.
+    fn typed(&self, line: &str, prefix: &Prefix, is_trusted: bool) -> String {
+        let (word, rest) = line.split_at(
+            line.find(|c: char| !c.is_alphanumeric())
+                .unwrap_or(line.len()),
+        );
+        let verb = word.to_lowercase();
+        // In `Retry (twice): …` the first word is the description's own.
+        let marks = if is_trusted && !self.allows(&verb) {
+            rest
+        } else {
+            rest.trim_start()
+        };
+        let has_colon = marks.starts_with(['(', ':', '：', '!']) && rest.contains([':', '：']);
+        if has_colon || marks.starts_with("- ") || line.starts_with('[') {
+            return fix::mend_header(
+                &self.linter(),
+                text::head(line, MAX_LINE),
+                is_trusted.then_some(prefix),
+            );
+        }
+        // `Fix the upload` names its type, and still needs its verb.
+        let names_type =
+            matches!(verb.as_str(), "fix" | "refactor" | "revert") && self.allows(&verb);
+        let line = header::join(
+            if names_type { &verb } else { &prefix.kind },
+            &prefix.scope,
+            false,
+            line,
+        );
+        fix::mend_header(&self.linter(), text::head(&line, MAX_LINE), None)
+    }
+
+    /// A conventional line after the check's own fixes, cut to the limits, if it then has no problem.
+    pub fn fit(&self, line: &str) -> Option<String> {
+        let line = self.with_fixed_parts(text::head(line, MAX_LINE));
+        let line = fix::mend_header(&self.linter(), &line, None);
+        let header = Header::parse(&line).ok()?;
+        let prefix = &line[..header.subject_span.start];
+        let room = self
+            .max_chars
+            .saturating_sub(text::length(prefix))
+            .min(self.settings.limit(RuleId::SubjectMaxLength));
+        // One character less leaves room for a full stop that a rule demands.
+        let cuts = [room, room.saturating_sub(1)]
+            .into_iter()
+            .filter(|_| room >= MIN_DESCRIPTION.min(text::length(header.subject())));
+        cuts.map(|room| format!("{prefix}{}", text::ellipsize(header.subject(), room)))
+            .find_map(|line| self.accept(&line))
+    }
+
+    /// What the check has against a subject, if anything.
+    pub fn problem(&self, subject: &str) -> Option<String> {
+        let problems = self.linter().check(&Message::parse(subject), 0);
+        problems.into_iter().next().map(|problem| problem.message)
+    }
+
+    fn with_fixed_parts(&self, line: &str) -> String {
+        let Ok(header) = Header::parse(line) else {
+            return line.to_owned();
+        };
+        header::join(
+            self.fixed.kind.as_deref().unwrap_or(header.kind()),
+            self.fixed.scope.as_deref().unwrap_or(header.scope()),
+            self.fixed.breaking || header.breaking,
+            header.subject(),
+        )
+    }
+
+    fn accept(&self, line: &str) -> Option<String> {
+        let mended = fix::mend_header(&self.linter(), &self.with_fixed_parts(line), None);
+        let is_clean = text::length(&mended) <= self.max_chars
+            && self.linter().check(&Message::parse(&mended), 0).is_empty();
+        is_clean.then_some(mended)
+    }
+}
+
+/// Text from a path, a diff or a model, as words on one line with no secret or CI command among them.
+pub fn one_line(text: &str) -> String {
+    let masked = secrets::mask(text);
+    let is_gap =
+        |c: char| c.is_whitespace() || text::is_control(c) || matches!(c, '\u{feff}' | '\u{200b}');
+    let line = masked
+        .split(is_gap)
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ");
+    text::disarm(&line).into_owned()
+}

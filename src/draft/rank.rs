@@ -1,0 +1,226 @@
+//! Ranks the descriptions by one fitted score: the chance that an author would keep each as it is.
+
+use super::choice::{Signals, Weights};
+use super::finding::{Candidate, Finding, SentenceKind};
+use super::intent::Origin;
+use super::phrase::{self, Style, Wording};
+use super::text::words;
+use super::vocabulary::{self, Source, roots};
+use super::{Description, Study, safety};
+use crate::change::Status;
+
+/// With a smaller chance of being kept than this, a description is weak.
+const STRONG_CHANCE: f32 = 0.5;
+/// With a smaller chance than this, nobody would pick it as an alternative.
+const PICKABLE_CHANCE: f32 = 0.25;
+/// How many descriptions that fit the line are enough.
+const ENOUGH: usize = 6;
+/// A sentence from the diff that has this share of a branch's words says the same, only better.
+const RESTATES: f32 = 0.5;
+
+/// One wording of one candidate.
+pub struct Offer<'s> {
+    pub candidate: &'s Candidate<'s>,
+    pub wording: Wording,
+    pub origin: Origin,
+    /// Whether it goes before the others whatever its score, since the author has said so.
+    pub leads: bool,
+    pub signals: Signals,
+}
+
+pub fn offers<'s>(study: &'s Study, style: &Style) -> Vec<Offer<'s>> {
+    let purpose = study.purposes.iter().find(|stated| stated.is_borne_out);
+    let purpose_roots = purpose
+        .map(|stated| roots(&stated.purpose.text()))
+        .unwrap_or_default();
+    let stated = study
+        .purposes
+        .iter()
+        .map(|stated| (&stated.candidate, stated.purpose.origin));
+    let found = study
+        .candidates
+        .iter()
+        .map(|candidate| (candidate, Origin::Change));
+    let mut offers = Vec::new();
+    for (candidate, origin) in stated.chain(found) {
+        for wording in phrase::wordings(candidate, style) {
+            let own_roots = roots(&wording.text);
+            let restated = vocabulary::share(&purpose_roots, |root| own_roots.contains(&root));
+            let leads = purpose.is_some_and(|stated| {
+                let may_restate = stated.purpose.origin == Origin::Branch && matches!(candidate.finding, Finding::Stated(_));
+                let is_order = matches!(&stated.candidate.finding, Finding::Stated(sentence) if sentence.kind == SentenceKind::Order);
+                origin == stated.purpose.origin || (may_restate && !is_order && restated >= RESTATES)
+            });
+            let mut signals = signals(study, style, candidate, &wording);
+            if origin == Origin::Change {
+                signals.add("description restates the purpose", restated);
+            }
+            offers.push(Offer {
+                candidate,
+                wording,
+                origin,
+                leads,
+                signals,
+            });
+        }
+    }
+    offers
+}
+
+fn signals(study: &Study, style: &Style, candidate: &Candidate, wording: &Wording) -> Signals {
+    const LONG_WORDS: usize = 12;
+    const MANY_ROOTS: usize = 6;
+    let (detector, finding) = (candidate.detector, candidate.finding.label());
+    let kind = style.meaning.name();
+    let family = finding.split(' ').next().unwrap_or_default();
+    let lines: usize = study
+        .facts
+        .files
+        .iter()
+        .filter(|file| file.rank() > 1)
+        .map(|file| file.churn())
+        .sum();
+    let size = (lines as f32 + 1.0).ln() / 4.0 - 1.0;
+    let explains = candidate.explains;
+    let mut signals = Signals::default();
+    let mut add = |name: String, value: f32| signals.add(format!("description {name}"), value);
+    add("bias".into(), 1.0);
+    add(format!("by {detector}"), 1.0);
+    add(format!("by {detector}, as {}", wording.form), 1.0);
+    add(format!("by {detector}, for {kind}"), 1.0);
+    add(format!("by {detector}, explains"), explains);
+    add(format!("by {detector}, size"), size);
+    add(
+        format!("by {detector}, with a place"),
+        wording.has_place.into(),
+    );
+    add(format!("is {finding}"), 1.0);
+    add(format!("is {family}, for {kind}"), 1.0);
+    add(format!("is about {:?}, for {kind}", candidate.class), 1.0);
+    add(
+        format!(
+            "of {} words",
+            wording.text.split(' ').count().min(LONG_WORDS)
+        ),
+        1.0,
+    );
+    if !matches!(candidate.finding, Finding::Touched(_) | Finding::Stated(_)) {
+        add("explains".into(), explains);
+        add("explains most".into(), f32::from(explains > 0.6));
+        add("explains all".into(), f32::from(explains > 0.9));
+        add("explains little".into(), f32::from(explains < 0.15));
+    }
+    for (sign, value) in &candidate.signs {
+        add(format!("by {detector}, {sign}"), *value);
+    }
+    let own_roots = roots(&wording.text);
+    let share = |test: &dyn Fn(u32) -> bool| vocabulary::share(&own_roots, test);
+    let group = if family == "Stated" || family == "Touched" {
+        family
+    } else {
+        "Found"
+    };
+    for source in Source::ALL {
+        add(
+            format!("{group}, words in {source:?}"),
+            share(&|root| study.vocabulary.has(root, source)),
+        );
+    }
+    add(
+        format!("{group}, recurring words"),
+        share(&|root| study.vocabulary.sources_with(root) > 2),
+    );
+    let scope_roots = roots(style.scope);
+    add(
+        "repeats the scope".into(),
+        share(&|root| scope_roots.contains(&root)),
+    );
+    let verb = words(&wording.text).next().unwrap_or_default();
+    let with_verb = style
+        .neighbours
+        .iter()
+        .filter(|(commit, _)| commit.description().starts_with(verb));
+    add(
+        "has the team's verb".into(),
+        with_verb.count() as f32 / style.neighbours.len().max(1) as f32,
+    );
+    if family == "Stated" {
+        add(
+            format!(
+                "by {detector}, with {} topic words",
+                own_roots.len().min(MANY_ROOTS)
+            ),
+            1.0,
+        );
+        add(
+            format!("starts with {}", verb.to_lowercase()),
+            phrase::grammar::is_verb(verb).into(),
+        );
+    }
+    signals
+}
+
+/// The best first, with those that fit in `room` characters before those that do not. The last
+/// one is short, and holds no name from the change.
+pub fn descriptions(
+    study: &Study,
+    style: &Style,
+    weights: &Weights,
+    room: usize,
+) -> Vec<Description> {
+    let chance = |offer: &Offer| 1.0 / (1.0 + (-weights.score(&offer.signals)).exp());
+    let fits = |offer: &Offer| crate::text::length(&offer.wording.text) <= room;
+    let mut scored: Vec<(Offer, f32)> = offers(study, style)
+        .into_iter()
+        .map(|offer| {
+            let chance = chance(&offer);
+            (offer, chance)
+        })
+        .collect();
+    scored.sort_by(|a, b| b.1.total_cmp(&a.1));
+    scored.sort_by_key(|(offer, _)| (!fits(offer), !offer.leads));
+    let mut told: Vec<&Finding> = Vec::new();
+    let mut descriptions: Vec<Description> = Vec::new();
+    for (offer, chance) in &scored {
+        let (finding, text) = (&offer.candidate.finding, &offer.wording.text);
+        let is_known = descriptions.iter().any(|known| known.text == *text);
+        if is_known || !safety::is_safe(text, finding, &study.facts) {
+            continue;
+        }
+        let only_says_where = matches!(finding, Finding::Touched(_));
+        // A title is the author's own description, and so is a branch's name that has a verb.
+        let is_authors = offer.leads
+            && (offer.origin == Origin::TaskTitle
+                || (offer.origin == Origin::Branch
+                    && offer.wording.form == "order"
+                    && offer.candidate.explains > 0.0
+                    && text.split(' ').count() > 2));
+        descriptions.push(Description {
+            text: text.clone(),
+            origin: offer.origin,
+            is_weak: only_says_where || (*chance < STRONG_CHANCE && !is_authors),
+            is_pickable: !only_says_where && *chance >= PICKABLE_CHANCE && !told.contains(&finding),
+        });
+        told.push(finding);
+        if descriptions.len() == ENOUGH {
+            break;
+        }
+    }
+    descriptions.push(Description {
+        text: file_count(study, style),
+        origin: Origin::Change,
+        is_weak: true,
+        is_pickable: false,
+    });
+    descriptions
+}
+
+fn file_count(study: &Study, style: &Style) -> String {
+    let files = &study.facts.files;
+    let finding = match super::text::sole(files.iter().map(|file| file.status)) {
+        Some(Status::Added) => Finding::Added,
+        Some(Status::Deleted) => Finding::Removed,
+        _ => Finding::Touched,
+    };
+    phrase::file_count(files.len(), finding, style)
+}

@@ -1,0 +1,62 @@
+//! The one test that every description passes: it holds no secret, and nothing that a terminal
+//! would act on.
+
+use super::facts::Facts;
+use super::finding::Finding;
+use super::text::{quoted, words};
+use crate::change::language::{self, Trait};
+use crate::change::{File, Hunk};
+use crate::secrets;
+use crate::text::is_control;
+
+pub fn is_safe(description: &str, finding: &Finding, facts: &Facts) -> bool {
+    let is_hidden = |c| is_control(c) || c == char::REPLACEMENT_CHARACTER;
+    let words: Vec<&str> = description.split(' ').collect();
+    let tells_secret = words
+        .windows(2)
+        .any(|pair| names_secret(pair[0]) && ["is", "was", "="].contains(&pair[1]));
+    !description.is_empty()
+        && !description.contains(is_hidden)
+        && !tells_secret
+        && !secrets::holds_secret(description)
+        && !finding
+            .values()
+            .into_iter()
+            .any(|value| may_be_secret(value, facts))
+}
+
+fn names_secret(text: &str) -> bool {
+    words(text).any(secrets::may_name_secret)
+}
+
+/// Whether any changed line has this value, or a part of it, where a secret would stand.
+fn may_be_secret(value: &str, facts: &Facts) -> bool {
+    let is_switch = ["true", "false"].contains(&value.to_lowercase().as_str());
+    let exposes = |file: &File, hunk: &Hunk, line: &str| {
+        let Some((before, _)) = line.split_once(value) else {
+            return false;
+        };
+        let in_token = secrets::find(line)
+            .into_iter()
+            .any(|span| line[span.clone()].contains(value) || value.contains(&line[span]));
+        // In code a bare name is no value, while a string or a number is.
+        let is_literal = !file.is_code()
+            || language::has(&file.path, Trait::Commands)
+            || value.contains(['"', '\''])
+            || value.contains(|c: char| c.is_ascii_digit())
+            || quoted(line).any(|(text, _)| text.contains(value));
+        let is_code_with_name = value.contains(' ') && names_secret(value);
+        let is_under_name = names_secret(before)
+            || is_code_with_name
+            || hunk
+                .parents
+                .last()
+                .is_some_and(|parent| names_secret(parent));
+        in_token || (is_literal && is_under_name)
+    };
+    let mut hunks = facts
+        .files
+        .iter()
+        .flat_map(|file| file.hunks.iter().map(move |hunk| (*file, hunk)));
+    !is_switch && hunks.any(|(file, hunk)| hunk.lines().any(|line| exposes(file, hunk, line)))
+}

@@ -1,0 +1,91 @@
+//! What the editor and the JSON say about a draft's worth.
+
+use crate::Edit;
+use crate::support::Repo;
+
+const OLD: &str = "def total(rows):\n    kept = clean(rows)\n    return sum(kept)\n";
+const REWRITTEN: &str =
+    "def total(rows):\n    a, b = rows[0], rows[1:]\n    return a + sum(b) * 2\n";
+
+/// What the editor opens on.
+fn editor_text(edits: &[Edit]) -> String {
+    let repo = Repo::with(edits);
+    repo.sh("echo >.git/MESSAGE");
+    repo.pith(&["hook", "prepare-commit-msg", ".git/MESSAGE"])
+        .ok();
+    std::fs::read_to_string(repo.dir.join(".git/MESSAGE")).unwrap()
+}
+
+#[test]
+fn a_draft_that_only_says_where_is_weak_and_names_the_ways_to_a_better_one() {
+    let edit = [("report.py", OLD, REWRITTEN)];
+    let reply = Repo::with(&edit)
+        .pith(&["suggest", "--format", "json"])
+        .json();
+    assert_eq!(
+        (&reply["description"], &reply["weak"]),
+        (&"update total in report".into(), &true.into())
+    );
+    let text = editor_text(&edit);
+    let advice: Vec<&str> = text.lines().filter(|line| line.contains("weak")).collect();
+    assert!(
+        advice.len() == 1 && advice[0].contains("--hint") && advice[0].contains("git pith connect"),
+        "{text}"
+    );
+}
+
+#[test]
+fn an_exact_draft_is_not_weak() {
+    let edit = [("requirements.txt", "rich==1.2.0\n", "rich==1.3.0\n")];
+    assert_eq!(
+        Repo::with(&edit)
+            .pith(&["suggest", "--format", "json"])
+            .json()["weak"],
+        false
+    );
+    assert!(!editor_text(&edit).contains("weak"));
+}
+
+#[test]
+fn no_alternative_only_counts_files_or_names_a_place() {
+    let repo = Repo::with(&[("src/hello.py", "", "def greet(name):\n    return name\n")]);
+    let alternatives =
+        repo.pith(&["suggest", "--format", "json"]).json()["alternatives"].to_string();
+    assert!(
+        alternatives.contains("greet")
+            && !alternatives.contains("file")
+            && !alternatives.contains("update"),
+        "{alternatives}"
+    );
+}
+
+#[test]
+fn a_public_name_that_disappears_brings_a_warning_and_no_mark() {
+    let old = "pub fn keep() {}\npub fn parse_line() {}\nfn helper() {}\n";
+    for new in [
+        old.replace("pub fn parse_line() {}\n", ""),
+        old.replace("parse_line", "read_line"),
+        old.replace("pub fn parse_line", "fn parse_line"),
+    ] {
+        let text = editor_text(&[("src/lib.rs", old, &new)]);
+        let warning = text.lines().find(|line| line.contains("may be breaking"));
+        assert!(
+            warning.is_some_and(|line| line.contains("parse_line")),
+            "{text}"
+        );
+        assert!(!text.contains("!:"), "{text}");
+    }
+}
+
+#[test]
+fn a_private_or_moved_name_brings_no_warning() {
+    let old = "pub fn parse_line() {}\nfn helper() {}\n";
+    let private: &[Edit] = &[("src/lib.rs", old, "pub fn parse_line() {}\n")];
+    let moved: &[Edit] = &[
+        ("src/lib.rs", old, "fn helper() {}\n"),
+        ("src/parse.rs", "", "pub fn parse_line() {}\n"),
+    ];
+    for edits in [private, moved] {
+        assert!(!editor_text(edits).contains("breaking"));
+    }
+}
