@@ -138,14 +138,20 @@ fn add_offer(examples: &mut Examples, mut offer: Offer, label: Option<&str>, wri
             examples.add_chance(&offer.signals, f32::from(label == "keep"), LABEL_WEIGHT)
         }
         None => {
-            let (detector, explains) = (offer.candidate.detector, offer.candidate.explains);
-            offer.signals.flag(format!("{OVERLAP} bias"));
-            offer.signals.flag(format!("{OVERLAP} by {detector}"));
-            offer.signals.add(format!("{OVERLAP} explains"), explains);
-            offer.signals.flag(format!(
-                "{OVERLAP} by {detector}, as {}",
-                offer.wording.form
-            ));
+            // Labels are mostly for descriptions that explain much, and so say little of the others.
+            let (detector, form) = (offer.candidate.detector, offer.wording.form);
+            let is_stated = matches!(offer.candidate.finding, Finding::Stated(_));
+            let likeness = if is_stated {
+                1.0
+            } else {
+                offer.candidate.explains
+            };
+            offer
+                .signals
+                .add(format!("{OVERLAP} by {detector}"), likeness);
+            offer
+                .signals
+                .add(format!("{OVERLAP} by {detector}, as {form}"), likeness);
             examples.add_chance(&offer.signals, chance, 1.0);
         }
     }

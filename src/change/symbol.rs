@@ -192,7 +192,7 @@ fn function(form: Form, line: &str, has_modifier: bool) -> Option<(&str, Kind)> 
         Form::Bare => bare_function(line, has_modifier),
         Form::Assigned => assigned_function(line),
     };
-    name.filter(|name| is_name(name) && !STATEMENTS.contains(&name))
+    name.filter(|name| is_name(name) && !STATEMENTS.contains(name))
         .map(|name| (name, Kind::Function))
 }
 

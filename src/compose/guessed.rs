@@ -3,9 +3,11 @@
 use super::draft::MAX_ALTERNATIVES;
 use super::{Composer, Draft, one_line};
 use crate::draft::Guess;
+use crate::lint::rule::Part;
 use crate::lint::setting::{Level, Setting, When};
 use crate::lint::{RuleId, fix};
 use crate::message::header::{self, Header, Prefix};
+use crate::message::sections::Message;
 use crate::text;
 
 /// The lead in probability under which the type is a close call.
@@ -13,6 +15,8 @@ const CLEAR_LEAD: f32 = 0.25;
 /// Nobody would pick a type that is less likely than this.
 const PICKABLE_TYPE: f32 = 0.02;
 const MAX_TYPES: usize = 3;
+/// If no description passes with this many allowed scopes, another scope will not help.
+const MAX_TRIES: usize = 2;
 /// A long history has hundreds of scopes. A policy that refuses this many wants another kind.
 const MAX_SCOPES: usize = 40;
 /// Scopes of several lengths that are true of any change.
@@ -35,14 +39,15 @@ impl Composer<'_> {
             .iter()
             .map(|found| found.text.clone())
             .collect();
-        let mut by_type = guess.types.iter().filter_map(|(kind, odds)| {
-            let kind = self.fixed.kind.as_deref().unwrap_or(kind);
-            let scopes = self.scopes_for(kind, guess);
-            let found = self.subject(kind, &scopes, &texts);
-            let (subject, at) =
-                found.or_else(|| self.subject(kind, &scopes, &self.lengthened(&texts, place)))?;
-            Some((kind, *odds, subject, at % texts.len()))
-        });
+        let mut by_type =
+            self.prefixes(guess)
+                .take(MAX_TYPES)
+                .filter_map(|(kind, odds, scopes)| {
+                    let found = self.subject(kind, &scopes, &texts);
+                    let (subject, at) = found
+                        .or_else(|| self.subject(kind, &scopes, &self.lengthened(&texts, place)))?;
+                    Some((kind, odds, subject, at % texts.len()))
+                });
         let Some((kind, odds, subject, chosen)) = by_type.next() else {
             return Draft {
                 subject: self.last_resort(guess, &texts, place),
@@ -142,6 +147,42 @@ impl Composer<'_> {
         scopes
     }
 
+    /// Whether the rules for the type and the scope let these through, whatever follows them.
+    fn allows_prefix(&self, kind: &str, scope: &str) -> bool {
+        let line = self.with_fixed_parts(&header::join(
+            kind,
+            &one_line(scope),
+            false,
+            PLAIN_DESCRIPTIONS[0],
+        ));
+        let line = fix::mend_header(&self.linter(), &line, None);
+        let is_for_prefix = |id| {
+            self.settings
+                .iter()
+                .any(|(rule, _)| rule.id == id && matches!(rule.part, Part::Type | Part::Scope))
+        };
+        let problems = self.linter().check(&Message::parse(&line), 0);
+        !problems.iter().any(|problem| is_for_prefix(problem.rule))
+    }
+
+    /// The guessed types that some scope suits, each with those scopes; or the type that is fixed.
+    fn prefixes<'g>(
+        &'g self,
+        guess: &'g Guess,
+    ) -> impl Iterator<Item = (&'g str, f32, Vec<String>)> {
+        let count = if self.fixed.kind.is_some() {
+            1
+        } else {
+            guess.types.len()
+        };
+        guess.types.iter().take(count).filter_map(|(kind, odds)| {
+            let kind = self.fixed.kind.as_deref().unwrap_or(kind);
+            let scopes = self.scopes_for(kind, guess);
+            let is_usable = scopes.iter().any(|scope| self.allows_prefix(kind, scope));
+            is_usable.then_some((kind, *odds, scopes))
+        })
+    }
+
     fn whole_subject(&self, kind: &str, scopes: &[String], description: &str) -> Option<String> {
         let (subject, _) = self.subject(kind, scopes, &[description.to_owned()])?;
         (!subject.contains('…')).then_some(subject)
@@ -155,7 +196,14 @@ impl Composer<'_> {
         scopes: &[String],
         descriptions: &[String],
     ) -> Option<(String, usize)> {
-        scopes.iter().find_map(|scope| {
+        let usable = scopes
+            .iter()
+            .filter(|scope| self.allows_prefix(kind, scope));
+        // After the likeliest few, only no scope at all can leave more room.
+        let usable = usable
+            .enumerate()
+            .filter(|(rank, scope)| *rank < MAX_TRIES || scope.is_empty());
+        usable.map(|(_, scope)| scope).find_map(|scope| {
             let line = |description: &String| {
                 header::join(kind, &one_line(scope), false, &one_line(description))
             };
@@ -206,12 +254,17 @@ impl Composer<'_> {
             );
         }
         let listed = self.settings.allowed(RuleId::TypeEnum).iter();
-        let types: Vec<&String> = guess
+        let mut types: Vec<&String> = guess
             .types
             .iter()
             .map(|(kind, _)| kind)
             .chain(listed)
             .collect();
+        types.truncate(if self.fixed.kind.is_some() {
+            1
+        } else {
+            MAX_SCOPES
+        });
         for settings in [self.settings, &errors_only] {
             let mut composer = Composer {
                 fixed: self.fixed.clone(),
@@ -224,13 +277,27 @@ impl Composer<'_> {
                 .get(RuleId::ScopeMinLength)
                 .map_or(0, Setting::number)
                 .min(super::MAX_LINE);
+            let mut prefixes: Vec<(&String, String)> = Vec::new();
             for kind in &types {
                 let mut scopes = composer.scopes_for(kind, guess);
-                if composer.fixed.scope.is_none() {
-                    scopes.extend(PLAIN_SCOPES.map(String::from));
-                    scopes.push("repository".chars().cycle().take(least_scope).collect());
-                }
-                if let Some((subject, _)) = composer.subject(kind, &scopes, &descriptions) {
+                scopes.extend(PLAIN_SCOPES.map(String::from));
+                scopes.push("repository".chars().cycle().take(least_scope).collect());
+                let usable = scopes
+                    .into_iter()
+                    .filter(|scope| composer.allows_prefix(kind, scope));
+                prefixes.extend(usable.map(|scope| (*kind, scope)));
+            }
+            // A limit on the length may rule out the likeliest prefix, and leave the shortest or the longest.
+            let length = |(kind, scope): &&(&String, String)| kind.len() + scope.len();
+            let tried = [
+                prefixes.first(),
+                prefixes.iter().min_by_key(length),
+                prefixes.iter().max_by_key(length),
+            ];
+            for (kind, scope) in tried.into_iter().flatten() {
+                if let Some((subject, _)) =
+                    composer.subject(kind, std::slice::from_ref(scope), &descriptions)
+                {
                     return subject;
                 }
             }

@@ -239,7 +239,7 @@ fn signs(facts: &Facts) -> Vec<Key> {
             .take(2 * MAX_LINES);
         for sign in code
             .flat_map(|line| tokens(line.text))
-            .filter(|token| token.len() < 8 && SIGNS.contains(&token))
+            .filter(|token| token.len() < 8 && SIGNS.contains(token))
         {
             *balance.entry(key("sign", sign)).or_default() += step;
         }

@@ -6,8 +6,9 @@ use super::intent::Origin;
 use super::phrase::{self, Style, Wording};
 use super::text::words;
 use super::vocabulary::{self, Source, roots};
-use super::{Description, Study, safety};
-use crate::change::Status;
+use super::{Description, StatedPurpose, Study, safety};
+use crate::change::{Class, Status};
+use crate::message::commit_type::CommitType;
 
 /// With a smaller chance of being kept than this, a description is weak.
 const STRONG_CHANCE: f32 = 0.5;
@@ -17,6 +18,9 @@ const PICKABLE_CHANCE: f32 = 0.25;
 const ENOUGH: usize = 6;
 /// A sentence from the diff that has this share of a branch's words says the same, only better.
 const RESTATES: f32 = 0.5;
+
+/// The share of a change that counts as most of it.
+const MOST: f32 = 0.6;
 
 /// One wording of one candidate.
 pub struct Offer<'s> {
@@ -40,6 +44,7 @@ pub fn offers<'s>(study: &'s Study, style: &Style) -> Vec<Offer<'s>> {
     let found = study
         .candidates
         .iter()
+        .filter(|candidate| suits_type(candidate, study, style.meaning))
         .map(|candidate| (candidate, Origin::Change));
     let mut offers = Vec::new();
     for (candidate, origin) in stated.chain(found) {
@@ -47,9 +52,7 @@ pub fn offers<'s>(study: &'s Study, style: &Style) -> Vec<Offer<'s>> {
             let own_roots = roots(&wording.text);
             let restated = vocabulary::share(&purpose_roots, |root| own_roots.contains(&root));
             let leads = purpose.is_some_and(|stated| {
-                let may_restate = stated.purpose.origin == Origin::Branch && matches!(candidate.finding, Finding::Stated(_));
-                let is_order = matches!(&stated.candidate.finding, Finding::Stated(sentence) if sentence.kind == SentenceKind::Order);
-                origin == stated.purpose.origin || (may_restate && !is_order && restated >= RESTATES)
+                origin == stated.purpose.origin || may_stand_in(candidate, restated, stated)
             });
             let mut signals = signals(study, style, candidate, &wording);
             if origin == Origin::Change {
@@ -65,6 +68,45 @@ pub fn offers<'s>(study: &'s Study, style: &Style) -> Vec<Offer<'s>> {
         }
     }
     offers
+}
+
+/// Beside a change to the source, a new test or page is not what a `fix` or a `feat` does.
+fn suits_type(candidate: &Candidate, study: &Study, kind: CommitType) -> bool {
+    let is_source_change = study.facts.main_class() == Class::Src
+        && !matches!(study.facts.only, Some(Class::Test | Class::Doc));
+    let is_about_code = matches!(
+        kind,
+        CommitType::Feat | CommitType::Fix | CommitType::Perf | CommitType::Refactor
+    );
+    let is_beside_source = match candidate.class {
+        Class::Src => false,
+        Class::Test | Class::Doc => true,
+        _ => candidate.explains < MOST,
+    };
+    !(is_source_change && is_about_code && is_beside_source)
+}
+
+/// Whether a sentence from the diff may take the place of a branch's name that has no verb.
+fn may_stand_in(candidate: &Candidate, restated: f32, stated: &StatedPurpose) -> bool {
+    stated.purpose.origin == Origin::Branch
+        && !is_order(&stated.candidate)
+        && matches!(candidate.finding, Finding::Stated(_))
+        && restated >= RESTATES
+}
+
+fn is_order(candidate: &Candidate) -> bool {
+    matches!(&candidate.finding, Finding::Stated(sentence) if sentence.kind == SentenceKind::Order)
+}
+
+impl Offer<'_> {
+    /// A title is the author's own description. So is a branch's name that has a verb and an object
+    /// of several words, some of which the diff shows.
+    fn is_the_authors(&self) -> bool {
+        let is_whole_order = is_order(self.candidate)
+            && self.candidate.explains > 0.0
+            && words(&self.wording.text).count() > 2;
+        self.leads && (self.origin == Origin::TaskTitle || is_whole_order)
+    }
 }
 
 fn signals(study: &Study, style: &Style, candidate: &Candidate, wording: &Wording) -> Signals {
@@ -106,7 +148,7 @@ fn signals(study: &Study, style: &Style, candidate: &Candidate, wording: &Wordin
     );
     if !matches!(candidate.finding, Finding::Touched(_) | Finding::Stated(_)) {
         add("explains".into(), explains);
-        add("explains most".into(), f32::from(explains > 0.6));
+        add("explains most".into(), f32::from(explains > MOST));
         add("explains all".into(), f32::from(explains > 0.9));
         add("explains little".into(), f32::from(explains < 0.15));
     }
@@ -188,17 +230,10 @@ pub fn descriptions(
             continue;
         }
         let only_says_where = matches!(finding, Finding::Touched(_));
-        // A title is the author's own description, and so is a branch's name that has a verb.
-        let is_authors = offer.leads
-            && (offer.origin == Origin::TaskTitle
-                || (offer.origin == Origin::Branch
-                    && offer.wording.form == "order"
-                    && offer.candidate.explains > 0.0
-                    && text.split(' ').count() > 2));
         descriptions.push(Description {
             text: text.clone(),
             origin: offer.origin,
-            is_weak: only_says_where || (*chance < STRONG_CHANCE && !is_authors),
+            is_weak: only_says_where || (*chance < STRONG_CHANCE && !offer.is_the_authors()),
             is_pickable: !only_says_where && *chance >= PICKABLE_CHANCE && !told.contains(&finding),
         });
         told.push(finding);

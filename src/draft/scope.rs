@@ -330,7 +330,7 @@ fn telling_folders(path: &str) -> impl Iterator<Item = &str> {
     let is_telling = |(above, folder): &(&str, &str)| {
         !folder.starts_with('.')
             && !PLAIN_FOLDERS.contains(&folder.to_ascii_lowercase().as_str())
-            && !["com", "org"].contains(&above)
+            && !["com", "org"].contains(above)
     };
     above
         .zip(path::folders(path))

@@ -102,8 +102,9 @@ pub fn is_random(word: &str) -> bool {
         .as_bytes()
         .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit())
         .count();
-    word.len() >= 5 && runs >= 4 && versions(word).next().is_none()
-        || word.len() >= 7 && runs >= 2 && word.bytes().all(|byte| byte.is_ascii_hexdigit())
+    let is_jumbled = word.len() >= 5 && runs >= 4 && versions(word).next().is_none();
+    let is_hash = word.len() >= 7 && runs >= 2 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+    is_jumbled || is_hash
 }
 
 /// Markdown without its addresses, emphasis and pictures.

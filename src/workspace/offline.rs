@@ -19,6 +19,10 @@ impl<'a> Workspace<'a> {
         let mut range = Range::parse(self.repo, spec)?;
         // As in a pull request, `main...topic` means the commits of `topic` alone.
         range.tips.truncate(1);
+        // As for `check`, a lone revision means that one commit.
+        if let ([tip], []) = (&range.tips[..], &range.known[..]) {
+            range.known = self.repo.parents(tip)?;
+        }
         range.ensure_whole(self.repo)?;
         let mut messages = Vec::new();
         commits::each(

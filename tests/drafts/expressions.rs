@@ -29,9 +29,9 @@ fn a_new_call_value_or_import_is_named() {
         ["app.py", UPLOAD, "(path, retries)", "(path: str, retries: int) -> bool", ": add type hints to upload"],
         ["app.py", UPLOAD, "import os\n", "import os\nimport sys\n", ": import sys in app"],
         ["app.js", LOGIN, "  if (user", "  user.seen = true;\n  if (user", ": set user.seen to true in login"],
-        ["theme.js", THEME, "'*'", "'>'.repeat(2)", ": call repeat in theme"],
+        ["theme.js", THEME, "'*'", "'>'.repeat(2)", ": change icon in theme"],
         ["theme.js", THEME, "'*'", "'→'", ": change icon in theme"],
-        ["a.ts", "type Native = null | string\n", " null | string", "\n  | null\n  | undefined\n  | string", ": include undefined in Native"],
+        ["a.ts", "type Native = null | string\n", " null | string", "\n  | null\n  | undefined\n  | string", ": add undefined to Native"],
         ["io.c", "#include <stdio.h>\n", ">\n", ">\n#include <errno.h>\n", ": import errno.h in io.c"],
         ["error.rs", "use io::ReadError;\n", "use", "pub use", ": re-export ReadError from error"],
         ["error.rs", "pub(crate) struct ReadError;\n", "(crate)", "", ": make ReadError public"],
@@ -74,7 +74,7 @@ fn a_test_named_after_the_changed_function_gives_the_case() {
             ("run.go", &source("[0]"), &source("...")),
             ("run_test.go", "package a\n", test),
         ],
-        ": support empty command in Launch",
+        "fix: handle empty command in Launch",
     )]);
 }
 

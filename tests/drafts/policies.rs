@@ -112,7 +112,7 @@ fn every_draft_passes_a_policy_that_can_be_met() {
             passed += 1;
             continue;
         }
-        let refused: std::collections::HashSet<String> = problems(&["witnesses"])
+        let refused: std::collections::HashSet<String> = problems(&["HEAD..witnesses"])
             .iter()
             .map(|problem| problem["commit"].to_string())
             .collect();

@@ -26,7 +26,10 @@ fn one_kind_of_file_gives_the_type() {
         ),
         (&[(".prettierrc", "", "{}\n")], "style: add .prettierrc"),
         (
-            &[("docs/a.md", "a\n", "b c\n"), ("docs/b.md", "a\n", "b c\n")],
+            &[
+                ("docs/a.md", "a\n", "b c\nd\n"),
+                ("docs/b.md", "a\n", "e\nf g\n"),
+            ],
             "docs: update a and b docs",
         ),
     ]);
@@ -74,7 +77,7 @@ fn renames_and_moves_name_both_ends() {
                 ("new/a.py", "", CODE),
                 ("new/b.py", "", MORE),
             ],
-            "refactor(new): move a.py and b.py from old to new",
+            "refactor(new): move a.py and b.py to new",
         ),
     ]);
 }

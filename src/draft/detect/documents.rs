@@ -341,7 +341,15 @@ pub fn text<'a>(scene: &Scene<'_, 'a>) -> Candidates<'a> {
     });
     findings
         .into_iter()
-        .map(|finding| pages.candidate(finding).with_sign("size", size))
+        .map(|finding| {
+            // A sentence stands on its own.
+            let place = if matches!(finding, Finding::Stated(_)) {
+                None
+            } else {
+                pages.place.clone()
+            };
+            pages.candidate(finding).at(place).with_sign("size", size)
+        })
         .collect()
 }
 

@@ -155,7 +155,7 @@ fn condition<'a>(edit: &Edit) -> Option<Finding<'a>> {
                 .or(part.strip_suffix(&format!(" {joiner}")))
         })?;
         let rest = rest.trim_start_matches('!').trim_start_matches("not ");
-        super::statements::is_readable(rest).then(|| rest.to_owned())
+        super::guards::is_readable(rest).then(|| rest.to_owned())
     };
     match (edit.old, edit.new) {
         ("", "!" | "not") | ("!" | "not", "") => {

@@ -2,8 +2,9 @@
 
 use super::places::{self, MAX_NAMES};
 use super::{Candidates, Scene, documents};
+use crate::change::symbol::Kind;
 use crate::change::{Class, File, Status, path};
-use crate::draft::facts::Facts;
+use crate::draft::facts::{Declaration, Facts};
 use crate::draft::finding::{Action, Finding, Noun, Thing};
 use crate::draft::text::{distinct, sole};
 
@@ -204,12 +205,15 @@ fn whole_files<'a>(
         };
         if let Some(role) = role(&files) {
             offer(role, &files, None);
+            continue;
         }
         let namesakes = files
             .iter()
             .copied()
             .filter(|file| places::module(file) == places::module(main));
-        offer(whole_name(main), &namesakes.collect::<Vec<_>>(), None);
+        if files.len() > 1 || !is_known_by_its_symbol(main, facts) {
+            offer(whole_name(main), &namesakes.collect::<Vec<_>>(), None);
+        }
         if files.len() > 1 {
             match places::by_names(&files) {
                 Some(named) => offer(named, &files, None),
@@ -218,6 +222,23 @@ fn whole_files<'a>(
         }
     }
     candidates
+}
+
+/// A new `hello.py` that only declares `greet` is better known by that.
+fn is_known_by_its_symbol(file: &File, facts: &Facts) -> bool {
+    let is_outer = |found: &&Declaration| {
+        std::ptr::eq(found.line.file, file)
+            && found.line.within.owner.is_none()
+            && found.symbol.kind != Kind::Constant
+    };
+    let only_name = sole(
+        facts
+            .new_symbols
+            .iter()
+            .filter(is_outer)
+            .map(|found| found.symbol.name),
+    );
+    only_name.is_some_and(|name| !places::is_vague(name))
 }
 
 /// `deploy` as a command, for a file or folder `deploy` in a folder `commands`.
@@ -273,6 +294,10 @@ pub fn touched<'a>(scene: &Scene<'_, 'a>) -> Candidates<'a> {
     let facts = scene.facts;
     let mut candidates = Vec::new();
     for files in by_class(facts) {
+        // Files that all come, or all go, are not updated.
+        if sole(files.iter().map(|file| file.status)).is_some() && !files[0].is_edited() {
+            continue;
+        }
         let touched = |thing, files: &[&File]| {
             Finding::Touched(thing).explaining(facts.share_of_files(files), files[0].class)
         };

@@ -4,7 +4,10 @@
 mod dependencies;
 mod documents;
 mod edits;
+mod entries;
 mod files;
+mod guards;
+mod imports;
 mod members;
 pub mod places;
 mod remarks;
@@ -62,9 +65,9 @@ const DETECTORS: &[(&str, Detector)] = &[
     ("edit", edits::in_code),
     ("text-edit", edits::in_text),
     ("list-items", edits::list_items),
-    ("guard", statements::guards),
+    ("guard", guards::added),
     ("statement", statements::simple),
-    ("imports", statements::imports),
+    ("imports", imports::changed),
     ("sections", documents::sections),
     ("markup", documents::markup),
     ("doc-entries", documents::entries),
@@ -73,10 +76,28 @@ const DETECTORS: &[(&str, Detector)] = &[
     ("touched-settings", settings::touched),
 ];
 
+/// These read single lines. In a larger change, such a line is a detail and easily misread.
+const OF_LINES: &[&str] = &[
+    "replacement",
+    "edit",
+    "text-edit",
+    "list-items",
+    "guard",
+    "statement",
+];
+const LEAST_SHARE: f32 = 0.3;
+
 pub fn all<'a>(scene: &Scene<'_, 'a>) -> Candidates<'a> {
     let mut candidates = Vec::new();
+    let is_about_versions = scene.facts.dependencies.are_all || scene.facts.release.is_some();
     for (detector, detect) in DETECTORS {
-        let found = detect(scene).into_iter();
+        let reads_lines = OF_LINES.contains(detector);
+        if reads_lines && is_about_versions {
+            continue;
+        }
+        let found = detect(scene)
+            .into_iter()
+            .filter(|candidate| !reads_lines || candidate.explains >= LEAST_SHARE);
         candidates.extend(found.map(|candidate| Candidate {
             detector,
             ..candidate

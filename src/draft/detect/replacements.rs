@@ -73,6 +73,14 @@ pub fn replaced<'a>(scene: &Scene<'_, 'a>) -> Candidates<'a> {
             .iter()
             .find(|edit| (edit.old, edit.new) == (old, new));
         let (finding, is_local) = finding(facts, old, new, edit)?;
+        // Two names that merely meet in one hunk may have nothing to do with each other.
+        let is_symbol = facts
+            .new_symbols
+            .iter()
+            .any(|found| found.symbol.name == new);
+        if edit.is_none() && own.len() < 2 && !is_symbol {
+            return None;
+        }
         let lines = facts.new_code.iter().filter(|line| line.text.contains(new));
         let place = places::of_lines(lines)
             .or_else(|| places::sole_file(own.iter().map(|(file, _)| *file)));

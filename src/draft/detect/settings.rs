@@ -1,33 +1,15 @@
 //! Finds what happens to settings, pipelines and build files, by their keys.
 
+use super::entries::{Entry, entries, holder, is_named, is_plain};
 use super::places::{self, MAX_NAMES};
 use super::{Candidates, Scene};
-use crate::change::outline::indent;
-use crate::change::{Class, File, Hunk, Status, path};
+use crate::change::{Class, File, Status, path};
 use crate::draft::facts::Facts;
 use crate::draft::finding::{Action, Finding, Noun, Thing};
 use crate::draft::text::{distinct, setting, sole, unquote};
 
 const MAX_FILES: usize = 8;
 const MAX_ENTRIES: usize = 100;
-/// Keys that mean little without the one around them.
-#[rustfmt::skip]
-const VAGUE_KEYS: &[&str] = &[
-    "enabled", "enable", "name", "value", "type", "version", "run", "with", "uses", "if", "path",
-    "url", "level", "default", "description", "env", "cmds", "steps", "jobs", "properties",
-];
-
-/// A key with its value, or an item of a list.
-#[derive(Clone, Copy, PartialEq)]
-struct Entry<'a> {
-    /// Empty for an item of a list.
-    key: &'a str,
-    value: &'a str,
-    parent: &'a str,
-    /// Whether the line starts a member of a list.
-    is_member: bool,
-}
-
 /// The settings files of a change in groups that changed alike, such as a monorepo's manifests.
 fn groups<'a>(facts: &Facts<'a>) -> Vec<Vec<&'a File>> {
     let is_settings = |file: &&File| {
@@ -122,77 +104,6 @@ pub fn changed<'a>(scene: &Scene<'_, 'a>) -> Candidates<'a> {
 /// A finding, with the key that is its place if that says more than the file's name.
 type Found<'a> = Option<(Finding<'a>, Option<&'a str>)>;
 
-fn is_named(key: &str) -> bool {
-    !key.is_empty() && !VAGUE_KEYS.contains(&key)
-}
-
-/// Whether a value is short and plain enough to quote.
-fn is_plain(value: &str) -> bool {
-    (1..=32).contains(&value.len())
-        && value
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || "-_./*@".contains(c))
-}
-
-fn is_section(line: &str) -> bool {
-    line.starts_with('[') && line.ends_with(']') && !line.contains([',', ' '])
-}
-
-/// What a line calls the lines under it. The first key of a list's member is only their sibling,
-/// but an id names them.
-fn holder(line: &str) -> &str {
-    let line = line.trim();
-    match setting(line) {
-        _ if is_section(line) => line.trim_matches(['[', ']']),
-        Some(("id", id)) if line.starts_with("- ") && is_plain(id) => id,
-        Some((_, value)) if line.starts_with("- ") && !value.is_empty() => "",
-        Some((key, _)) => key,
-        None => "",
-    }
-}
-
-/// The outermost entries on one side of a hunk.
-fn entries<'a>(hunk: &'a Hunk, lines: &'a [String]) -> Vec<Entry<'a>> {
-    let has_content = |line: &&String| {
-        line.contains(char::is_alphanumeric)
-            && !line.trim_start().starts_with(['#', ';'])
-            && !line.trim_start().starts_with("//")
-    };
-    let lines = lines.iter().filter(has_content);
-    let outermost = lines.clone().map(|line| indent(line)).min();
-    let opening = hunk.parents.last().map_or("", |parent| parent.trim());
-    let parent = holder(opening);
-    let is_in_text = opening.ends_with(['|', '>']) || hunk.before.trim_end().ends_with("= \"\"\"");
-    let mut found = Vec::new();
-    for line in lines
-        .filter(|line| Some(indent(line)) == outermost)
-        .map(|line| line.trim())
-    {
-        if is_section(line) && !is_in_text {
-            found.push(Entry {
-                key: holder(line),
-                value: "",
-                parent: "",
-                is_member: false,
-            });
-            break;
-        }
-        let item = ("", unquote(line.trim_start_matches("- ")));
-        let (key, value) = if is_in_text {
-            ("", line)
-        } else {
-            setting(line).unwrap_or(item)
-        };
-        found.push(Entry {
-            key,
-            value,
-            parent,
-            is_member: line.starts_with("- "),
-        });
-    }
-    found
-}
-
 fn ignored<'a>(new: &[Entry], old: &[Entry]) -> Found<'a> {
     let (entries, action) = match (new.len(), old.len()) {
         (1..=MAX_NAMES, 0) => (new, Action::Ignore),
@@ -256,7 +167,12 @@ fn keyed<'a>(file: &'a File, new: &[Entry<'a>], old: &[Entry<'a>]) -> Found<'a> 
         ))
     };
     match (new, old) {
-        ([new], [old]) if new.value == old.value && is_named(new.key) && is_named(old.key) => {
+        ([new], [old])
+            if new.value == old.value
+                && new.key != old.key
+                && is_named(new.key)
+                && is_named(old.key) =>
+        {
             replaced(old.key, new.key)
         }
         ([new], [old])

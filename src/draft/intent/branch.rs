@@ -1,6 +1,7 @@
 //! Reads a branch's name: `ann/fix/ENG-12-retry-uploads-x7k2p` is a fix, with the words
 //! `retry uploads`.
 
+use crate::draft::phrase::grammar::is_verb;
 use crate::draft::text::{humps, is_random};
 use crate::message::commit_type::CommitType;
 
@@ -53,10 +54,11 @@ pub fn is_trunk(branch: &str) -> bool {
         .trim_start_matches('v')
         .chars()
         .all(|c| c.is_ascii_digit() || ".x".contains(c));
-    TRUNKS.contains(&branch)
-        || is_version
-        || TRUNK_FOLDERS.contains(&first.split('-').next().unwrap_or_default())
-            && (first != branch || branch.contains(char::is_numeric))
+    // `release/next` and `release-2.0` live on, while `release-notes-link` is about one change.
+    let opening = first.split('-').next().unwrap_or_default();
+    let is_series =
+        TRUNK_FOLDERS.contains(&opening) && (first != branch || branch.contains(char::is_numeric));
+    TRUNKS.contains(&branch) || is_version || is_series
 }
 
 impl BranchName {
@@ -112,77 +114,119 @@ impl BranchName {
 
 /// The words of one part of a name, without tickets, dates, counters and random suffixes.
 fn words_of(part: &str) -> Vec<String> {
-    let mut raw: Vec<&str> = part
+    let mut pieces: Vec<&str> = part
         .split(['-', '_', ' ', '#'])
-        .filter(|word| !word.is_empty())
+        .filter(|piece| !piece.is_empty())
         .collect();
-    if let [only] = raw[..] {
-        raw = humps(only).collect();
+    if let [only] = pieces[..] {
+        pieces = humps(only).collect();
     }
-    let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
     let mut words: Vec<String> = Vec::new();
-    for (at, word) in raw.iter().copied().enumerate() {
-        let lower = word.to_lowercase();
-        let (previous, next) = (
-            at.checked_sub(1).map(|at| raw[at]),
-            raw.get(at + 1).copied(),
-        );
-        let is_last = next.is_none();
-        // `ENG-12`, `eng-123` and `bd-a3f8` are tickets, while `utf-8` and `node-20` are not.
-        let is_key = next.is_some_and(|next| {
-            let is_shouted =
-                !word.contains(char::is_lowercase) && word.starts_with(char::is_alphabetic);
-            let opens = words.is_empty()
-                && word.len() <= 4
-                && !crate::draft::phrase::grammar::is_verb(word)
-                && CommitType::spelled(word).is_none();
-            (is_number(next)
-                && (is_shouted || (opens && (next.len() > MAX_PLAIN_NUMBER || word.len() <= 2))))
-                || (opens && word.len() <= 3 && is_random(next))
-        });
-        let belongs_to_word = word.len() <= MAX_PLAIN_NUMBER
-            && previous.is_some_and(|previous| {
-                words
-                    .last()
-                    .is_some_and(|last| last.eq_ignore_ascii_case(previous))
-                    && CommitType::spelled(previous).is_none()
-            })
-            && !next.is_some_and(is_number)
-            && (!is_last
-                || words.len() > 1
-                    && (word.len() == 2 || words.last().is_some_and(|last| last == "to")));
-        let is_retry = is_last
-            && lower.strip_prefix('v').is_some_and(is_number)
-            && previous != Some("to")
-            && lower.len() == 2;
-        let is_numbered_noise = NOISE.contains(&lower.trim_end_matches(char::is_numeric))
-            && (words.is_empty() || is_last || next.is_some_and(is_number));
-        let is_date = MONTHS.contains(&lower.as_str())
-            && (next.is_some_and(is_number) || previous.is_some_and(is_number));
-        let is_suffix = is_last
-            && at > 0
-            && word.len() >= 5
-            && word.chars().skip(1).any(char::is_uppercase)
-            && word.contains(char::is_lowercase)
-            && humps(word).any(|hump| hump.len() < 2 || hump.contains(char::is_numeric));
-        if is_key
-            || (is_number(word) && !belongs_to_word)
-            || is_retry
-            || is_numbered_noise
-            || is_date
-            || is_suffix
-            || is_random(word)
-        {
-            continue;
+    for (at, text) in pieces.iter().copied().enumerate() {
+        let previous = at.checked_sub(1).map(|at| pieces[at]);
+        let piece = Piece {
+            text,
+            previous,
+            next: pieces.get(at + 1).copied(),
+            kept: &words,
+        };
+        if piece.is_word() {
+            let has_inner_capital = text.chars().skip(1).any(char::is_uppercase);
+            words.push(if has_inner_capital {
+                text.to_owned()
+            } else {
+                text.to_lowercase()
+            });
         }
-        let is_capitalized = !word.chars().skip(1).any(char::is_uppercase);
-        words.push(if is_capitalized {
-            lower
-        } else {
-            word.to_owned()
-        });
     }
     words
+}
+
+fn is_number(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// What stands between two dashes of a name, with what is around it.
+struct Piece<'a> {
+    text: &'a str,
+    previous: Option<&'a str>,
+    next: Option<&'a str>,
+    /// The words before it.
+    kept: &'a [String],
+}
+
+impl Piece<'_> {
+    fn is_word(&self) -> bool {
+        if is_number(self.text) {
+            return self.is_part_of_a_name();
+        }
+        !(self.is_ticket_key()
+            || self.is_noise()
+            || self.is_month()
+            || self.is_suffix()
+            || is_random(self.text))
+    }
+
+    /// `ENG-12`, `eng-123` and `bd-a3f8c` are tickets, while `utf-8` and `node-20` are not.
+    fn is_ticket_key(&self) -> bool {
+        const MAX_LETTERS: usize = 4;
+        let (text, Some(next)) = (self.text, self.next) else {
+            return false;
+        };
+        let is_shouted =
+            text.starts_with(char::is_alphabetic) && !text.contains(char::is_lowercase);
+        let may_be_key = self.kept.is_empty()
+            && text.len() <= MAX_LETTERS
+            && !is_verb(text)
+            && CommitType::spelled(text).is_none();
+        if is_number(next) {
+            return is_shouted
+                || (may_be_key && (next.len() > MAX_PLAIN_NUMBER || text.len() <= 2));
+        }
+        may_be_key && text.len() < MAX_LETTERS && is_random(next)
+    }
+
+    /// The number of `utf-8-names` or `bump-node-20`, but not the counter of `dark-mode-2`.
+    fn is_part_of_a_name(&self) -> bool {
+        let Some((previous, last_word)) = self.previous.zip(self.kept.last()) else {
+            return false;
+        };
+        let follows_word =
+            last_word.eq_ignore_ascii_case(previous) && CommitType::spelled(previous).is_none();
+        let is_no_counter = match self.next {
+            Some(next) => !is_number(next),
+            None => self.kept.len() > 1 && (self.text.len() > 1 || last_word == "to"),
+        };
+        self.text.len() <= MAX_PLAIN_NUMBER && follows_word && is_no_counter
+    }
+
+    /// A word such as `wip` or `issue` is noise at either end of a name, or before a number.
+    fn is_noise(&self) -> bool {
+        let word = self.text.to_lowercase();
+        NOISE.contains(&word.trim_end_matches(char::is_numeric))
+            && (self.kept.is_empty() || self.next.is_none_or(is_number))
+    }
+
+    fn is_month(&self) -> bool {
+        let is_beside_number =
+            self.next.is_some_and(is_number) || self.previous.is_some_and(is_number);
+        is_beside_number && MONTHS.contains(&self.text.to_lowercase().as_str())
+    }
+
+    /// A closing `v2`, or letters of both cases that a tool picked, such as `kXq7P`.
+    fn is_suffix(&self) -> bool {
+        const MIN_LETTERS: usize = 5;
+        let text = self.text;
+        let is_retry = text.len() == 2
+            && text.strip_prefix(['v', 'V']).is_some_and(is_number)
+            && self.previous != Some("to");
+        let has_both_cases =
+            text.contains(char::is_lowercase) && text.chars().skip(1).any(char::is_uppercase);
+        let is_jumbled = has_both_cases
+            && humps(text).any(|hump| hump.len() < 2 || hump.contains(char::is_numeric));
+        self.next.is_none()
+            && (is_retry || (self.previous.is_some() && text.len() >= MIN_LETTERS && is_jumbled))
+    }
 }
 
 #[cfg(test)]

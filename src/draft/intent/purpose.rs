@@ -176,6 +176,15 @@ fn branch_sentence(words: &[String], spellings: &Spellings, facts: &Facts) -> Se
         });
         match at {
             0 if ["dont", "do", "never", "always", "only"].contains(&word) => true,
+            // `stop-command` and `remove-button-not-shown` name a thing, and give no order.
+            0 if words.len() == 2
+                && ["command", "button", "flag", "option", "tool"].contains(&next.as_str()) =>
+            {
+                false
+            }
+            0 if words.iter().any(|word| word == "not") => false,
+            // In `send-file-crash`, the verb belongs to the name of the changed function.
+            0 if (2..words.len()).any(|length| spellings.is_changed(&words[..length])) => false,
             0 => is_sure_verb(word) || (is_verb(word) && !opens_name && !is_path_word),
             _ => {
                 is_sure_verb(word)
@@ -283,6 +292,13 @@ impl<'a> Spellings<'a> {
                 .zip(words(name).skip(1))
                 .map(|(first, second)| key("", &format!("{first} {second}"))),
         );
+    }
+
+    /// Whether these words are the name of something that is declared or changed here.
+    fn is_changed(&self, words: &[String]) -> bool {
+        self.names
+            .get(&key("", &words.concat()))
+            .is_some_and(|(_, is_main)| *is_main)
     }
 
     /// Whether two words stand side by side in a name.

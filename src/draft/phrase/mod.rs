@@ -2,6 +2,7 @@
 
 pub mod grammar;
 mod packages;
+mod purposes;
 mod sentences;
 mod things;
 mod verbs;
@@ -42,13 +43,12 @@ pub fn wordings(candidate: &Candidate, style: &Style) -> Vec<Wording> {
     let place = candidate.place.as_ref().map(things::name);
     let mut wordings = Vec::new();
     for (form, text) in forms(&candidate.finding, style) {
-        let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let text = text.trim_end_matches(['.', ' ', ',', ':', ';']).to_owned();
+        let text = tidy(&text);
         let placed = match &place {
-            Some(place) if !text.split(' ').any(|word| word == place) => Some(format!(
+            Some(place) if !text.split(' ').any(|word| word == place) => Some(tidy(&format!(
                 "{text} {} {place}",
                 preposition(&candidate.finding, form)
-            )),
+            ))),
             _ => None,
         };
         // The place is only left out where it would make the line long.
@@ -69,6 +69,15 @@ pub fn wordings(candidate: &Candidate, style: &Style) -> Vec<Wording> {
         }
     }
     wordings
+}
+
+/// With single spaces, and no punctuation at its end.
+fn tidy(text: &str) -> String {
+    let words: Vec<&str> = text.split(' ').filter(|word| !word.is_empty()).collect();
+    words
+        .join(" ")
+        .trim_end_matches(['.', ' ', ',', ':', ';'])
+        .to_owned()
 }
 
 /// A description of up to this many bytes fits beside nearly any prefix.
@@ -171,6 +180,7 @@ fn added(thing: &Thing, style: &Style) -> Forms {
         if thing.noun != Noun::Type && is_sure_verb(first) {
             forms.push(("name as order", spelled));
         } else if !grammar::is_verb(first)
+            && !first.ends_with("ed")
             && !["is", "has", "should", "with", "new", "to", "on"].contains(&first)
         {
             forms.push(("name as words", format!("add {spelled}")));
@@ -200,16 +210,12 @@ fn replaced(old: &Thing, new: &Thing) -> Forms {
             grammar::list(&old.names)
         ));
     }
-    let (is_value, old, new) = (
-        new.noun == Noun::Value,
-        things::name(old),
-        things::name(new),
-    );
-    let mut forms = plain(format!("replace {old} with {new}"));
-    if is_value {
-        forms.push(("instead", format!("use {new} instead of {old}")));
+    let is_symbolic = !new.names.concat().contains(char::is_alphabetic);
+    let (old, new) = (things::name(old), things::name(new));
+    if is_symbolic {
+        return plain(format!("use {new} instead of {old}"));
     }
-    forms
+    plain(format!("replace {old} with {new}"))
 }
 
 fn edited(action: Action, thing: &Thing, style: &Style) -> String {
@@ -294,9 +300,11 @@ fn assignment(name: &str, old: Option<&str>, new: &str) -> String {
     let has_word =
         |wanted: &[&str]| words(name).any(|word| wanted.contains(&word.to_lowercase().as_str()));
     let number = |value: &str| value.replace('_', "").parse::<i64>().ok();
-    let is_switch = !has_word(&[
-        "disable", "disabled", "no", "skip", "enable", "enabled", "is", "has",
-    ]) && !name.contains('.');
+    let is_switch = old.is_some()
+        && !has_word(&[
+            "disable", "disabled", "no", "skip", "enable", "enabled", "is", "has",
+        ])
+        && !name.contains('.');
     let is_amount = !has_word(&["port", "version", "id", "edition", "code", "year"]);
     let step = match (old.and_then(number), number(new)) {
         (Some(old), Some(new)) if is_amount => old.cmp(&new),
@@ -333,7 +341,10 @@ mod tests {
 
     #[test]
     fn a_negative_switch_is_not_enabled() {
-        assert_eq!(assignment("cache", None, "true"), "enable cache");
-        assert_eq!(assignment("no_cache", None, "true"), "set no_cache to true");
+        assert_eq!(assignment("cache", Some("false"), "true"), "enable cache");
+        assert_eq!(
+            assignment("no_cache", Some("false"), "true"),
+            "set no_cache to true"
+        );
     }
 }

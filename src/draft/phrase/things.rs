@@ -18,6 +18,8 @@ pub fn name(thing: &Thing) -> String {
         _ if thing.names.is_empty() => return noun,
         Noun::Test => return format!("{noun} for {}", each(with_capitals)),
         Noun::Code => return format!("code from {}", each(str::to_owned)),
+        // A long title needs no noun after it.
+        Noun::Page if thing.names.concat().split(' ').count() > 3 => return each(lower_title),
         Noun::Section | Noun::Page | Noun::Example => each(lower_title),
         Noun::Module => each(spell_out),
         Noun::Topic => each(with_capitals),

@@ -4,16 +4,19 @@
 //! weighs these against recent commits and the branch's name, and fixed rules cover the changes
 //! for which a team has no habit yet.
 
-use super::choice::{Signals, Votes, log_share};
-use super::features::key;
-use super::finding::{Action, Candidate, Finding, Noun, SentenceKind};
-use super::history::Commit;
-use super::intent::branch::BranchName;
-use super::model::{self, Row, STANDARD_TYPES, WIDTH, add_scaled};
-use super::prior::{Prior, Table};
-use super::topic::Topic;
-use super::{Model, Study, content};
-use crate::change::Class;
+mod prefix;
+mod stated;
+
+use prefix::BranchPrefix;
+use stated::stated_type;
+
+use crate::draft::choice::{Signals, Votes, log_share};
+use crate::draft::features::key;
+use crate::draft::history::Commit;
+use crate::draft::model::{self, Row, STANDARD_TYPES, WIDTH, add_scaled};
+use crate::draft::prior::{Prior, Table};
+use crate::draft::topic::Topic;
+use crate::draft::{Model, Study, content};
 use crate::message::commit_type::CommitType;
 
 /// How far the model of the history is trusted; the prior's other tables are fitted around this.
@@ -21,26 +24,8 @@ const HISTORY_WEIGHT: f32 = 0.75;
 const TEAM_WORDS_WEIGHT: f32 = 0.6;
 /// The share of the probability that a rule gives its type.
 const RULE_SHARE: f32 = 0.6;
-/// How often a branch's prefix is presumed to be right, and for how many merges that counts.
-const PRESUMED_TRUST: f32 = 0.85;
-const PRESUMED_MERGES: f32 = 4.0;
 /// How many earlier commits of a topic are asked for the team's habit.
 const TOPIC_COMMITS: usize = 30;
-
-/// For each type, the first words that all but name it, and those that suit it.
-#[rustfmt::skip]
-const OPENERS: [(CommitType, &[&str], &[&str]); 8] = [
-    (CommitType::Fix, &["fix", "fixes", "fixed", "repair", "bugfix", "hotfix"],
-        &["prevent", "prevented", "avoid", "correct", "ensure", "catch", "guard", "resolve"]),
-    (CommitType::Feat, &[], &["add", "adds", "added", "implement", "introduce", "support", "allow"]),
-    (CommitType::Refactor, &["refactor", "refactored", "restructure", "simplify", "extract"],
-        &["move", "rename", "remove", "reorder"]),
-    (CommitType::Docs, &["document", "documented"], &[]),
-    (CommitType::Test, &["test"], &[]),
-    (CommitType::Perf, &["optimize", "optimise", "speed"], &[]),
-    (CommitType::Style, &["reformat"], &[]),
-    (CommitType::Revert, &["revert"], &[]),
-];
 
 /// The standard type that a name stands for.
 pub fn meaning(name: &str) -> Option<&'static str> {
@@ -220,60 +205,6 @@ fn topic_commits<'s>(study: &'s Study) -> impl Iterator<Item = &'s Commit> {
         .take(TOPIC_COMMITS)
 }
 
-/// What this repository's merges say of the branch's prefix.
-struct BranchPrefix<'a> {
-    kind: CommitType,
-    /// How often any prefix named the type of its branch's first commit.
-    trust: f32,
-    /// The types of the first commits of branches with a prefix that means the same.
-    votes: Votes<'a>,
-    has_merges: bool,
-}
-
-impl<'a> BranchPrefix<'a> {
-    fn of(study: &Study<'a>) -> Option<Self> {
-        let kind = BranchName::parse(
-            study.evidence.intent.branch.as_deref()?,
-            study.evidence.author,
-        )
-        .kind()?;
-        let merged = study.evidence.history.branch_types().into_iter();
-        let merged: Vec<_> = merged
-            .filter_map(|(name, used)| Some((BranchName::parse(name, "").kind()?, used)))
-            .collect();
-        let right = merged
-            .iter()
-            .filter(|(named, used)| CommitType::meant_by(used) == Some(*named))
-            .count();
-        Some(Self {
-            kind,
-            trust: (right as f32 + PRESUMED_TRUST * PRESUMED_MERGES)
-                / (merged.len() as f32 + PRESUMED_MERGES),
-            votes: Votes::new(
-                merged
-                    .iter()
-                    .filter(|(named, _)| *named == kind)
-                    .map(|(_, used)| (*used, 1.0)),
-            ),
-            has_merges: !merged.is_empty(),
-        })
-    }
-
-    fn share(&self, name: &str) -> f32 {
-        let others = (STANDARD_TYPES.len() - 1) as f32;
-        let is_named = CommitType::meant_by(name) == Some(self.kind);
-        self.votes.share(
-            name,
-            if is_named {
-                self.trust
-            } else {
-                (1.0 - self.trust) / others
-            },
-            PRESUMED_MERGES,
-        )
-    }
-}
-
 /// The allowed types with their probabilities, likeliest first.
 pub fn rank(study: &Study, model: &Model) -> Vec<(String, f32)> {
     let types = known_types(study);
@@ -299,99 +230,6 @@ pub fn rank(study: &Study, model: &Model) -> Vec<(String, f32)> {
         }
     }
     ranking.among(study.evidence.types)
-}
-
-/// The type that the author's words name or, in a young repository, that the main finding implies.
-fn stated_type(study: &Study) -> Option<CommitType> {
-    let evidence = study.evidence;
-    let is_young = evidence.history.is_young();
-    let is_source = study.facts.main_class() == Class::Src;
-    let title = study
-        .purposes
-        .first()
-        .filter(|stated| stated.purpose.origin == super::intent::Origin::TaskTitle);
-    let text = evidence
-        .words
-        .map(str::to_owned)
-        .or(title.map(|stated| stated.purpose.text()));
-    // What is fixed or added outside the source is as often a chore.
-    let opened = |takes_hints| {
-        let kind = opening_type(text.as_deref()?, takes_hints)?;
-        (kind != CommitType::Fix || is_source || is_young).then_some(kind)
-    };
-    let by_prefix = || {
-        let branch = BranchPrefix::of(study)?;
-        // A prefix such as `docs/` on a change to the source is contradicted by it.
-        let names_files = matches!(
-            branch.kind,
-            CommitType::Docs | CommitType::Test | CommitType::Ci
-        );
-        (evidence.intent.starts_branch && !branch.has_merges && !(names_files && is_source))
-            .then_some(branch.kind)
-    };
-    let by_findings = || {
-        let by_purpose = study
-            .purposes
-            .first()
-            .and_then(|stated| opening_type(&stated.purpose.text(), true));
-        let implied = study
-            .candidates
-            .iter()
-            .filter(|candidate| candidate.explains >= 0.5);
-        let implied = implied.filter_map(|candidate| Some((implied_type(candidate)?, candidate)));
-        let order = |candidate: &Candidate| {
-            candidate.explains
-                + f32::from(!matches!(
-                    candidate.finding,
-                    Finding::Added(_) | Finding::Removed(_)
-                ))
-        };
-        by_purpose.or(implied
-            .max_by(|a, b| order(a.1).total_cmp(&order(b.1)))
-            .map(|(kind, _)| kind))
-    };
-    let stated = opened(false)
-        .or(title.and_then(|stated| stated.purpose.kind))
-        .or_else(by_prefix);
-    if stated.is_some() || !is_young || !is_source {
-        return stated;
-    }
-    opened(true).or_else(by_findings)
-}
-
-fn implied_type(candidate: &Candidate) -> Option<CommitType> {
-    match &candidate.finding {
-        _ if candidate.class != Class::Src => None,
-        Finding::Added(thing)
-            if matches!(
-                thing.noun,
-                Noun::Logging | Noun::Warning | Noun::TypeHint | Noun::Value
-            ) =>
-        {
-            None
-        }
-        Finding::Added(_) => Some(CommitType::Feat),
-        Finding::Removed(_) | Finding::Renamed { .. } | Finding::Moved { .. } => {
-            Some(CommitType::Refactor)
-        }
-        Finding::Edited(Action::Extract | Action::Reorder, _) => Some(CommitType::Refactor),
-        Finding::Guarded(..) | Finding::Edited(Action::Catch, _) => Some(CommitType::Fix),
-        Finding::Stated(sentence) if sentence.kind == SentenceKind::Entry => {
-            opening_type(&sentence.text, true)
-                .or_else(|| opening_type(sentence.subject.as_deref()?, true))
-        }
-        _ => None,
-    }
-}
-
-/// The type that a subject's first word gives away, or with `takes_hints` merely suggests.
-fn opening_type(subject: &str, takes_hints: bool) -> Option<CommitType> {
-    let first = subject.split_whitespace().next()?.to_lowercase();
-    let mut openers = OPENERS.iter();
-    let opener = openers.find(|(_, sure, hints)| {
-        sure.contains(&first.as_str()) || (takes_hints && hints.contains(&first.as_str()))
-    });
-    opener.map(|(kind, ..)| *kind)
 }
 
 struct Ranking<'a>(Vec<(&'a str, f32)>);
