@@ -59,10 +59,15 @@ pub fn rank(study: &Study, weights: &Weights, types: &[(String, f32)]) -> Vec<St
         .collect();
     learned.sort_by(|a, b| b.1.total_cmp(&a.1));
     // An author's habit is no reason for a scope that was never used for such files.
+    let knows_paths = evidence
+        .history
+        .commits()
+        .iter()
+        .any(|commit| commit.main.is_some());
     let suits = |scope: &str| {
-        let is_for_such_files =
-            |commit: &Commit| commit.main.is_none_or(|class| class == facts.main_class());
-        names.share(scope) > 0.0
+        let is_for_such_files = |commit: &Commit| commit.main == Some(facts.main_class());
+        !knows_paths
+            || names.share(scope) > 0.0
             || facts.main_class() == Class::Src
             || scope == "deps" && facts.dependencies.are_all
             || evidence

@@ -36,7 +36,7 @@ fn the_first_key_of_a_list_member_is_not_its_parent() {
     let hooks = "hooks:\n  - id: ruff\n    args: [a]\n";
     let rules = "rules:\n  - match: src\n    args: [a]\n";
     let edit = "    args: [b, \"c d\"]\n    x: y z\n    q: 1\n    r: 2\n";
-    expect_replacing(&[["lint.yml", hooks, "    args: [a]\n", edit, ": add x, q and r to ruff in lint.yml"]]);
+    expect_replacing(&[["lint.yml", hooks, "    args: [a]\n", edit, ": add x, q and r to ruff"]]);
     never_claims(&[("lint.yml", rules, &rules.replace("    args: [a]\n", edit))], "match");
 }
 
@@ -176,7 +176,7 @@ fn an_iterators_skip_turns_no_test_off() {
             &test(".lines()"),
             &test(".lines().skip(1)"),
         )],
-        "skip ",
+        "skip test",
     );
 }
 

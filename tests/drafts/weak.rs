@@ -10,8 +10,9 @@ const REWRITTEN: &str =
 /// What the editor opens on.
 fn editor_text(edits: &[Edit]) -> String {
     let repo = Repo::with(edits);
-    repo.sh("echo >.git/MESSAGE");
-    repo.pith(&["hook", "prepare-commit-msg", ".git/MESSAGE"])
+    repo.pith(&["install"]).ok();
+    repo.env("GIT_EDITOR", "sh -c 'cp \"$0\" .git/MESSAGE'")
+        .git(&["commit"])
         .ok();
     std::fs::read_to_string(repo.dir.join(".git/MESSAGE")).unwrap()
 }

@@ -82,13 +82,13 @@ pub fn changed<'a>(scene: &Scene<'_, 'a>) -> Candidates<'a> {
             keyed(file, &new, &old)
         };
         if let Some((finding, parent)) = found {
-            let is_ignoring = matches!(
+            let needs_no_place = matches!(
                 finding,
-                Finding::Edited(Action::Ignore | Action::StopIgnoring, _)
+                Finding::Edited(Action::Ignore | Action::StopIgnoring, _) | Finding::Moved { .. }
             );
             let place = match parent {
                 Some(parent) => Some(Thing::named(Noun::Name, parent)),
-                None if is_ignoring => None,
+                None if needs_no_place => None,
                 None => places::sole_file(files.iter().copied()),
             };
             candidates.push(
