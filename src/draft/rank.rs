@@ -1,7 +1,7 @@
 //! Ranks the descriptions by one fitted score: the chance that an author would keep each as it is.
 
 use super::choice::{Signals, Weights};
-use super::finding::{Candidate, Finding, SentenceKind};
+use super::finding::{Candidate, Finding, Noun, SentenceKind};
 use super::intent::Origin;
 use super::phrase::{self, Style, Wording};
 use super::text::words;
@@ -29,6 +29,7 @@ pub struct Offer<'s> {
     pub origin: Origin,
     /// Whether it goes before the others whatever its score, since the author has said so.
     pub leads: bool,
+    is_outright: bool,
     pub signals: Signals,
 }
 
@@ -51,9 +52,11 @@ pub fn offers<'s>(study: &'s Study, style: &Style) -> Vec<Offer<'s>> {
         for wording in phrase::wordings(candidate, style) {
             let own_roots = roots(&wording.text);
             let restated = vocabulary::share(&purpose_roots, |root| own_roots.contains(&root));
-            let leads = purpose.is_some_and(|stated| {
-                origin == stated.purpose.origin || may_stand_in(candidate, restated, stated)
-            });
+            let is_outright = purpose.is_none() && is_outright(candidate, &wording, study);
+            let leads = is_outright
+                || purpose.is_some_and(|stated| {
+                    origin == stated.purpose.origin || may_stand_in(candidate, restated, stated)
+                });
             let mut signals = signals(study, style, candidate, &wording);
             if origin == Origin::Change {
                 signals.add("description restates the purpose", restated);
@@ -63,6 +66,7 @@ pub fn offers<'s>(study: &'s Study, style: &Style) -> Vec<Offer<'s>> {
                 wording,
                 origin,
                 leads,
+                is_outright,
                 signals,
             });
         }
@@ -86,6 +90,26 @@ fn suits_type(candidate: &Candidate, study: &Study, kind: CommitType) -> bool {
     !(is_source_change && is_about_code && is_beside_source)
 }
 
+/// Findings that say all there is to say, and are too rare for the fitted weights to learn that.
+fn is_outright(candidate: &Candidate, wording: &Wording, study: &Study) -> bool {
+    let facts = &study.facts;
+    match &candidate.finding {
+        Finding::Added(thing) if thing.noun == Noun::Project => true,
+        Finding::Added(_) => candidate.detector == "flags" && candidate.explains > MOST,
+        Finding::Stated(sentence) => match sentence.kind {
+            SentenceKind::Entry => candidate.explains == 1.0 && wording.form != "as it is",
+            SentenceKind::TestName => {
+                facts.only == Some(Class::Test)
+                    && facts.new_cases.len() == 1
+                    && wording.form == "claim"
+            }
+            SentenceKind::Note => facts.files.len() == 1,
+            _ => false,
+        },
+        _ => false,
+    }
+}
+
 /// Whether a sentence from the diff may take the place of a branch's name that has no verb.
 fn may_stand_in(candidate: &Candidate, restated: f32, stated: &StatedPurpose) -> bool {
     stated.purpose.origin == Origin::Branch
@@ -100,12 +124,12 @@ fn is_order(candidate: &Candidate) -> bool {
 
 impl Offer<'_> {
     /// A title is the author's own description. So is a branch's name that has a verb and an object
-    /// of several words, some of which the diff shows.
-    fn is_the_authors(&self) -> bool {
+    /// of several words, some of which the diff shows, and so is an outright finding.
+    fn is_sure(&self) -> bool {
         let is_whole_order = is_order(self.candidate)
             && self.candidate.explains > 0.0
             && words(&self.wording.text).count() > 2;
-        self.leads && (self.origin == Origin::TaskTitle || is_whole_order)
+        self.leads && (self.origin == Origin::TaskTitle || is_whole_order || self.is_outright)
     }
 }
 
@@ -233,7 +257,7 @@ pub fn descriptions(
         descriptions.push(Description {
             text: text.clone(),
             origin: offer.origin,
-            is_weak: only_says_where || (*chance < STRONG_CHANCE && !offer.is_the_authors()),
+            is_weak: only_says_where || (*chance < STRONG_CHANCE && !offer.is_sure()),
             is_pickable: !only_says_where && *chance >= PICKABLE_CHANCE && !told.contains(&finding),
         });
         told.push(finding);
