@@ -1,7 +1,7 @@
 //! Finds a new `if` inside existing code.
 
 use super::places::{self, MAX_NAMES};
-use super::statements::is_small;
+use super::statements::{is_in_whole_function, is_small};
 use super::{Candidates, Scene};
 use crate::change::Class;
 use crate::change::language::{self, Trait};
@@ -34,7 +34,11 @@ pub fn added<'a>(scene: &Scene<'_, 'a>) -> Candidates<'a> {
     }
     let old_tests: Vec<&str> = facts.old_code.iter().filter_map(test_of).collect();
     let mut candidates = Vec::new();
-    for line in &facts.new_code {
+    for line in facts
+        .new_code
+        .iter()
+        .filter(|line| !is_in_whole_function(line, facts))
+    {
         let replaces_test = facts
             .old_code
             .iter()

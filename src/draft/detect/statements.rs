@@ -17,6 +17,12 @@ const LOGGERS: &[&str] = &[
     "log.", "logger.", "logging.", "console.", "log::", "tracing::", "warn!", "debug!", "info!",
     "trace!", "print(", "dbg!", "slog.", "self.log", "this.log", "Log.", "_logger.",
 ];
+/// Whether a line is in a function that comes or goes as a whole, and so is no edit of old code.
+pub fn is_in_whole_function(line: &Line, facts: &Facts) -> bool {
+    let mut symbols = facts.new_symbols.iter().chain(&facts.removed_symbols);
+    symbols.any(|found| line.within.function == Some(found.symbol))
+}
+
 pub fn is_small(facts: &Facts) -> bool {
     facts.code().count() <= MAX_LINES && facts.main_class() == Class::Src
 }
@@ -31,6 +37,7 @@ pub fn simple<'a>(scene: &Scene<'_, 'a>) -> Candidates<'a> {
     let read = |lines: &[Line<'a>], is_added| -> Vec<(Finding<'a>, Line<'a>)> {
         lines
             .iter()
+            .filter(|line| !is_in_whole_function(line, facts))
             .filter_map(|line| Some((statement(line, is_added)?, *line)))
             .collect()
     };
