@@ -71,6 +71,16 @@ pub fn require_default(repo: &Repo, built: Option<&str>) -> Result<String> {
     })
 }
 
+/// The branch that is checked out, if the remote has it and it is not the default one. Any other local name says
+/// nothing: some services build every commit on a branch that `git init` made, or that has the base's name.
+pub fn checked_out_topic(repo: &Repo) -> Option<String> {
+    let branch = repo.branch()?;
+    if tip(repo, &branch).is_none() || default(repo, None)? == branch {
+        return None;
+    }
+    Some(branch)
+}
+
 fn lacks(repo: &Repo, what: &str, command: &str) -> Error {
     if range::shallow_edge(repo).is_empty() {
         anyhow!("this clone lacks {what}; run `{command}` first")

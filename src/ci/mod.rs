@@ -50,7 +50,7 @@ pub fn is_github() -> bool {
 
 /// `title` is a pull request's, for a service that does not give it.
 pub fn choose(repo: &Repo, squashes: bool, title: Option<&str>) -> Result<Target> {
-    let mut event = event()?;
+    let mut event = event(repo)?;
     if squashes && let Some(title) = title {
         event = Some(Event::Request(titled(repo, event, title)));
     }
@@ -65,13 +65,13 @@ pub fn choose(repo: &Repo, squashes: bool, title: Option<&str>) -> Result<Target
 }
 
 /// `None` outside CI.
-fn event() -> Result<Option<Event>> {
+fn event(repo: &Repo) -> Result<Option<Event>> {
     if is_github() {
         github::event().map(Some)
     } else if gitlab::GITLAB_CI.is_on() {
         gitlab::event().map(Some)
     } else {
-        Ok(services::event())
+        Ok(services::event(repo))
     }
 }
 

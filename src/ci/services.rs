@@ -1,19 +1,26 @@
 //! The services that only name a commit, a branch and perhaps a pull request. Each function gives `None` where we are
 //! not running on its service.
 
+use super::branches;
 use super::event::{Event, Push, Request, branch_of};
 use super::gitlab::{COMMIT_AUTHOR, COMMIT_BRANCH, COMMIT_SHA, COMMIT_TAG};
 use crate::config::boolean;
 use crate::env::Variable;
+use crate::git::repo::Repo;
 
 const CI: Variable = Variable("CI");
+/// TeamCity, Bamboo, AWS CodeBuild and GoCD set one of these, and not `CI`.
+const OTHER_SERVICES: [&str; 4] = [
+    "TEAMCITY_VERSION",
+    "bamboo_buildKey",
+    "CODEBUILD_BUILD_ID",
+    "GO_PIPELINE_LABEL",
+];
 
-pub fn event() -> Option<Event> {
-    [
-        azure, bitbucket, buildkite, circleci, woodpecker, jenkins, unknown,
-    ]
-    .iter()
-    .find_map(|service| service())
+pub fn event(repo: &Repo) -> Option<Event> {
+    let known = [azure, bitbucket, buildkite, circleci, woodpecker, jenkins];
+    let event = known.iter().find_map(|service| service());
+    event.or_else(|| any_other(repo))
 }
 
 /// The value of the first of these variables that is set.
@@ -133,7 +140,11 @@ fn woodpecker() -> Option<Event> {
 /// A multibranch pipeline sets the `CHANGE_` variables; the others come from the GitHub and GitLab plugins.
 /// We check HEAD, since `GIT_COMMIT` may name a trial merge that was made on another machine.
 fn jenkins() -> Option<Event> {
-    get("JENKINS_URL")?;
+    // A server whose address was never configured sets no `JENKINS_URL`.
+    let is_build = get("JENKINS_HOME").is_some() && first(&["BUILD_ID", "BUILD_NUMBER"]).is_some();
+    if get("JENKINS_URL").is_none() && !is_build {
+        return None;
+    }
     if first(&["CHANGE_ID", "ghprbPullId", "gitlabMergeRequestId"]).is_some() {
         return Some(Event::Request(Request {
             head_branch: first(&["CHANGE_BRANCH", "ghprbSourceBranch", "gitlabSourceBranch"]),
@@ -160,11 +171,15 @@ fn jenkins() -> Option<Event> {
 }
 
 /// Nearly every service sets `CI`, to `true` or to its own name.
-fn unknown() -> Option<Event> {
-    if boolean(&CI.get()?) == Some(false) {
+fn any_other(repo: &Repo) -> Option<Event> {
+    let says_ci = CI.get().is_some_and(|value| boolean(&value) != Some(false));
+    if !says_ci && first(&OTHER_SERVICES).is_none() {
         return None;
     }
-    Some(Event::Push(Push::default()))
+    Some(Event::Push(Push {
+        branch: branches::checked_out_topic(repo),
+        ..Push::default()
+    }))
 }
 
 /// In a tag's build, some services give the tag's name as the branch.

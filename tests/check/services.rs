@@ -229,6 +229,21 @@ fn an_annotated_tag_is_checked_by_its_commit() {
 }
 
 #[test]
+fn a_service_that_does_not_set_ci_is_known_too() {
+    let forge = forge();
+    for service in [
+        "JENKINS_HOME=jenkins BUILD_NUMBER=1",
+        "TEAMCITY_VERSION=1",
+        "bamboo_buildKey=A-B-1",
+        "CODEBUILD_BUILD_ID=a:1",
+        "GO_PIPELINE_LABEL=1",
+    ] {
+        let run = build(&forge, &format!("COMMIT=$TIP {service}"), CLONE_ALL, "");
+        assert_eq!(outcome(&run), (1, 2), "{service}");
+    }
+}
+
+#[test]
 fn the_manual_shows_each_job() {
     let page = source("docs/ci.md");
     for job in SERVICES
