@@ -94,3 +94,31 @@ fn without_a_title_the_commits_are_judged() {
     repo.pith(&["check", "--title", "fix: a"]).ok();
     repo.pith(&["check", "--title", "Bad"]).exits(1);
 }
+
+#[test]
+fn an_id_may_stand_in_quotes_or_in_a_commits_subject() {
+    let repo = branch_with(&["wip"], "task-id-required = 'error'");
+    pull_request(&repo, "fix: a", "topic", "PR_TITLE").exits(1);
+    pull_request(&repo, "fix: a, for `ENG-12`", "topic", "PR_TITLE").ok();
+    commit_all(&repo, &["[ENG-12] more wip"]);
+    pull_request(&repo, "fix: a", "topic", "PR_TITLE").ok();
+}
+
+#[test]
+fn on_any_other_service_only_a_branch_of_the_remote_goes_unjudged() {
+    let repo = branch_with(&["wip"], "").env("CI", "true");
+    repo.pith(&["check"]).exits(1);
+    repo.git(&["push", "-q", "origin", "topic"]).ok();
+    repo.pith(&["check"]).ok().says("not judged");
+    repo.git(&["switch", "-qC", "main"]).ok();
+    repo.pith(&["check"]).exits(1);
+}
+
+#[test]
+fn a_title_that_is_not_checked_gets_a_warning() {
+    let repo = Repo::new();
+    commit_all(&repo, &["fix: a"]);
+    repo.pith(&["check", "--title", "Bad"])
+        .ok()
+        .says("--title is not checked");
+}

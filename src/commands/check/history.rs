@@ -19,6 +19,11 @@ pub fn run(args: &CheckArgs, format: Format) -> Result<Totals> {
     let repo = Repo::open()?;
     let policy = workspace::policy(&repo)?;
     let title = args.title.as_deref().filter(|title| !title.is_empty());
+    if title.is_some() && !policy.squashes {
+        console::warn(
+            "--title is not checked, since [check] in .pith.toml has no `merge = \"squash\"`",
+        );
+    }
     let range = match &args.range {
         Some(spec) => named_range(&repo, spec)?,
         None if args.all => Range::all(&repo),

@@ -19,6 +19,9 @@ use crate::trail::branch::{self, BranchRules};
 use crate::trail::{footer, record};
 use crate::workspace::verdict::{Submission, Verdict};
 
+/// The punctuation that may stand around a task id in a subject.
+const AROUND_AN_ID: &str = "()[]:,;`'\"";
+
 pub fn judge(
     repo: &Repo,
     policy: &Policy,
@@ -80,7 +83,7 @@ fn missing_task(repo: &Repo, policy: &Policy, request: &Request) -> Result<Optio
     let branch = request.head_branch.as_deref().unwrap_or_default();
     let title = request.title.as_deref().unwrap_or_default();
     if policy.branch_rules.task_id(branch).is_some()
-        || title_names_task(policy, title)
+        || subject_names_task(policy, title)
         || commits_name_task(repo, policy, request)?
     {
         return Ok(None);
@@ -99,7 +102,7 @@ fn missing_task(repo: &Repo, policy: &Policy, request: &Request) -> Result<Optio
 }
 
 /// A word counts if it has the shape of an id, and if a branch of that name would give one.
-fn title_names_task(policy: &Policy, title: &str) -> bool {
+fn subject_names_task(policy: &Policy, subject: &str) -> bool {
     let without_pattern = BranchRules {
         pattern: None,
         ..policy.branch_rules.clone()
@@ -109,14 +112,11 @@ fn title_names_task(policy: &Policy, title: &str) -> bool {
         branch::looks_like_id(word)
             && (is_found(&policy.branch_rules) || is_found(&without_pattern))
     };
-    let words = title.split(|c: char| c.is_whitespace() || "()[]:,;".contains(c));
+    let words = subject.split(|c: char| c.is_whitespace() || AROUND_AN_ID.contains(c));
+    let in_format = policy.format.read(subject, &[]).task;
     words.map(|word| word.trim_end_matches('.')).any(is_id)
-        || policy
-            .format
-            .read(title, &[])
-            .task
-            .is_some_and(|id| policy.rules.required_footer.accepts(id))
-        || footer::is_completion_header(title)
+        || in_format.is_some_and(|id| policy.rules.required_footer.accepts(id))
+        || footer::is_completion_header(subject)
 }
 
 fn commits_name_task(repo: &Repo, policy: &Policy, request: &Request) -> Result<bool> {
@@ -124,7 +124,10 @@ fn commits_name_task(repo: &Repo, policy: &Policy, request: &Request) -> Result<
     commits::each(repo, &request::whole_range(repo, request)?, &[], |commit| {
         let records = record::of(commit.message, &policy.footer.task_key);
         let is_real = |id: &str| !id.is_empty() && policy.rules.required_footer.accepts(id);
-        is_named = records.iter().any(|record| is_real(record.task_id));
+        let subject = commit.message.lines().next().unwrap_or_default();
+        // A merge's subject names another branch's task.
+        is_named = records.iter().any(|record| is_real(record.task_id))
+            || (!commit.is_merge && subject_names_task(policy, subject));
         Ok(!is_named)
     })?;
     Ok(is_named)
