@@ -64,6 +64,17 @@ fn what_a_failing_command_prints_is_no_subject() {
 }
 
 #[test]
+fn a_failing_command_runs_once_unless_retries_are_set() {
+    for ending in ["exit 1", "true"] {
+        let repo = staged()
+            .env("WORKER_EVOLUTION_COMMIT_RETRY_BACKOFF_SECONDS", "")
+            .with_command(&format!("echo run >>.git/runs; {ending}"));
+        repo.falls_back("after 1 attempt");
+        assert_eq!(repo.read(".git/runs"), "run\n");
+    }
+}
+
+#[test]
 fn a_hanging_command_is_ended_with_all_that_it_started() {
     let repo = staged().with_command("sleep 60 & echo $! >.git/pid; wait");
     repo.config("pith.timeout", "1");
