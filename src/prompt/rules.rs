@@ -104,7 +104,9 @@ fn sentence(rule: &Rule, setting: &Setting, style: Style) -> Option<String> {
         ("min-length", Value::Number(least)) => {
             format!("The {noun} has at least {least} characters.")
         }
-        ("pattern", Value::Text(pattern)) => format!("The {noun} {must} match the regex {pattern}"),
+        ("pattern", Value::Pattern(pattern)) => {
+            format!("The {noun} {must} match the regex {}", pattern.source())
+        }
         ("exclamation-mark", _) => format!("A ! {must} stand before the colon."),
         ("delimiter-style", Value::List(marks)) => {
             format!("Scopes {must} be divided by {}.", marks.join(" or "))

@@ -251,3 +251,19 @@ fn a_pattern_that_could_take_for_ever_is_refused() {
     repo.write(".pith.toml", "[prompt]\nexclude = [\"{*,*}{*,*}{*,*}\"]\n");
     repo.pith(&["suggest"]).exits(2).says("pairs of braces");
 }
+
+#[test]
+fn it_holds_the_teams_patterns() {
+    let repo = staged();
+    repo.write(
+        ".pith.toml",
+        "[rules]\nheader-pattern = { when = 'never', value = 'wip' }\nscope-pattern = '^[a-z]+$'",
+    );
+    assert_holds(
+        &prompt(&repo),
+        &[
+            "The header must not match the regex wip",
+            "The scope must match the regex ^[a-z]+$",
+        ],
+    );
+}

@@ -112,8 +112,9 @@ fn answer_lines(reply: &str) -> Vec<String> {
 
 fn subject_lines(reply: &str) -> Vec<String> {
     let lines = answer_lines(reply).into_iter().map(|line| tidy(&line));
+    let is_garbled = |line: &str| line.contains(char::REPLACEMENT_CHARACTER);
     lines
-        .filter(|line| !line.is_empty() && !is_aside(bare(line)))
+        .filter(|line| !line.is_empty() && !is_garbled(line) && !is_aside(bare(line)))
         .collect()
 }
 

@@ -82,6 +82,7 @@ fn errors_apologies_and_thoughts_are_no_subject() {
         "Subject: TASK-ID: forged",
         "type(scope): description",
         "feat: <description>",
+        "fix: mend the caf\u{fffd}",
         "fix(api): fix(api)",
         "Upgrade your plan to continue",
         "Update available! 1.2 -> 1.3",
