@@ -17,6 +17,8 @@ const ROWS_SHOWN: usize = 12;
 const DEFAULT_WIDTH: usize = 80;
 /// The columns that a list needs beside a row.
 const POINTER_WIDTH: usize = 3;
+/// With no limit, a lone Esc would wait to be the start of a shortcut, and swallow the next key.
+const ESCAPE_MILLISECONDS: u16 = 100;
 const NEW_NAME: &str = "(new)  use what you type";
 
 /// A whole line, as `git add --patch` reads its answers. `None` at the end of the input.
@@ -55,7 +57,10 @@ pub fn edit_line(question: &str, initial: &str) -> Result<Option<String>> {
             }
         }));
     }
-    let config = Config::builder().behavior(Behavior::PreferTerm).build();
+    let config = Config::builder()
+        .behavior(Behavior::PreferTerm)
+        .keyseq_timeout(Some(ESCAPE_MILLISECONDS))
+        .build();
     let mut editor = DefaultEditor::with_config(config)?;
     match editor.readline_with_initial(&format!("{question} "), (initial, "")) {
         // Pasted text may hold line breaks.
