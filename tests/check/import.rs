@@ -254,3 +254,16 @@ fn workspace_scopes_follow_the_folders() {
         }
     }
 }
+
+#[test]
+fn a_header_pattern_with_a_ticket_becomes_a_format() {
+    let options = json!({
+        "headerPattern": r"^\[(ENG-\d+)\] (\w+)(?:\((.*)\))?: (.*)$",
+        "headerCorrespondence": ["ticket", "type", "scope", "subject"],
+    });
+    let config = json!({"parserPreset": {"parserOpts": options}, "rules": {}});
+    let (repo, run) = imported(Repo::new(), config);
+    run.says("Not carried over: the exact `headerPattern`");
+    assert_eq!(broken_by(&repo, "[ENG-1] fix: a"), [""; 0]);
+    assert_eq!(broken_by(&repo, "[ENG-1] bugfix: a"), ["type-enum"]);
+}

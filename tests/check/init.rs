@@ -141,3 +141,19 @@ fn agents_are_told_this_repositorys_rules() {
     repo.write(".pith.toml", "[oops]");
     repo.pith(&["explain", "--for-agents"]).exits(2);
 }
+
+#[test]
+fn a_scripts_header_pattern_becomes_the_format() {
+    let repo = Repo::new();
+    repo.write(
+        "commitlint.config.js",
+        r"export default { rules: {}, parserPreset: { parserOpts: {
+            headerPattern: /^[A-Z]+-\d+: (\w+)(?:\((.+)\))?: (.+)$/,
+        } } };",
+    );
+    let (_, policy) = init(&repo);
+    assert_eq!(
+        policy["subject"]["format"].as_str(),
+        Some("{task}: {header}")
+    );
+}

@@ -2,6 +2,7 @@
 //! never leaves the check weaker than its defaults.
 
 mod bases;
+mod header;
 mod options;
 mod rule;
 pub mod script;
@@ -43,6 +44,8 @@ pub struct Packages {
 
 pub struct Import {
     pub settings: Settings,
+    /// For `[subject] format`.
+    pub format: Option<&'static str>,
     pub not_carried: Vec<String>,
 }
 
@@ -92,6 +95,7 @@ pub fn convert(document: &Json, packages: impl Fn() -> Packages) -> Result<Impor
         .splice(0..0, options::losses(config, is_resolved, has_own_header));
     if has_own_header {
         import.keep_header_rules();
+        import.format = options::subject_format(config);
     }
     import.demand_type_with_description();
     import.take_issue_prefixes(options::issue_prefixes(config));
@@ -107,6 +111,7 @@ impl Import {
     fn of(bases: &[Base], own_rules: &Map<String, Json>, keeps_defaults: bool) -> Self {
         let mut import = Self {
             settings: Settings::default(),
+            format: None,
             not_carried: Vec::new(),
         };
         if !keeps_defaults {
@@ -238,6 +243,9 @@ impl Import {
         );
         for (id, value) in self.entries() {
             toml += &format!("{} = {value}\n", id.name());
+        }
+        if let Some(format) = self.format {
+            toml += &format!("\n[subject]\nformat = \"{format}\"\n");
         }
         toml
     }

@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::names;
+use super::{header, names};
 use crate::text;
 
 const USUAL_PRESETS: [&str; 2] = [
@@ -44,6 +44,14 @@ pub fn has_own_header(config: &Json, extends_angular: bool) -> bool {
     is_unknown_preset || has_own_pattern || parts.is_some_and(|parts| parts != USUAL_PARTS)
 }
 
+/// The `[subject] format` that the team's `headerPattern` describes. A printed config has lost the pattern's text.
+pub fn subject_format(config: &Json) -> Option<&'static str> {
+    let source = parser_option(config, "headerPattern")?.as_str()?;
+    let parts = parser_option(config, "headerCorrespondence").and_then(names);
+    let parts = parts.unwrap_or_else(|| USUAL_PARTS.map(str::to_owned).into());
+    header::format_of(source, &parts)
+}
+
 pub fn losses(config: &Json, is_resolved: bool, has_own_header: bool) -> Vec<String> {
     let plugins: Vec<&str> = match &config["plugins"] {
         Json::Object(plugins) => plugins.keys().map(String::as_str).collect(),
@@ -57,7 +65,12 @@ pub fn losses(config: &Json, is_resolved: bool, has_own_header: bool) -> Vec<Str
         .into_iter()
         .map(|name| format!("the plugin {}", text::quoted(name)))
         .collect();
-    if has_own_header {
+    if let Some(format) = subject_format(config) {
+        lost.push(format!(
+            "the exact `headerPattern` in `parserPreset`, so the default rules stay on; the format `{format}` stands in \
+             for it, and also passes a subject that has only the header"
+        ));
+    } else if has_own_header {
         lost.push(
             "the header format in `parserPreset` (its `headerPattern`), so the default rules stay on; for a ticket or \
              an emoji around the header, set `format` under [subject]"

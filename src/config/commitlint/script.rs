@@ -2,13 +2,16 @@
 //! object of plain values, as most are.
 
 use regex_lite::Regex;
+use serde_json::Value as Json;
 
 /// A comment, a string, a name or a number, or any other single character.
 const TOKEN: &str = r#"(?s)//[^\r\n]*|/\*.*?\*/|"[^"\\\n]*"|'[^'\\\n]*'|[\w$.]+|\S"#;
+/// The one regex that we read, with its key. A `/` inside it is escaped or in a class.
+const HEADER_PATTERN: &str = r"headerPattern\s*:\s*/(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\[\n])+/\w*";
 
 /// The exported object as YAML; `None` where only running the script could tell.
 pub fn as_yaml(source: &str) -> Option<String> {
-    let pattern = Regex::new(TOKEN).ok()?;
+    let pattern = Regex::new(&format!("{HEADER_PATTERN}|{TOKEN}")).ok()?;
     let tokens: Vec<&str> = pattern
         .find_iter(source)
         .map(|token| token.as_str())
@@ -33,10 +36,19 @@ pub fn as_yaml(source: &str) -> Option<String> {
     let mut yaml = String::new();
     for (index, token) in object.iter().enumerate() {
         let is_key = object.get(index + 1) == Some(&":");
-        yaml += plain_value(token, is_key)?;
+        match regex_source(token) {
+            Some(source) => yaml += &format!("headerPattern : {}", Json::from(source)),
+            None => yaml += plain_value(token, is_key)?,
+        }
         yaml += " ";
     }
     Some(yaml)
+}
+
+/// What stands between the slashes, if the token is a `HEADER_PATTERN`.
+fn regex_source(token: &str) -> Option<&str> {
+    let (_, literal) = token.strip_prefix("headerPattern")?.split_once('/')?;
+    Some(literal.rsplit_once('/')?.0)
 }
 
 fn plain_value(token: &str, is_key: bool) -> Option<&str> {
@@ -67,6 +79,14 @@ mod tests {
         ] {
             assert_eq!(as_yaml(source).as_deref(), Some(yaml), "{source}");
         }
+    }
+
+    #[test]
+    fn a_header_pattern_becomes_text() {
+        assert_eq!(
+            as_yaml(r"export default { headerPattern: /^(\w+)[/]\/$/u, a: 1 }").unwrap(),
+            r#"{ headerPattern : "^(\\w+)[/]\\/$" , a : 1 } "#
+        );
     }
 
     #[test]

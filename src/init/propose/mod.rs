@@ -103,20 +103,31 @@ impl<'a> Proposal<'a> {
 }
 
 fn from_commitlint(proposal: &mut Proposal, survey: &Survey) -> Result<()> {
-    match &survey.commitlint {
-        Some((file, Ok(import))) => {
-            for (rule, value) in import.entries() {
-                proposal.add_rule(rule, value, &format!("As in {file}."))?;
-            }
-            let losses = import.not_carried.iter();
-            proposal.notes.extend(losses.map(|lost| format!("Not carried over from {file}: {lost}")));
-            proposal.notes.push(format!("commitlint is still set up in {file}; you can remove it and its hook afterwards."));
+    let (file, import) = match &survey.commitlint {
+        Some((file, Ok(import))) => (file, import),
+        Some((file, Err(error))) => {
+            proposal.notes.push(format!(
+                "{file} was not read, so the default rules stay on: {error:#}. To carry its rules over, first run `{PRINT_CONFIG}`."
+            ));
+            return Ok(());
         }
-        Some((file, Err(error))) => proposal.notes.push(format!(
-            "{file} was not read, so the default rules stay on: {error:#}. To carry its rules over, first run `{PRINT_CONFIG}`."
-        )),
-        None => {}
+        None => return Ok(()),
+    };
+    let reason = format!("As in {file}.");
+    for (rule, value) in import.entries() {
+        proposal.add_rule(rule, value, &reason)?;
     }
+    if let Some(format) = import.format {
+        proposal.add("subject", "format", quoted(format), &reason)?;
+    }
+    for lost in &import.not_carried {
+        proposal
+            .notes
+            .push(format!("Not carried over from {file}: {lost}"));
+    }
+    proposal.notes.push(format!(
+        "commitlint is still set up in {file}; you can remove it and its hook afterwards."
+    ));
     Ok(())
 }
 
