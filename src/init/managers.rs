@@ -1,13 +1,13 @@
-//! Adds our two hooks to the config of the team's hook manager. Husky needs nothing here: the installer edits its scripts.
+//! Adds our two hooks to the config of the team's hook manager, unless that is husky, which has no config.
 
 use std::path::Path;
 
 use anyhow::Result;
 use serde_json::Value;
 
-use super::HOOKS;
 use super::changes::Changes;
 use super::edit::{self, json, yaml};
+use super::{HOOKS, husky};
 use crate::install::Hook;
 use crate::install::manager::{self, Manager};
 
@@ -18,7 +18,7 @@ pub fn add_entries(root: &Path, changes: &mut Changes, notes: &mut Vec<String>) 
     // One manager is enough, and two would check each message twice.
     let managers = manager::find(root);
     let is_set_up = |config: &Path| HOOKS.iter().all(|hook| manager::has_entry(config, *hook));
-    if managers.iter().any(|(_, config)| is_set_up(config)) || root.join(".husky").is_dir() {
+    if managers.iter().any(|(_, config)| is_set_up(config)) || root.join(husky::FOLDER).is_dir() {
         return Ok(());
     }
     let Some((manager, config)) = managers.first() else {

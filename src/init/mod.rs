@@ -1,10 +1,11 @@
 //! Works out what `git pith init` would do. Nothing here prints, and only `changes` writes.
 //!
 //! `survey` reads the repository, `propose` turns that into settings, and `trial` tries them on the history.
-//! `package` and `managers` put the hooks into the team's own files, with the text edits in `edit`.
+//! `package`, `husky` and `managers` put the hooks into the team's own files, with the text edits in `edit`.
 
 pub mod changes;
 mod edit;
+mod husky;
 mod managers;
 mod package;
 pub mod propose;
@@ -53,6 +54,7 @@ pub fn plan(repo: &Repo, root: &Path) -> Result<Plan> {
     } = proposal;
     changes.set(&policy_file, text, "the settings above")?;
     package::add_prepare_step(root, &mut changes, &mut notes)?;
+    husky::add_hooks(repo, root, &mut changes)?;
     managers::add_entries(root, &mut changes, &mut notes)?;
     Ok(Plan {
         lines,

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use serde_json::Value;
 
 use super::changes::Changes;
@@ -24,8 +24,9 @@ pub fn add_prepare_step(root: &Path, changes: &mut Changes, notes: &mut Vec<Stri
         return Ok(());
     }
     let text = changes.text(&path)?;
-    let package: Value =
-        serde_json::from_str(&text).with_context(|| format!("{FILE} is not valid JSON"))?;
+    let package: Value = serde_json::from_str(&text).map_err(|error| {
+        anyhow!("{FILE} is not valid JSON: {error}; mend it and run this again")
+    })?;
     let earlier = package["scripts"]["prepare"].as_str().unwrap_or_default();
     if earlier.contains("pith install") {
         return Ok(());
@@ -58,6 +59,13 @@ fn after(earlier: &str) -> String {
         "" => PREPARE_STEP.to_owned(),
         earlier => format!("{earlier} && ({PREPARE_STEP})"),
     }
+}
+
+/// Empty where there is none.
+pub fn prepare_script(root: &Path) -> String {
+    let package = packages::read(&root.join(FILE)).unwrap_or_default();
+    let script = package["scripts"]["prepare"].as_str();
+    script.unwrap_or_default().to_owned()
 }
 
 pub fn depends_on_us(root: &Path) -> bool {

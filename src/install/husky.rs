@@ -49,7 +49,7 @@ fn find(script: &[u8], part: &str) -> Option<usize> {
     memchr::memmem::find(script, part.as_bytes())
 }
 
-fn with_block(users_own: Option<&[u8]>, hook: Hook) -> Vec<u8> {
+pub fn with_block(users_own: Option<&[u8]>, hook: Hook) -> Vec<u8> {
     let text = String::from_utf8_lossy(users_own.unwrap_or_default());
     let words: Vec<&str> = text
         .lines()

@@ -9,7 +9,7 @@ pub mod config_hooks;
 mod earlier;
 pub mod folder;
 pub mod global;
-mod husky;
+pub mod husky;
 pub mod lfs;
 pub mod local;
 mod lock;

@@ -10,10 +10,10 @@ use crate::files;
 use crate::git::program::Git;
 use crate::git::repo::Repo;
 
-const ATTRIBUTES_FILE: &str = ".gitattributes";
+pub const ATTRIBUTES_FILE: &str = ".gitattributes";
 const EXECUTABLE_MODE: &str = "100755";
 
-fn attribute_line(script: &Path) -> String {
+pub fn attribute_line(script: &Path) -> String {
     let name = script.file_name().unwrap_or_default().to_string_lossy();
     format!("/{name} text=auto eol=lf\n")
 }

@@ -87,6 +87,25 @@ fn pre_commits_other_hooks_keep_their_stage() {
 }
 
 #[test]
+fn husky_gets_the_hooks_before_it_is_turned_on() {
+    let repo = after_init(&[
+        ("package.json", r#"{"scripts": {"prepare": "husky"}}"#),
+        (".husky/commit-msg", "echo ours\n"),
+    ]);
+    assert!(repo.read(".husky/commit-msg").starts_with("echo ours\n"));
+    for hook in ["prepare-commit-msg", "commit-msg"] {
+        let script = repo.read(&format!(".husky/{hook}"));
+        assert!(script.contains(&format!("hook {hook}")), "{script}");
+    }
+    // A colleague's `npm install` turns husky on and runs our installer, which finds nothing to add.
+    repo.commit("chore: set up").ok();
+    repo.write(".husky/_/.gitignore", "*");
+    repo.config("core.hooksPath", ".husky/_");
+    repo.pith(&["install"]).ok();
+    assert_eq!(status(&repo), "");
+}
+
+#[test]
 fn simple_git_hooks_runs_ours_after_its_own() {
     let repo = after_init(&[(
         "package.json",
