@@ -12,6 +12,9 @@ use crate::files;
 const END: &str = "# end of the git-pith hook\n";
 const OPEN: &str = "( # git-pith runs after this\n";
 const CLOSE: &str = ")\n";
+/// The status of the user's last command was the script's own. `sh -e` does not stop for every failure, such as
+/// that of `! grep WIP "$1"` or of the first half of `a && b`.
+const STOP_IF_FAILED: &str = "[ $? = 0 ] || exit 1\n";
 
 /// Returns whether the file changed.
 pub fn add(path: &Path, hook: Hook) -> Result<bool> {
@@ -62,18 +65,23 @@ pub fn with_block(users_own: Option<&[u8]>, hook: Hook) -> Vec<u8> {
     let uploads = hook == Hook::PrePush && !lfs::is_called_by(&text);
 
     // In a subshell, the user's commands can neither end the script early nor use up its input.
-    let (before, mut block) = if shares_input {
-        (
-            [READ_INPUT, PIPE_INPUT, OPEN].concat(),
-            [HEADING, CLOSE].concat(),
-        )
+    let before = if shares_input {
+        [READ_INPUT, PIPE_INPUT, OPEN].concat()
     } else if may_end_early {
-        (OPEN.to_owned(), [HEADING, CLOSE].concat())
-    } else if uploads {
-        (String::new(), [HEADING, READ_INPUT].concat())
+        OPEN.to_owned()
     } else {
-        (String::new(), HEADING.to_owned())
+        String::new()
     };
+    let mut block = HEADING.to_owned();
+    if !before.is_empty() {
+        block += CLOSE;
+    }
+    if !words.is_empty() {
+        block += STOP_IF_FAILED;
+    }
+    if uploads && !shares_input {
+        block += READ_INPUT;
+    }
     if uploads {
         block += UPLOAD_LFS;
     }

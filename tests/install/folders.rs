@@ -17,6 +17,34 @@ fn a_tracked_folder_holds_no_path_and_only_warns_colleagues() {
     assert_eq!(run.stderr.lines().count(), 1);
 }
 
+const HUSKY_RUNNER: &str =
+    "script=\"${0%/*}/../${0##*/}\"; [ ! -f \"$script\" ] || exec sh -e \"$script\" \"$@\"";
+
+/// A repository whose hooks are run as husky runs them.
+fn like_husky() -> Repo {
+    let repo = Repo::new();
+    repo.config("core.hooksPath", ".husky/_");
+    for hook in ["prepare-commit-msg", "commit-msg"] {
+        repo.write_script(&format!(".husky/_/{hook}"), HUSKY_RUNNER);
+    }
+    repo
+}
+
+#[test]
+fn a_husky_script_that_ends_in_a_failure_still_stops_the_commit() {
+    for script in [
+        "! grep -q wip \"$1\"",
+        "grep -qv wip \"$1\" && true\n# a comment\n",
+        "[ -z \"$CI\" ] || exit 0\n! grep -q wip \"$1\"\n",
+    ] {
+        let repo = like_husky();
+        repo.write(".husky/commit-msg", script);
+        repo.pith(&["install"]).ok();
+        repo.commit("fix: wip").exits(1);
+        repo.commit("fix: done").quiet();
+    }
+}
+
 #[test]
 fn husky_keeps_its_generated_folder_and_its_scripts() {
     for script in [
@@ -25,13 +53,7 @@ fn husky_keeps_its_generated_folder_and_its_scripts() {
         Some("echo mine >ran"),
         Some("echo mine >ran\nexit 0\n"),
     ] {
-        let repo = Repo::new();
-        repo.config("core.hooksPath", ".husky/_");
-        let runner =
-            "script=\"${0%/*}/../${0##*/}\"; [ ! -f \"$script\" ] || exec sh -e \"$script\" \"$@\"";
-        ["prepare-commit-msg", "commit-msg"]
-            .iter()
-            .for_each(|hook| repo.write_script(&format!(".husky/_/{hook}"), runner));
+        let repo = like_husky();
         script
             .iter()
             .for_each(|script| repo.write(".husky/commit-msg", script));
@@ -50,7 +72,7 @@ fn husky_keeps_its_generated_folder_and_its_scripts() {
                 .as_deref(),
             script
         );
-        assert!(repo.read(".husky/_/commit-msg").contains(runner));
+        assert!(repo.read(".husky/_/commit-msg").contains(HUSKY_RUNNER));
     }
 }
 
