@@ -74,6 +74,13 @@ impl Git {
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }
 
+    /// The path that a command prints, byte for byte.
+    pub fn path(&self, args: &[&str]) -> Result<PathBuf> {
+        let mut bytes = self.output(args)?;
+        bytes.pop_if(|byte| *byte == b'\n');
+        path_from_bytes(bytes)
+    }
+
     /// What a command prints, as text without the final line break.
     pub fn text<S: AsRef<OsStr>>(&self, args: impl IntoIterator<Item = S>) -> Result<String> {
         let output = self.output(args)?;
@@ -81,6 +88,15 @@ impl Git {
             .trim_end_matches('\n')
             .to_owned())
     }
+}
+
+/// On Unix a path may be any bytes. Git for Windows prints paths in UTF-8.
+pub(super) fn path_from_bytes(bytes: Vec<u8>) -> Result<PathBuf> {
+    #[cfg(unix)]
+    let path: std::ffi::OsString = std::os::unix::ffi::OsStringExt::from_vec(bytes);
+    #[cfg(not(unix))]
+    let path = String::from_utf8(bytes)?;
+    Ok(path.into())
 }
 
 /// A running command whose output is read as it comes. Dropping it stops the command.

@@ -3,11 +3,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use git2::{ErrorClass, ErrorCode, Repository};
 
 use super::config;
-use super::program::Git;
+use super::program::{Git, path_from_bytes};
 use crate::config::personal::GitConfig;
 use crate::env;
 
@@ -71,24 +71,22 @@ impl Repo {
 
     fn from_program() -> Result<Self> {
         let git = Git::default();
-        let facts = git.text([
+        let folders = git.output([
             "rev-parse",
             "--path-format=absolute",
             "--git-dir",
             "--git-common-dir",
         ])?;
-        let (git_dir, common_dir) = facts
-            .split_once('\n')
-            .context("git-pith needs git 2.33 or newer")?;
-        let work_tree = git
-            .text(["rev-parse", "--show-toplevel"])
-            .ok()
-            .map(PathBuf::from);
+        let lines: Vec<&[u8]> = folders.split(|byte| *byte == b'\n').collect();
+        let [git_dir, common_dir, b""] = lines[..] else {
+            bail!("git-pith needs git 2.33 or newer");
+        };
+        let work_tree = git.path(&["rev-parse", "--show-toplevel"]).ok();
         let config = config::from_program(&git)?;
         Ok(Self {
             git,
-            git_dir: git_dir.into(),
-            common_dir: common_dir.into(),
+            git_dir: path_from_bytes(git_dir.to_vec())?,
+            common_dir: path_from_bytes(common_dir.to_vec())?,
             work_tree,
             config,
             library: None,

@@ -48,12 +48,7 @@ pub struct IndexCopy {
 impl IndexCopy {
     /// Copies the index that `git` sees.
     pub fn of(repo: &Repo, git: &Git) -> Result<Self> {
-        let original = PathBuf::from(git.text([
-            "rev-parse",
-            "--path-format=absolute",
-            "--git-path",
-            "index",
-        ])?);
+        let original = git.path(&["rev-parse", "--path-format=absolute", "--git-path", "index"])?;
         let (folder, guard) = interrupt::guard(|| {
             let folder = tempfile::Builder::new()
                 .prefix("pith-index")

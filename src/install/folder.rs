@@ -78,7 +78,7 @@ impl Folder {
             "--type=path",
             HOOKS_PATH_KEY,
         ];
-        let Ok(path) = paths::printed_by(git, &args) else {
+        let Ok(path) = git.path(&args) else {
             return Ok(None);
         };
         ensure!(
@@ -147,7 +147,7 @@ pub fn is_forwarding(hooks: &Path) -> bool {
 
 fn git_path(repo: &Repo, question: &[&str]) -> Result<PathBuf> {
     let args = [&["rev-parse", "--path-format=absolute"], question].concat();
-    Ok(paths::resolve(&paths::printed_by(&repo.git, &args)?))
+    Ok(paths::resolve(&repo.git.path(&args)?))
 }
 
 fn is_set_for_all_repositories(git: &Git) -> bool {

@@ -5,8 +5,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::git::program::Git;
-
 /// This program's own file.
 pub fn binary() -> Result<PathBuf> {
     let path = std::env::current_exe().context("cannot find this program's own path")?;
@@ -15,17 +13,6 @@ pub fn binary() -> Result<PathBuf> {
 
 pub fn is_from_npm(binary: &Path) -> bool {
     binary.iter().any(|part| part == "node_modules")
-}
-
-/// The path that a git command prints, byte for byte.
-pub fn printed_by(git: &Git, args: &[&str]) -> Result<PathBuf> {
-    let mut bytes = git.output(args)?;
-    bytes.pop_if(|byte| *byte == b'\n');
-    #[cfg(unix)]
-    let path: OsString = std::os::unix::ffi::OsStringExt::from_vec(bytes);
-    #[cfg(not(unix))]
-    let path = String::from_utf8(bytes)?;
-    Ok(path.into())
 }
 
 /// Follows links as far as the path exists. On Windows it avoids the `\\?\` form, which git cannot use.

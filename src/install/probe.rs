@@ -91,7 +91,7 @@ fn hooks_command(repo: &Repo) -> Result<Command> {
         return Ok(command);
     }
     // By its full path, so that a bare `PATH` does not find another git.
-    let git = paths::printed_by(&repo.git, &["--exec-path"])?.join("git");
+    let git = repo.git.path(&["--exec-path"])?.join("git");
     let mut command = Command::new(if git.is_file() {
         &git
     } else {

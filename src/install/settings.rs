@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::paths;
 use crate::git::program::Git;
 use crate::git::writes;
 
@@ -29,7 +28,7 @@ impl Scope {
 
 /// A value as a path, since that keeps bytes that are not UTF-8.
 pub fn get(git: &Git, scope: Scope, key: &str) -> Option<PathBuf> {
-    paths::printed_by(git, &["config", scope.flag(), key]).ok()
+    git.path(&["config", scope.flag(), key]).ok()
 }
 
 /// Returns whether the value is new.

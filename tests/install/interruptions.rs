@@ -84,11 +84,16 @@ fn the_work_is_done_although_nobody_reads_the_output() {
 #[cfg(target_os = "linux")]
 #[test]
 fn folders_whose_names_are_not_utf_8_get_their_hooks() {
-    let repo = Repo::folder().env("BINARY", BINARY);
-    let run = repo.sh(
-        "name=$(printf 'caf\\351'); git init -q \"$name\"; cd \"$name\"; cp \"$BINARY\" .git/; .git/git-pith install
-         PATH=/usr/bin:/bin; ! git commit --allow-empty -m Bad",
-    );
-    run.says("type-empty");
-    assert_eq!(std::fs::read_dir(&repo.dir).unwrap().count(), 1);
+    // libgit2 cannot open a SHA-256 repository, so there git itself is asked for the folders.
+    for format in ["sha1", "sha256"] {
+        let repo = Repo::folder().env("BINARY", BINARY).env("FORMAT", format);
+        let run = repo.sh(
+            "name=$(printf 'caf\\351'); git init -q --object-format=$FORMAT \"$name\"; cd \"$name\"
+             cp \"$BINARY\" .git/; .git/git-pith install
+             touch new; git pith task complete t-1; test -z \"$(git status --short)\"
+             PATH=/usr/bin:/bin; ! git commit --allow-empty -m Bad",
+        );
+        run.says("type-empty");
+        assert_eq!(std::fs::read_dir(&repo.dir).unwrap().count(), 1);
+    }
 }
