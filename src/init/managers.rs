@@ -93,11 +93,15 @@ fn pre_commit(text: &str, hook: Hook) -> Option<String> {
         Hook::PrepareCommitMsg => ("git-pith-draft", "draft"),
         _ => ("git-pith", "footer and check"),
     };
-    let entry = format!(
+    let mut entry = format!(
         "- repo: local\n  hooks:\n    - id: {id}\n      name: git-pith ({job})\n      entry: {}\n      \
          language: system\n      stages: [{name}]\n      always_run: true",
         yaml_string(&Manager::PreCommit.entry(hook))
     );
+    if hook == Hook::CommitMsg {
+        // pre-commit would otherwise hide the warning that the message was not checked.
+        entry += "\n      verbose: true";
+    }
     yaml::with_lines(&text.replacen("repos: []", "repos:", 1), &["repos"], &entry)
 }
 

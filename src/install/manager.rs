@@ -13,6 +13,10 @@ pub const CHAINED_SUFFIX: &str = ".legacy";
 /// lefthook gives this suffix to a hook that it finds, and never runs it.
 pub const REPLACED_SUFFIX: &str = ".old";
 
+/// It has no quotes or shell signs, since it stands unquoted inside YAML, JSON and `sh -c '…'`.
+const NOT_INSTALLED: &str = "git-pith is not installed, so the message was not checked. \
+    Install it and run git pith install, or run npm install if it comes from npm";
+
 const PACKAGE_FILE: &str = "package.json";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,8 +98,8 @@ impl Manager {
             _ => r#""$@""#,
         };
         let otherwise = match hook {
-            Hook::PrepareCommitMsg => "",
-            _ => " else echo git-pith is not installed, so the message was not checked;",
+            Hook::PrepareCommitMsg => String::new(),
+            _ => format!(" else echo {NOT_INSTALLED};"),
         };
         let name = hook.name();
         let command = format!(r#"if {find}; then "$pith" hook {name} {arguments};{otherwise} fi"#);

@@ -1,5 +1,5 @@
-use crate::support::Repo;
-use crate::tools::{assert_checks_once, installed_from_copy, with_older_git};
+use crate::support::{BINARY, Repo};
+use crate::tools::{assert_checks_once, installed_from_copy, with_bare_path, with_older_git};
 
 #[test]
 fn a_tracked_folder_holds_no_path_and_only_warns_colleagues() {
@@ -74,6 +74,20 @@ fn husky_keeps_its_generated_folder_and_its_scripts() {
         );
         assert!(repo.read(".husky/_/commit-msg").contains(HUSKY_RUNNER));
     }
+}
+
+#[test]
+fn a_binary_from_npm_is_named_as_it_has_to_be_typed() {
+    let repo = like_husky().env("BINARY", BINARY);
+    repo.write("web/package.json", "{}");
+    repo.sh("mkdir web/node_modules; cp \"$BINARY\" web/node_modules; web/node_modules/git-pith install");
+    let repo = with_bare_path(&repo);
+    repo.stage_anything();
+    repo.git_editing(&["commit", "-q"], ":").ok();
+    assert!(repo.seen().contains("`npx --no git-pith task start ID`"));
+    assert!(!repo.seen().contains("`git pith"));
+    repo.sh("rm -r web/node_modules");
+    repo.commit("Bad").ok().says("run 'npm install'");
 }
 
 #[test]

@@ -79,7 +79,7 @@ fn the_entries_that_init_writes_check_and_only_warn_a_colleague_without_the_bina
         let repo = with_bare_path(&repo);
         assert_checks_once(&repo);
         repo.git(&["config", "--unset", "pith.binary"]).ok();
-        repo.commit("Bad").ok();
+        repo.commit("Bad").ok().says("run npm install");
     }
 }
 

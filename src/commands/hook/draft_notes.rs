@@ -1,6 +1,7 @@
 //! What the editor says about a draft.
 
 use crate::compose::Draft;
+use crate::console::invocation;
 
 const WEAK: &str = "This is a weak guess. For a better one, use `git pith commit --hint TEXT` or `git pith connect`.";
 /// More names than this would not fit on the line.
@@ -38,7 +39,7 @@ pub fn draft_comments(draft: Draft, is_filled: bool) -> Vec<String> {
 pub fn cautions(draft: &Draft) -> Vec<String> {
     let mut lines = Vec::new();
     if draft.is_weak {
-        lines.push(WEAK.to_owned());
+        lines.push(invocation::adapt(WEAK).into_owned());
     }
     if !draft.removed_names.is_empty() {
         let mut names = draft.removed_names[..draft.removed_names.len().min(MAX_NAMES)].join(", ");

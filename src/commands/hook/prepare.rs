@@ -9,6 +9,7 @@ use anyhow::Result;
 
 use super::subject::{self, Filled};
 use crate::config::policy::Policy;
+use crate::console::invocation;
 use crate::git::repo::Repo;
 use crate::message::buffer::Buffer;
 use crate::message::wording;
@@ -185,7 +186,11 @@ impl Preparation<'_> {
         };
         let mut comments = filled.notes;
         match preview {
-            Ok(lines) => comments.extend(lines),
+            Ok(lines) => comments.extend(
+                lines
+                    .iter()
+                    .map(|line| invocation::adapt(line).into_owned()),
+            ),
             Err(fault) => comments.extend([
                 "This commit will be refused until this is mended:".into(),
                 format!("  {fault}"),
