@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::folder::Folder;
 use super::route::Route;
 use super::settings::Scope;
-use super::{Hook, config_hooks, earlier};
+use super::{Hook, config_hooks, earlier, script};
 use crate::git::program::Git;
 
 #[derive(Debug, Default)]
@@ -18,7 +18,7 @@ pub struct Installed {
     pub in_config: Vec<Hook>,
     /// The hooks that needed no stub, since something else runs git-pith for them.
     pub routes: Vec<(Hook, Route)>,
-    /// Where the hooks that were there before now are.
+    /// Where the hooks that ran before the install now run from.
     pub earlier: Vec<PathBuf>,
     /// The files that were written. A second run leaves this empty.
     pub changed: Vec<PathBuf>,
@@ -46,7 +46,9 @@ impl Installed {
             self.note_change(added.file);
         }
         self.in_folder.push(hook);
-        self.earlier.extend(earlier::find(&folder.path, hook));
+        let earlier = earlier::find(&folder.path, hook);
+        self.earlier
+            .extend(earlier.filter(|path| script::is_executable(path)));
         Ok(())
     }
 }

@@ -86,3 +86,13 @@ fn a_hook_that_already_calls_us_is_left_alone() {
     assert!(!repo.exists(".git/hooks.before-pith"));
     repo.pith(&["doctor"]).ok();
 }
+
+#[test]
+fn a_hook_that_git_ignored_is_kept_and_not_said_to_run() {
+    let repo = Repo::new();
+    repo.write(".git/hooks/commit-msg", "exit 1\n");
+    assert!(!repo.pith(&["install"]).ok().stdout.contains("still runs"));
+    repo.commit("fix: a").quiet();
+    repo.pith(&["uninstall"]).ok();
+    assert_eq!(repo.read(".git/hooks/commit-msg"), "exit 1\n");
+}

@@ -72,11 +72,12 @@ fn verify_cannot_tell_without_a_present_state() {
 
 #[test]
 fn doctor_warns_of_a_name_that_matches_nothing() {
-    let repo = keeping("ignore = ['agent_log', 'tasks.status']");
+    let repo = keeping("ignore = ['agent_log', 'tasks.status', 'other']");
     repo.pith(&["doctor"]).ok().says("matches nothing");
     sql(&repo, TASKS);
     let report = repo.pith(&["doctor"]).ok().says("`agent_log` in [state]");
     assert!(!report.stdout.contains("tasks.status"));
+    assert_eq!(report.stdout.matches("did you mean").count(), 1);
     report.says("did you mean `agent_logs`?");
 }
 

@@ -1,5 +1,6 @@
 //! What there is to say of `[state] ignore`.
 
+use crate::lint::rules::misspelling_of;
 use crate::state::Kind;
 use crate::text;
 use crate::workspace::Workspace;
@@ -39,7 +40,7 @@ pub fn ignore_warnings(workspace: &Workspace) -> Vec<String> {
         if known.iter().any(|known| known.eq_ignore_ascii_case(name)) {
             continue;
         }
-        let nearest = text::nearest(name, known.iter().map(String::as_str));
+        let nearest = misspelling_of(name, &known);
         let hint = nearest.map(|nearest| format!("; did you mean {}?", text::quoted(nearest)));
         warnings.push(format!(
             "{} in [state] ignore matches no table or column of {}{}",

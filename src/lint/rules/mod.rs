@@ -10,6 +10,8 @@ mod message;
 mod reshape;
 mod scope;
 mod shared;
+
+pub use shared::misspelling_of;
 mod subject;
 
 use super::RuleId;
