@@ -17,6 +17,8 @@ const PERIODS: &[&str] = &[
     "Q", "H", "W", "CW", "KW", "FY", "WEEK", "SPRINT", "JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUNE",
     "JUL", "JULY", "AUG", "SEP", "SEPT", "OCT", "NOV", "DEC",
 ];
+/// These are periods whatever number follows, as in `Q3-25`.
+const PARTS_OF_A_YEAR: &[&str] = &["Q1", "Q2", "Q3", "Q4", "H1", "H2"];
 /// Words that may stand before an issue's number.
 const ISSUE_WORDS: &[&str] = &["issues", "issue", "gh", "gl"];
 /// Branches whose numbers are versions.
@@ -141,7 +143,8 @@ fn tracker_key(text: &str) -> Option<&str> {
     let last_word = key.rsplit('_').next().unwrap_or(key);
     let family = last_word.trim_end_matches(|c: char| c.is_ascii_digit());
     let is_standard = NOT_TRACKERS.contains(&last_word) || NOT_TRACKERS.contains(&family);
-    let is_period = PERIODS.contains(&family) && is_year(number);
+    let is_period =
+        PARTS_OF_A_YEAR.contains(&last_word) || (PERIODS.contains(&family) && is_year(number));
     if is_standard || is_period || starts_with_date(rest) {
         return None;
     }
@@ -170,7 +173,7 @@ fn issue_number(branch: &str) -> Option<&str> {
     let labelled = word_starts(branch).filter_map(after_issue_word);
     labelled
         .chain(bare)
-        .filter(|text| !starts_with_date(text))
+        .filter(|text| !starts_with_date(text) && !starts_with_part_of_a_year(text))
         .filter_map(leading_number)
         .find(|number| !number.starts_with('0') && number.len() <= MAX_ISSUE_DIGITS)
 }
@@ -204,6 +207,16 @@ fn starts_with_date(text: &str) -> bool {
     let mut numbers = text.split(['-', '_']).map(leading_number);
     let mut next_is = |test: fn(&str) -> bool| numbers.next().flatten().is_some_and(test);
     next_is(is_year) && next_is(|month| month.len() == 2) && next_is(|day| day.len() == 2)
+}
+
+/// `2025-12` or `2025-q3`, with or without text after it.
+fn starts_with_part_of_a_year(text: &str) -> bool {
+    let mut words = text.split(['-', '_', '/']);
+    let (Some(year), Some(part)) = (words.next(), words.next()) else {
+        return false;
+    };
+    let is_month = part.len() == "01".len() && matches!(part.parse::<u8>(), Ok(1..=12));
+    is_year(year) && (is_month || PARTS_OF_A_YEAR.contains(&part.to_ascii_uppercase().as_str()))
 }
 
 #[cfg(test)]
@@ -251,6 +264,7 @@ mod tests {
             "QT-6.2",
             "QT-6.x",
             "release/Q3-2025",
+            "release/Q3-25",
             "plan-H1-2026",
             "DEC-2025",
             "API-2025-01-31",
@@ -286,6 +300,7 @@ mod tests {
         let found = [
             ("123-fix-login", "#123"),
             ("issue-123", "#123"),
+            ("2025-fix-login", "#2025"),
             ("fix/45", "#45"),
             ("fix/#45-a", "#45"),
             ("claude/issue-7-20250131-1200", "#7"),
@@ -295,6 +310,8 @@ mod tests {
         let none = [
             "2025-01-31-notes",
             "20250131-notes",
+            "2025-12-cleanup",
+            "plan/2025-q3",
             "1.2-fixes",
             "release/12",
             "2fa",
