@@ -1,6 +1,7 @@
 //! `git pith log`.
 
 use std::io::Write;
+use std::path::Path;
 
 use anyhow::Result;
 use serde::Serialize;
@@ -43,10 +44,7 @@ pub fn run(args: &LogArgs) -> Result<Outcome> {
         id::validate(task, "--task")?;
     }
     let trail = trail(&repo);
-    let range = Range {
-        paths: args.paths.clone(),
-        ..audit::range(&repo, args.commits.range.as_deref(), args.commits.all)?
-    };
+    let range = range(&repo, args)?;
     let rows = match args.format {
         Format::Json => print_json(&trail, &range, args)?,
         Format::Human => pager::page(&repo, |out| print_table(out, &trail, &range, args))?,
@@ -56,6 +54,20 @@ pub fn run(args: &LogArgs) -> Result<Outcome> {
     }
     warn_if_shallow(&repo);
     Ok(Outcome::Fine)
+}
+
+/// As in `git log`, a file that is no revision needs no `--` before it.
+fn range(repo: &Repo, args: &LogArgs) -> Result<Range> {
+    let spec = args.commits.range.as_deref();
+    let mut paths = args.paths.clone();
+    let range = match (audit::range(repo, spec, args.commits.all), spec) {
+        (Err(_), Some(path)) if paths.is_empty() && Path::new(path).exists() => {
+            paths.push(path.into());
+            audit::range(repo, None, args.commits.all)?
+        }
+        (range, _) => range?,
+    };
+    Ok(Range { paths, ..range })
 }
 
 /// A broken policy must not keep anyone from reading the history.

@@ -151,3 +151,15 @@ fn a_terminal_gets_colour_through_gits_pager_and_a_pipe_gets_neither() {
     assert!(in_terminal(&plain).starts_with("TASK  STATUS"));
     assert!(repo.pith(&["log"]).stdout.starts_with("COMMIT  "));
 }
+
+#[test]
+fn a_file_needs_no_dashes_before_it() {
+    let repo = Repo::new();
+    repo.stage_code();
+    commit(&repo, "fix: code", "ENG-1");
+    commit(&repo, "fix: other", "ENG-2");
+    assert_eq!(subjects(&repo, &["src"]), ["fix: code"]);
+    repo.pith(&["log", "nowhere"])
+        .exits(2)
+        .says("unknown revision");
+}

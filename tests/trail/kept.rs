@@ -292,3 +292,15 @@ fn a_state_that_cannot_be_kept_stops_the_commit() {
     repo.git(&["update-ref", "refs/pith/states", "HEAD"]).ok();
     assert_stops(&repo, DATABASE, "cannot keep");
 }
+
+#[test]
+fn diff_takes_two_dots_as_git_does() {
+    let repo = keeping("");
+    for state in [r#"{"a":1}"#, r#"{"a":2}"#] {
+        repo.env("PITH_STATE", state).commit("fix: a").quiet();
+    }
+    for range in ["HEAD~..HEAD", "HEAD~.."] {
+        let run = repo.pith(&["state", "diff", range]).exits(1);
+        assert_eq!(run.stdout, "~ a: 1 -> 2\n");
+    }
+}

@@ -23,12 +23,9 @@ use crate::trail::snapshot::Snapshot;
 use crate::workspace::{self, Workspace, state};
 
 pub fn run(repo: &Repo, args: &StateDiffArgs) -> Result<Outcome> {
-    let old = recorded(repo, &args.old)?;
-    let new = args
-        .new
-        .as_ref()
-        .map(|rev| recorded(repo, rev))
-        .transpose()?;
+    let (old, new) = revisions(args);
+    let old = recorded(repo, old)?;
+    let new = new.map(|rev| recorded(repo, rev)).transpose()?;
     let new_content = match &new {
         Some(new) => new.state.content()?,
         None => present(repo, &old)?,
@@ -47,6 +44,21 @@ pub fn run(repo: &Repo, args: &StateDiffArgs) -> Result<Outcome> {
         }
     };
     Ok(Outcome::wrong_if(differs))
+}
+
+/// As in `git diff`, `A..B` means `A B`, and a side that is left out is HEAD.
+fn revisions(args: &StateDiffArgs) -> (&str, Option<&str>) {
+    fn or_head(revision: &str) -> &str {
+        if revision.is_empty() {
+            "HEAD"
+        } else {
+            revision
+        }
+    }
+    match (args.old.split_once(".."), &args.new) {
+        (Some((old, new)), None) if !new.starts_with('.') => (or_head(old), Some(or_head(new))),
+        _ => (&args.old, args.new.as_deref()),
+    }
 }
 
 /// A database is read under the list that the recorded state was kept with.
