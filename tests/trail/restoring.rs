@@ -209,3 +209,13 @@ fn restore_never_overwrites() {
     assert_eq!(repo.read("out/file"), "mine\n");
     assert_eq!(repo.sh("ls -A out").stdout, "file\nlink\nstale-wal\n");
 }
+
+#[test]
+fn an_ignored_json_column_can_feed_a_required_generated_one() {
+    let (_repo, database) = restored(
+        "ignore = ['t.data']",
+        r#"CREATE TABLE t(id, data TEXT NOT NULL, name AS (json_extract(data, '$.user.name')) STORED NOT NULL);
+           INSERT INTO t VALUES (7, '{"user": {"name": "Ann"}}')"#,
+    );
+    assert_eq!(answer(&database, "id FROM t"), "7");
+}

@@ -48,6 +48,15 @@ pub fn pattern_example(pattern: &str) -> (String, String) {
     (fill_wildcards(before), fill_wildcards(after))
 }
 
+/// A JSON object that has a value at a path such as `$.user.name`.
+pub fn json_example(path: &str) -> Option<String> {
+    let mut value = serde_json::json!(1);
+    for key in path.strip_prefix("$.")?.rsplit('.') {
+        value = serde_json::json!({ key: value });
+    }
+    Some(value.to_string())
+}
+
 fn fill_wildcards(pattern: &str) -> String {
     let mut example = String::new();
     let mut chars = pattern.chars();

@@ -227,6 +227,7 @@ fn suggested_candidates(column: &Column, sql: &str) -> Vec<Candidate> {
     let mut texts: Vec<Candidate> = lengths.iter().map(|n| numbered_text("", *n, "")).collect();
     for text in literals::texts(sql) {
         texts.push(fixed_text(&text));
+        texts.extend(literals::json_example(&text).as_deref().map(fixed_text));
         if text.contains(['%', '*', '?', '[']) {
             let (before, after) = literals::pattern_example(&text);
             let fixed_length = before.len() + after.len();
