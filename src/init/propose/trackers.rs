@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::Proposal;
 use crate::init::survey::Survey;
+use crate::message::commit_type::CommitType;
 use crate::text;
 use crate::trail::branch::BranchRules;
 
@@ -14,6 +15,8 @@ use crate::trail::branch::BranchRules;
 const SHORTCUT: &str = "sc";
 /// A word in lower case is a key only once it has stood before this many numbers.
 const MIN_NUMBERS: usize = 2;
+/// With no more branches than this, one in Linear's form may be all the evidence there is.
+const FEW_BRANCHES: usize = 20;
 const MAX_KEY_CHARS: usize = 8;
 /// Most keys have this length. One of another length has to have a title after it, or `tweaks-2` would count.
 const USUAL_KEY_CHARS: RangeInclusive<usize> = 3..=4;
@@ -33,13 +36,9 @@ pub fn keys(proposal: &mut Proposal, survey: &Survey) -> Result<()> {
     if proposal.policy().branch_rules.pattern.is_some() {
         return Ok(());
     }
-    let is_bots = |branch: &&String| branch.split('/').any(|part| BOT_FOLDERS.contains(&part));
-    let branches: Vec<&str> = survey
-        .branches
-        .iter()
-        .filter(|branch| !is_bots(branch))
-        .map(String::as_str)
-        .collect();
+    let is_by_bot = |branch: &str| branch.split('/').any(|part| BOT_FOLDERS.contains(&part));
+    let mut branches: Vec<&str> = survey.branches.iter().map(String::as_str).collect();
+    branches.retain(|branch| !is_by_bot(branch));
     let keys = keys_in(&branches);
     if let Some(example) = keys.values().next() {
         let reason = format!("Branches have names such as {}.", text::quoted(example));
@@ -54,8 +53,8 @@ pub fn keys(proposal: &mut Proposal, survey: &Survey) -> Result<()> {
         issue_numbers: true,
         ..proposal.policy().branch_rules.clone()
     };
-    let is_numbered = |branch: &&&str| rules.task_id(branch).is_some_and(|id| id.starts_with('#'));
-    let numbered: Vec<&&str> = branches.iter().filter(is_numbered).collect();
+    let mut numbered = branches;
+    numbered.retain(|branch| rules.task_id(branch).is_some_and(|id| id.starts_with('#')));
     if numbered.len() >= MIN_NUMBERS {
         let reason = format!(
             "{} branches name an issue, such as {}.",
@@ -92,12 +91,24 @@ fn keys_in<'a>(branches: &[&'a str]) -> BTreeMap<String, &'a str> {
             }
             let seen = numbers.entry(key.to_owned()).or_default();
             seen.insert(number.to_owned());
-            if seen.len() >= MIN_NUMBERS || is_shortcuts {
+            let is_linears =
+                has_title && USUAL_KEY_CHARS.contains(&key.len()) && is_under_a_user(branch);
+            let is_enough = is_shortcuts || (is_linears && branches.len() <= FEW_BRANCHES);
+            if seen.len() >= MIN_NUMBERS || is_enough {
                 keys.entry(spelled(key)).or_insert(*branch);
             }
         }
     }
     keys
+}
+
+/// Linear puts a branch under its user's name, as in `ann/eng-12-login`, where others put the kind of change.
+fn is_under_a_user(branch: &str) -> bool {
+    branch.split_once('/').is_some_and(|(folder, _)| {
+        let is_kind = CommitType::spelled(folder).is_some()
+            || NOT_KEYS.contains(&folder.to_ascii_uppercase().as_str());
+        !is_kind
+    })
 }
 
 /// The key and number of `ENG-12`. The ids of the `devs` orchestrator, such as `task-042`, need no key.
@@ -131,6 +142,14 @@ mod tests {
             "ann/sc-55/retry",
         ];
         assert_eq!(keys(&branches), ["ENG", "OPS", "sc"]);
+    }
+
+    #[test]
+    fn one_branch_in_linears_form_is_enough_among_a_few() {
+        assert_eq!(keys(&["main", "ann/eng-12-login"]), ["ENG"]);
+        assert_eq!(keys(&["chore/jdk-17-upgrade", "ann/php-8"]), [""; 0]);
+        let many = [&["ann/jdk-17-upgrade"][..], &["topic"; FEW_BRANCHES]].concat();
+        assert_eq!(keys(&many), [""; 0]);
     }
 
     #[test]
