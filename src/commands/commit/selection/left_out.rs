@@ -58,7 +58,11 @@ fn is_secret(path: &str, content: &str) -> bool {
     let shows_private_key = content.contains("PRIVATE KEY-----");
     let is_key_by_name =
         KEY_OR_CERTIFICATE.contains(&extension) && !content.contains("-----BEGIN ");
+    // A cloud's service account comes as JSON under any name.
+    let is_account_key =
+        extension == "json" && shows_private_key && content.contains("\"private_key\"");
     is_env
+        || is_account_key
         || is_ssh_key
         || is_key_by_name
         || KEY_STORES.contains(&extension)
@@ -102,6 +106,8 @@ mod tests {
         let key = block("RSA PRIVATE KEY");
         assert!(is_secret("id_ed25519", "") && is_secret("tls.key", "") && is_secret("a.p12", ""));
         assert!(is_secret("deploy", &key));
+        let account = serde_json::json!({"private_key": key}).to_string();
+        assert!(is_secret("project-1a2b.json", &account));
         assert!(is_secret("tls.pem", &(block("CERTIFICATE") + &key)));
     }
 
