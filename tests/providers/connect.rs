@@ -77,7 +77,8 @@ fn a_model_stays_with_its_provider() {
     let repo = with_claude();
     repo.config("pith.baseUrl", &mock.origin);
     repo.pith(&["connect", "ollama", "--model", "small", "--global"])
-        .quiet();
+        .quiet()
+        .says("`git pith connect offline --global` turns it off");
     repo.pith(&["connect", "ollama"]).quiet();
     assert_eq!(mock.requests()[1].body["model"], "small");
     repo.pith(&["connect", "claude"]).quiet();

@@ -58,8 +58,9 @@ pub fn run(args: &ConnectArgs) -> Result<Outcome> {
         disclose(&*provider, &settings.backend)?;
         try_out(&mut *provider, &settings)?;
         store.save(&name, model.as_deref())?;
+        let flag = if args.global { " --global" } else { "" };
         console::line(&format!(
-            "Connected {name} {}. `git pith connect offline` turns it off.",
+            "Connected {name} {}. `git pith connect offline{flag}` turns it off.",
             store.reach()
         ))?;
     }
