@@ -19,13 +19,26 @@ const LABEL_BYTES: usize = 400;
 /// More of a list than this could never be shown.
 const MAX_ITEMS: usize = 1000;
 
-/// Section, field and whether it is a list, the most telling first.
-#[rustfmt::skip]
-const FIELDS: &[(&str, &str, bool)] = &[
-    ("coding", "commit_message", false), ("plan", "summary", false), ("job", "goal", false),
-    ("coding", "implementation_summary", false), ("plan", "rationale", false), ("coding", "step_results", true),
-    ("job", "acceptance_criteria", true), ("job", "constraints", true), ("job", "notes", true),
-    ("plan", "focus_metrics", true), ("plan", "guardrails", true), ("coding", "tests_executed", true),
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Shape {
+    Text,
+    List,
+}
+
+/// Each field with its section, the most telling first.
+const FIELDS: &[(&str, &str, Shape)] = &[
+    ("coding", "commit_message", Shape::Text),
+    ("plan", "summary", Shape::Text),
+    ("job", "goal", Shape::Text),
+    ("coding", "implementation_summary", Shape::Text),
+    ("plan", "rationale", Shape::Text),
+    ("coding", "step_results", Shape::List),
+    ("job", "acceptance_criteria", Shape::List),
+    ("job", "constraints", Shape::List),
+    ("job", "notes", Shape::List),
+    ("plan", "focus_metrics", Shape::List),
+    ("plan", "guardrails", Shape::List),
+    ("coding", "tests_executed", Shape::List),
 ];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -45,14 +58,14 @@ impl Context {
             "it must be a JSON object, with `job`, `plan` or `coding` in it"
         );
         let mut context = Self::default();
-        for (section, field, is_list) in FIELDS {
+        for (section, field, shape) in FIELDS {
             ensure!(
                 root[section].is_object() || root[section].is_null(),
                 "`{section}` must be an object"
             );
             let items = match &root[section][field] {
-                Value::Array(items) if *is_list => items.as_slice(),
-                Value::Array(_) | Value::Object(_) if !is_list => {
+                Value::Array(items) if *shape == Shape::List => items.as_slice(),
+                Value::Array(_) | Value::Object(_) if *shape == Shape::Text => {
                     bail!("`{section}.{field}` must be a string")
                 }
                 lone => std::slice::from_ref(lone),

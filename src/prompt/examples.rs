@@ -51,16 +51,16 @@ pub fn has_same_words(one: &str, other: &str) -> bool {
 
 fn shown(similar: &[String]) -> impl Iterator<Item = &str> {
     let subjects = similar.iter().take(MAX_EXAMPLES);
-    subjects.map(|subject| without_request_number(subject))
+    subjects.map(|subject| before_request_number(subject))
 }
 
 /// A forge added the pull request's number, and a model would make one up to match.
-fn without_request_number(subject: &str) -> &str {
+fn before_request_number(subject: &str) -> &str {
     subject.split(" (#").next().unwrap_or(subject)
 }
 
 fn words(subject: &str) -> Vec<String> {
-    let subject = without_request_number(subject);
+    let subject = before_request_number(subject);
     let description = subject.split_once(':').map_or(subject, |(_, rest)| rest);
     let words = description.split(|c: char| !c.is_alphanumeric());
     words

@@ -42,23 +42,18 @@ pub fn file_line(file: &File) -> String {
         .as_ref()
         .map(|old| format!("{old} -> "))
         .unwrap_or_default();
-    let mode = file.executable.map(|is_on| {
-        if is_on {
-            "now executable"
-        } else {
-            "no longer executable"
-        }
-    });
-    let notes = [
-        mode,
-        file.submodule.then_some("submodule"),
-        reason_to_withhold(file),
-    ];
-    let notes: String = notes
-        .iter()
-        .flatten()
-        .map(|note| format!(", {note}"))
-        .collect();
+    let mut notes = String::new();
+    match file.executable {
+        Some(true) => notes += ", now executable",
+        Some(false) => notes += ", no longer executable",
+        None => {}
+    }
+    if file.submodule {
+        notes += ", submodule";
+    }
+    if let Some(reason) = reason_to_withhold(file) {
+        notes += &format!(", {reason}");
+    }
     format!("{verb} {from}{}{}{notes}", file.path, counts(&[file]))
 }
 
@@ -75,8 +70,10 @@ pub fn reason_to_withhold(file: &File) -> Option<&'static str> {
         Some("lock file")
     } else if file.binary {
         Some("binary or very large")
+    } else if file.generated {
+        Some("generated")
     } else {
-        file.generated.then_some("generated")
+        None
     }
 }
 
@@ -105,9 +102,9 @@ fn by_kind(files: &[File]) -> Vec<String> {
 /// The most telling groups first, as the last may find no room.
 fn groups<'a, K: Ord>(files: &'a [File], key: impl Fn(&'a File) -> K) -> Vec<(K, Vec<&'a File>)> {
     let mut groups: BTreeMap<K, Vec<&File>> = BTreeMap::new();
-    files
-        .iter()
-        .for_each(|file| groups.entry(key(file)).or_default().push(file));
+    for file in files {
+        groups.entry(key(file)).or_default().push(file);
+    }
     let mut groups: Vec<_> = groups.into_iter().collect();
     groups.sort_by_cached_key(|(_, files)| {
         Reverse((files.iter().map(|file| file.rank()).max(), files.len()))
@@ -122,40 +119,33 @@ fn top_folders(path: &str) -> &str {
 }
 
 fn summary(folder: &str, files: &[&File]) -> String {
-    let shares = [
+    let folder = if folder.is_empty() { "." } else { folder };
+    let mut summary = format!("{folder}/, {}", text::count(files.len(), "file"));
+    for (status, word) in [
         (Status::Added, "new"),
         (Status::Deleted, "deleted"),
         (Status::Renamed, "renamed"),
-    ]
-    .map(|(status, word)| {
+    ] {
         let count = files.iter().filter(|file| file.status == status).count();
-        if count == 0 {
-            String::new()
-        } else {
-            format!(", {count} {word}")
+        if count > 0 {
+            summary += &format!(", {count} {word}");
         }
-    });
-    let folder = if folder.is_empty() { "." } else { folder };
-    format!(
-        "{folder}/, {}{}{}",
-        text::count(files.len(), "file"),
-        shares.concat(),
-        counts(files)
-    )
+    }
+    summary + &counts(files)
 }
 
 fn counts(files: &[&File]) -> String {
-    let (added, deleted) = files.iter().fold((0, 0), |sums, file| {
-        (sums.0 + file.added, sums.1 + file.deleted)
-    });
-    let is_partial = files.iter().any(|file| !file.counted && !file.binary);
-    match added + deleted {
-        0 => String::new(),
-        _ => format!(
-            " ({}+{added} -{deleted})",
-            if is_partial { "at least " } else { "" }
-        ),
+    let (mut added, mut deleted) = (0, 0);
+    for file in files {
+        added += file.added;
+        deleted += file.deleted;
     }
+    if added + deleted == 0 {
+        return String::new();
+    }
+    let is_partial = files.iter().any(|file| !file.counted && !file.binary);
+    let bound = if is_partial { "at least " } else { "" };
+    format!(" ({bound}+{added} -{deleted})")
 }
 
 fn kind(file: &File) -> &'static str {

@@ -92,10 +92,8 @@ fn sentence(rule: &Rule, setting: &Setting, style: Style) -> Option<String> {
         }
         ("case", Value::List(cases)) => format!("The {noun} {must} be in {}.", cases.join(" or ")),
         ("empty", _) if rule.part == Part::Scope => {
-            format!(
-                "There {} be a scope.",
-                if is_always { "must not" } else { "must" }
-            )
+            let must = if is_always { "must not" } else { "must" };
+            format!("There {must} be a scope.")
         }
         ("full-stop", Value::Text(stop)) => format!("The line {must} end with \"{stop}\"."),
         ("max-length", Value::Number(most)) if rule.part != Part::Header => {

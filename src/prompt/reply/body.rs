@@ -1,6 +1,6 @@
 //! The body under a reply's subject: prose and list items, with nothing that git or a forge would obey.
 
-use super::{answer_lines, tidy};
+use super::answer::{answer_lines, printable_line};
 use crate::message::trailers;
 
 pub const BREAKING_CHANGE: &str = "BREAKING CHANGE: ";
@@ -47,7 +47,11 @@ impl Body {
     /// What follows `subject`, which is one of the lines that `clean` found in this reply.
     pub fn of(reply: &str, subject: &str, keeps_breaking_note: bool) -> Self {
         let lines = answer_lines(reply);
-        let find = |text: &str| lines.iter().position(|line| tidy(line).contains(text));
+        let find = |text: &str| {
+            lines
+                .iter()
+                .position(|line| printable_line(line).contains(text))
+        };
         // The description may have stood in quotes.
         let Some(at) = find(subject).or_else(|| find(subject.split_once(": ")?.1)) else {
             return Self::default();
@@ -90,7 +94,7 @@ fn blocks(lines: &[String], is_fenced: bool) -> Vec<Block> {
             }
             is_in_code = !is_in_code;
         }
-        let tidied = tidy(line);
+        let tidied = printable_line(line);
         let text = without_label(&tidied);
         let is_heading = text.starts_with('#') && text.trim_start_matches('#').starts_with(' ');
         if is_in_code || is_heading || !text.contains(char::is_alphanumeric) {
@@ -135,8 +139,11 @@ fn starts_block(line: &str, is_after_gap: bool) -> Option<Block> {
     {
         return Some(Block::Item(line.to_owned()));
     }
+    if !is_after_gap {
+        return None;
+    }
     // Git would take a line that starts with `#` for a comment.
-    is_after_gap.then(|| Block::Paragraph(line.trim_start_matches('#').to_owned()))
+    Some(Block::Paragraph(line.trim_start_matches('#').to_owned()))
 }
 
 /// Release tools also know the note in the plural, with a hyphen, and in lower case.
@@ -168,11 +175,14 @@ fn is_fence(line: &str) -> bool {
 }
 
 fn without_label(line: &str) -> &str {
-    let after = |label: &&str| {
-        let (start, rest) = line.split_at_checked(label.len())?;
-        start.eq_ignore_ascii_case(label).then(|| rest.trim_start())
-    };
-    LABELS.iter().find_map(after).unwrap_or(line)
+    for label in LABELS {
+        if let Some((start, rest)) = line.split_at_checked(label.len())
+            && start.eq_ignore_ascii_case(label)
+        {
+            return rest.trim_start();
+        }
+    }
+    line
 }
 
 fn render(blocks: &[Block], breaking_note: Option<&str>, max_line: usize) -> String {

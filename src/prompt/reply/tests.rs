@@ -2,6 +2,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::message::trailers;
+use crate::text;
 
 #[test]
 fn the_subject_is_found_in_its_wrapping() {

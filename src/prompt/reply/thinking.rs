@@ -1,6 +1,6 @@
 //! Removes the reasoning that some models write before their answer.
 
-use super::{is_one_of, typed_part};
+use super::line::typed_part;
 
 /// How far before a tag we look for a subject that only mentions it.
 const LOOK_BACK_BYTES: usize = 200;
@@ -28,10 +28,11 @@ pub fn without_thinking(reply: &str) -> String {
         let Some((is_closing, length)) = thinking_tag(&reply[at..]) else {
             continue;
         };
-        let before = &reply[reply
-            .floor_char_boundary(at.saturating_sub(LOOK_BACK_BYTES))
-            .max(start)..at];
-        let before = before.rsplit('\n').next().unwrap_or_default();
+        let from = reply.floor_char_boundary(at.saturating_sub(LOOK_BACK_BYTES));
+        let before = reply[from.max(start)..at]
+            .rsplit('\n')
+            .next()
+            .unwrap_or_default();
         // A subject may be about such a tag.
         if open.is_none() && before.ends_with([' ', '`', '"', '\'']) && typed_part(before).is_some()
         {
@@ -60,9 +61,34 @@ fn thinking_tag(text: &str) -> Option<(bool, usize)> {
         + 1;
     let name = text[1..end].trim_start_matches('/');
     let is_tag = match (text.as_bytes()[0], text.as_bytes()[end]) {
-        (b'<', b'>') => is_one_of(THINKING_TAGS, &name.to_ascii_lowercase()),
+        (b'<', b'>') => THINKING_TAGS.contains(&name.to_ascii_lowercase().as_str()),
         (b'[', b']') => name == "THINK",
         _ => false,
     };
-    is_tag.then(|| (text[1..].starts_with('/'), end + 1))
+    if !is_tag {
+        return None;
+    }
+    Some((text[1..].starts_with('/'), end + 1))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_block_may_lack_its_start_or_its_end() {
+        for reply in [
+            "<think>hm</think>fix: a",
+            "hm</think>fix: a",
+            "fix: a\n[THINK]hm",
+        ] {
+            assert_eq!(without_thinking(reply).trim(), "fix: a", "{reply}");
+        }
+    }
+
+    #[test]
+    fn a_subject_may_mention_a_tag() {
+        let subject = "fix: strip <think> tags";
+        assert_eq!(without_thinking(subject), subject);
+    }
 }
