@@ -100,7 +100,12 @@ pub fn leading_name(text: &str) -> Option<&str> {
         .chars()
         .filter(|c| c.is_alphabetic())
         .all(char::is_uppercase);
-    ((has_inner_capital || is_capital_and_sign) && !is_all_capitals).then_some(word)
+    let is_name = has_inner_capital || is_capital_and_sign;
+    if is_name && !is_all_capitals {
+        Some(word)
+    } else {
+        None
+    }
 }
 
 /// Quoted text may be a name, so its case does not count.

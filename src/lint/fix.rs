@@ -136,3 +136,38 @@ fn has_header_fix(problems: &[Problem]) -> bool {
 fn header_problems(linter: &Linter, header: &str, is_chosen: fn(&Rule) -> bool) -> Vec<Problem> {
     Linter::new(linter.settings, Stage::HeaderOnly).check_by(&Message::parse(header), 0, is_chosen)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lint::setting::Settings;
+
+    fn mended(header: &str, guess: Option<&Prefix>) -> String {
+        let settings = Settings::default();
+        mend_header(&Linter::new(&settings, Stage::Writing), header, guess)
+    }
+
+    #[test]
+    fn several_faults_are_mended_one_after_another() {
+        assert_eq!(mended("Fix():Retry it.", None), "fix: retry it");
+    }
+
+    #[test]
+    fn a_sentence_gets_a_type_only_from_a_guess() {
+        let guess = Prefix {
+            kind: "feat".into(),
+            scope: "api".into(),
+        };
+        assert_eq!(mended("Allow retries", None), "Allow retries");
+        assert_eq!(
+            mended("Allow retries", Some(&guess)),
+            "feat(api): allow retries"
+        );
+    }
+
+    #[test]
+    fn a_paragraph_is_left_alone() {
+        let paragraph = format!("Fix: {}", "a".repeat(MAX_HEADER_BYTES));
+        assert_eq!(mended(&paragraph, None), paragraph);
+    }
+}

@@ -92,6 +92,15 @@ impl<'a> Linter<'a> {
         self.check_by(message, size, |_| true)
     }
 
+    /// Whether this is `task: complete ID`. A header that is judged alone needs no footer to confirm it.
+    fn is_completion(&self, message: &Message) -> bool {
+        if footer::is_completion(message.header_line, &message.scan) {
+            return true;
+        }
+        let header = wording::without_request_number(message.header_line);
+        !self.stage.judges_body() && footer::is_completion_header(header)
+    }
+
     /// As `check`, by the chosen rules alone.
     fn check_by(
         &self,
@@ -99,11 +108,7 @@ impl<'a> Linter<'a> {
         size: usize,
         is_chosen: impl Fn(&Rule) -> bool,
     ) -> Vec<Problem> {
-        let is_completion = footer::is_completion(message.header_line, &message.scan)
-            || (!self.stage.judges_body()
-                && footer::is_completion_header(wording::without_request_number(
-                    message.header_line,
-                )));
+        let is_completion = self.is_completion(message);
         let mut problems = Vec::new();
         for (rule, setting) in self.settings.in_force() {
             let applies = match rule.part {
@@ -122,19 +127,18 @@ impl<'a> Linter<'a> {
                 setting,
                 linter: self,
             });
-            problems.extend(findings.into_iter().take(MAX_PER_RULE).map(|finding| {
+            for finding in findings.into_iter().take(MAX_PER_RULE) {
                 let (line, column) = message.position(finding.span.start);
-                let (span, message, fix) = (finding.span, finding.message, finding.fix);
-                Problem {
+                problems.push(Problem {
                     rule: rule.id,
                     level: setting.level,
-                    span,
+                    span: finding.span,
                     line,
                     column,
-                    message,
-                    fix,
-                }
-            }));
+                    message: finding.message,
+                    fix: finding.fix,
+                });
+            }
             // Nothing else is worth saying of an empty message or a pending fixup.
             if rule.part == Part::Commit && !problems.is_empty() {
                 break;

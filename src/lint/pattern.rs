@@ -11,6 +11,8 @@ const MAX_COMPILED_BYTES: usize = 256 << 10;
 const MAX_GROUPS: usize = 100;
 /// What one literal character compiles to, with a little to spare.
 const BYTES_PER_CHARACTER: usize = 40;
+/// Even an empty regex compiles to a few states.
+const SPARE_CHARACTERS: usize = 8;
 /// The most that a match may cost, as the size of the regex times the length of the text.
 const MAX_WORK: usize = 1 << 28;
 
@@ -29,7 +31,8 @@ impl Pattern {
     /// The error completes a sentence that starts with the pattern.
     pub fn new(source: &str) -> Result<Self> {
         // The library does not tell a regex's size, so we find a limit that it fits by doubling a guess.
-        let mut size = ((source.len() + 8) * BYTES_PER_CHARACTER).min(MAX_COMPILED_BYTES);
+        let mut size =
+            ((source.len() + SPARE_CHARACTERS) * BYTES_PER_CHARACTER).min(MAX_COMPILED_BYTES);
         let regex = loop {
             match RegexBuilder::new(source).size_limit(size).build() {
                 Ok(regex) => break regex,

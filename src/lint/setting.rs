@@ -21,7 +21,11 @@ impl Level {
     pub const ALL: [Self; 3] = [Self::Off, Self::Warn, Self::Error];
 
     pub fn name(self) -> &'static str {
-        ["off", "warn", "error"][self as usize]
+        match self {
+            Self::Off => "off",
+            Self::Warn => "warn",
+            Self::Error => "error",
+        }
     }
 }
 
@@ -35,7 +39,10 @@ impl When {
     pub const ALL: [Self; 2] = [Self::Always, Self::Never];
 
     pub fn name(self) -> &'static str {
-        ["always", "never"][self as usize]
+        match self {
+            Self::Always => "always",
+            Self::Never => "never",
+        }
     }
 }
 
@@ -63,14 +70,10 @@ pub struct Setting {
 
 impl Setting {
     pub fn default_of(rule: &Rule) -> Self {
-        let (when, value) = (
-            rule.when.unwrap_or(When::Always),
-            rule.takes.default_value(),
-        );
         Self {
             level: rule.level,
-            when,
-            value,
+            when: rule.when.unwrap_or(When::Always),
+            value: rule.takes.default_value(),
             delimiters: Vec::new(),
             by_type: Vec::new(),
             folders: Vec::new(),

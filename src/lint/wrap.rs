@@ -8,6 +8,8 @@ use crate::text;
 
 /// Markdown takes a line with this much indentation for code.
 const CODE_INDENT: usize = 4;
+/// A footer's key or a list's marker is never longer, and reading on would make a long line cost quadratic time.
+const LINE_START_CHARS: usize = 100;
 
 /// The message with each line of prose wrapped to the limit for its part.
 pub fn wrapped(buffer: &Buffer, settings: &Settings) -> Buffer {
@@ -90,7 +92,10 @@ fn list_marker(words: &str) -> Option<&str> {
     let is_numbered = first
         .strip_suffix(['.', ')'])
         .is_some_and(|number| number.parse::<u8>().is_ok());
-    (is_numbered || matches!(first, "-" | "*" | "+")).then(|| &words[..=first.len()])
+    if !is_numbered && !matches!(first, "-" | "*" | "+") {
+        return None;
+    }
+    Some(&words[..=first.len()])
 }
 
 /// One line as several. A list item's further lines are indented under its text, and a quotation's repeat its `>`.
@@ -101,10 +106,8 @@ fn wrap(line: &str, limit: usize, comment_marker: &str) -> Vec<String> {
     let hanging = format!("{margin}{}", " ".repeat(marker.len()));
     let mut lines = Vec::new();
     let mut current = format!("{margin}{marker}");
-    for (index, piece) in pieces(&words[marker.len()..], comment_marker)
-        .iter()
-        .enumerate()
-    {
+    let pieces = pieces(&words[marker.len()..], comment_marker);
+    for (index, piece) in pieces.iter().enumerate() {
         if index > 0 && text::length(&current) + text::length(piece.trim_end()) > limit {
             lines.push(current.trim_end().to_owned());
             current.clone_from(&hanging);
@@ -126,7 +129,9 @@ fn pieces(words: &str, comment_marker: &str) -> Vec<String> {
             Some(last) if is_in_code || !may_start_line(rest, comment_marker) => *last += word,
             _ => pieces.push(word.to_owned()),
         }
-        is_in_code ^= pairs_backticks && word.matches('`').count() % 2 == 1;
+        if pairs_backticks && !word.matches('`').count().is_multiple_of(2) {
+            is_in_code = !is_in_code;
+        }
         rest = &rest[word.len()..];
     }
     pieces
@@ -134,7 +139,7 @@ fn pieces(words: &str, comment_marker: &str) -> Vec<String> {
 
 /// At the start of a line, some words would turn into a comment, a footer, a list item or a block of code.
 fn may_start_line(rest: &str, comment_marker: &str) -> bool {
-    let start = text::head(rest, 100);
+    let start = text::head(rest, LINE_START_CHARS);
     let marks = [" ", "#", ">", "---", "```", "~~~", comment_marker];
     !marks.iter().any(|mark| start.starts_with(mark))
         && !sections::starts_footer(start)

@@ -12,7 +12,8 @@ const FOOTER_BYTES: usize = 120;
 /// `command` is how people here start git-pith.
 pub fn lines(policy: &Policy, command: &str) -> Vec<String> {
     let mut items = vec![subject(policy)];
-    items.extend(names(policy));
+    items.extend(types(policy));
+    items.push(scope(policy));
     items.extend(size(policy));
     let others = policy.rules.in_force();
     items.extend(others.filter_map(|(rule, setting)| other_rule(rule, setting)));
@@ -52,41 +53,35 @@ fn subject(policy: &Policy) -> String {
     text
 }
 
-fn names(policy: &Policy) -> Vec<String> {
-    let mut items = Vec::new();
-    let types = policy.rules.allowed(RuleId::TypeEnum);
-    if !types.is_empty() {
-        items.push(format!("The type is one of: {}.", types.join(", ")));
+fn types(policy: &Policy) -> Option<String> {
+    match policy.rules.allowed(RuleId::TypeEnum) {
+        [] => None,
+        types => Some(format!("The type is one of: {}.", types.join(", "))),
     }
-    let mut scope = match policy
-        .rules
-        .get(RuleId::ScopeEmpty)
-        .map(|setting| setting.when)
-    {
-        Some(When::Always) => return [items, vec!["Leave the scope out.".into()]].concat(),
+}
+
+fn scope(policy: &Policy) -> String {
+    let is_empty = policy.rules.get(RuleId::ScopeEmpty);
+    let mut text = match is_empty.map(|setting| setting.when) {
+        Some(When::Always) => return "Leave the scope out.".into(),
         Some(When::Never) => "A scope is required.".to_owned(),
         None => "The scope is optional.".to_owned(),
     };
-    if let Some(setting) = policy
-        .rules
-        .get(RuleId::ScopeEnum)
-        .filter(|setting| setting.when == When::Always)
-    {
-        if !setting.list().is_empty() {
-            scope += &format!(" It is one of: {}.", setting.list().join(", "));
-        }
-        if !setting.folders.is_empty() {
-            scope += &format!(
-                " Any folder in `{}` is a scope.",
-                setting.folders.join("`, `")
-            );
-        }
-        for (kind, scopes) in &setting.by_type {
-            scope += &format!(" With `{kind}` it is one of: {}.", scopes.join(", "));
-        }
+    let listed = match policy.rules.get(RuleId::ScopeEnum) {
+        Some(setting) if setting.when == When::Always => setting,
+        _ => return text,
+    };
+    if !listed.list().is_empty() {
+        text += &format!(" It is one of: {}.", listed.list().join(", "));
     }
-    items.push(scope);
-    items
+    if !listed.folders.is_empty() {
+        let folders = listed.folders.join("`, `");
+        text += &format!(" Any folder in `{folders}` is a scope.");
+    }
+    for (kind, scopes) in &listed.by_type {
+        text += &format!(" With `{kind}` it is one of: {}.", scopes.join(", "));
+    }
+    text
 }
 
 fn size(policy: &Policy) -> Vec<String> {

@@ -27,25 +27,16 @@ struct Row<'a> {
 impl Render for Json {
     fn entry(&mut self, _out: &mut dyn Write, entry: &Entry, _fails: bool) -> io::Result<()> {
         for problem in entry.problems {
-            let (rule, level, line, column) = (
-                problem.rule.name(),
-                problem.level.name(),
-                problem.line,
-                problem.column,
-            );
             let row = Row {
                 commit: entry.commit,
-                rule,
-                level,
-                line,
-                column,
+                rule: problem.rule.name(),
+                level: problem.level.name(),
+                line: problem.line,
+                column: problem.column,
                 message: &problem.message,
             };
-            let separator = if std::mem::replace(&mut self.has_any, true) {
-                ","
-            } else {
-                ""
-            };
+            let separator = if self.has_any { "," } else { "" };
+            self.has_any = true;
             write!(self.problems.0, "{separator}{}", inert(&row)?)?;
         }
         Ok(())
@@ -74,4 +65,17 @@ pub fn inert(value: &impl Serialize) -> serde_json::Result<String> {
         }
     }
     Ok(escaped)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_a_terminal_or_a_runner_would_obey_is_escaped() {
+        let text = "##[error] \u{202e}";
+        let json = inert(&text).unwrap();
+        assert!(json.is_ascii() && !json.contains("##"), "{json}");
+        assert_eq!(serde_json::from_str::<String>(&json).unwrap(), text);
+    }
 }

@@ -5,6 +5,8 @@ use crate::lint::rule::Rule;
 use crate::lint::rules;
 use crate::lint::setting::{Level, Setting};
 
+/// Enough for the longest name of a rule.
+const NAME_WIDTH: usize = 33;
 const PAGE_START: &str = "\
 # Rules
 
@@ -16,12 +18,12 @@ repository's own setting.
 
 /// Such as `error, never, "."`.
 pub fn setting(rule: &Rule, setting: &Setting) -> String {
-    let when = rule.when.map(|_| setting.when.name().to_owned());
-    [Some(setting.level.name().to_owned()), when, value(setting)]
-        .into_iter()
-        .flatten()
-        .collect::<Vec<_>>()
-        .join(", ")
+    let mut parts = vec![setting.level.name().to_owned()];
+    if rule.when.is_some() {
+        parts.push(setting.when.name().to_owned());
+    }
+    parts.extend(value(setting));
+    parts.join(", ")
 }
 
 pub fn value(setting: &Setting) -> Option<String> {
@@ -29,22 +31,19 @@ pub fn value(setting: &Setting) -> Option<String> {
 }
 
 pub fn summary(rule: &Rule, current: &Setting) -> String {
-    format!(
-        "{:<33} {}",
-        rule.name(),
-        if current.level == Level::Off {
-            "off".into()
-        } else {
-            setting(rule, current)
-        }
-    )
+    let shown = if current.level == Level::Off {
+        "off".into()
+    } else {
+        setting(rule, current)
+    };
+    format!("{:<NAME_WIDTH$} {shown}", rule.name())
 }
 
 pub fn explanation(rule: &Rule, current: &Setting) -> String {
-    let condition = rule.when.map_or(
-        "",
-        |_| "\nWith `always` a message must meet this condition; with `never` it must not.",
-    );
+    let condition = match rule.when {
+        Some(_) => "\nWith `always` a message must meet this condition; with `never` it must not.",
+        None => "",
+    };
     let default = setting(rule, &Setting::default_of(rule));
     let here = format!("Here:    {}\nDefault: {default}", setting(rule, current));
     format!(

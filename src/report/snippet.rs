@@ -26,14 +26,13 @@ pub fn render(text: &str, problem: &Problem, rules: &str) -> String {
         .line_start(problem.line)
         .annotation(AnnotationKind::Primary.span(marked));
     let message = invocation::adapt(&problem.message);
-    let title = Group::with_title(severity.primary_title(&*message).id(rules));
+    let mut group = Group::with_title(severity.primary_title(&*message).id(rules));
+    if !text.is_empty() {
+        group = group.element(snippet);
+    }
     Renderer::styled()
         .term_width(TERMINAL_WIDTH)
-        .render(&[if text.is_empty() {
-            title
-        } else {
-            title.element(snippet)
-        }])
+        .render(&[group])
 }
 
 /// The line where a span starts, safe to print, and the span within it.
@@ -64,4 +63,25 @@ fn excerpt(text: &str, span: &Range<usize>) -> (String, Range<usize>) {
         format!("{before}{marked}{after}"),
         before.len()..before.len() + marked.len(),
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_line_where_the_span_starts_is_shown() {
+        assert_eq!(
+            excerpt("one\ntwo words\nthree", &(8..16)),
+            ("two words".into(), 4..9)
+        );
+    }
+
+    #[test]
+    fn a_long_line_is_cut_around_the_span() {
+        let words = "a ".repeat(WINDOW);
+        let (line, marked) = excerpt(&format!("{words}X{words}"), &(words.len()..words.len() + 1));
+        assert_eq!(&line[marked], "X");
+        assert_eq!(line.len(), 2 * WINDOW + 1);
+    }
 }

@@ -220,7 +220,7 @@ fn signed_off(context: &RuleContext) -> Vec<Finding> {
     let mut last_paragraph = from_end
         .skip_while(|line| line.trim().is_empty())
         .take_while(|line| !line.trim().is_empty());
-    has_line(
+    line_finding(
         context,
         last_paragraph.any(|line| line.starts_with(context.setting.text())),
     )
@@ -239,21 +239,21 @@ fn trailer_exists(context: &RuleContext) -> Vec<Finding> {
         .block
         .map_or("", |block| &text[block]);
     let mut found = block.lines().filter_map(trailers::split);
-    has_line(
+    line_finding(
         context,
         found.any(|(key, value)| format!("{key}: {value}").starts_with(context.setting.text())),
     )
 }
 
-fn has_line(context: &RuleContext, has: bool) -> Vec<Finding> {
-    let hint = if !has && context.setting.text().starts_with("Signed-off-by") {
+fn line_finding(context: &RuleContext, has_line: bool) -> Vec<Finding> {
+    let hint = if !has_line && context.setting.text().starts_with("Signed-off-by") {
         "; `git commit -s` adds it"
     } else {
         ""
     };
     at_end(
         context,
-        has,
+        has_line,
         format!(
             "{} have a {} line{hint}",
             context.must(),

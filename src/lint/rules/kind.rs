@@ -163,7 +163,7 @@ fn listed(context: &RuleContext) -> Vec<Finding> {
         format!(
             "{} is not a type; use one of {}",
             text::quoted(kind),
-            shared::listed(names)
+            shared::comma_list(names)
         ),
         fix,
     )

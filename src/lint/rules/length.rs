@@ -50,7 +50,7 @@ pub fn authors_length(context: &RuleContext) -> usize {
             let mut exempt = added_lines(context);
             let ours = context.message.scan.ours.iter();
             exempt.extend(ours.map(|trailer| trailer.line.clone()));
-            let own = without(context.message.text, context.span(), exempt);
+            let own = without_lines(context.message.text, context.span(), exempt);
             text::length(own.trim_end_matches('\n'))
         }
         _ => text::length(context.text()),
@@ -58,7 +58,7 @@ pub fn authors_length(context: &RuleContext) -> usize {
 }
 
 /// A part of a text, without the lines that start inside it.
-fn without(text: &str, part: Range<usize>, mut lines: Vec<Range<usize>>) -> String {
+fn without_lines(text: &str, part: Range<usize>, mut lines: Vec<Range<usize>>) -> String {
     lines.retain(|line| part.contains(&line.start));
     lines.sort_by_key(|line| line.start);
     let mut kept = String::new();

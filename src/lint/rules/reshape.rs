@@ -52,7 +52,7 @@ pub fn malformed(context: &RuleContext, fault: Malformed) -> Vec<Finding> {
         Expected::Colon | Expected::Type => (fault.at, "expected a colon and a space here"),
     };
     let end = at + line[at..].chars().next().map_or(0, char::len_utf8);
-    found(at..end, message, meant(context, line.trim()))
+    found(at..end, message, fix_for(context, line.trim()))
 }
 
 pub fn breaking_header(context: &RuleContext) -> Vec<Finding> {
@@ -65,7 +65,11 @@ pub fn breaking_header(context: &RuleContext) -> Vec<Finding> {
         fallback_type: type_meant(context, CommitType::Feat.name()),
         ..Incomplete::default()
     };
-    let fix = (!words.is_empty()).then_some(Fix::NeedsPrefix(incomplete));
+    let fix = if words.is_empty() {
+        None
+    } else {
+        Some(Fix::NeedsPrefix(incomplete))
+    };
     found(
         0..line.len() - note.len(),
         "mark a breaking change with `!` after the type, as in `feat!: drop v1`",
@@ -104,14 +108,17 @@ pub fn type_meant(context: &RuleContext, word: &str) -> Option<String> {
 }
 
 /// The fix for a line that is not `type(scope): description`.
-fn meant(context: &RuleContext, line: &str) -> Option<Fix> {
+fn fix_for(context: &RuleContext, line: &str) -> Option<Fix> {
     if let Some(header) = with_tag_moved(context, line) {
         return Some(Fix::Header(header));
     }
     if let Some(loose) = LooseHeader::parse(line)
         && let Some(header) = loose.repaired(context, line)
     {
-        return (!loose.words.is_empty()).then_some(Fix::Header(header));
+        if loose.words.is_empty() {
+            return None;
+        }
+        return Some(Fix::Header(header));
     }
     if !line.contains(char::is_alphanumeric) {
         return None;
@@ -175,11 +182,8 @@ impl<'a> LooseHeader<'a> {
     // loose = ["["] word ["]"] ["!"] [*SP ("(" / "[") scope [")" / "]"]] *SP ["!"] [":" / ";" / "-"] words
     fn parse(line: &'a str) -> Option<Self> {
         let unbracketed = line.strip_prefix('[').unwrap_or(line);
-        let (word, rest) = unbracketed.split_at(
-            unbracketed
-                .find(|c: char| !c.is_alphabetic())
-                .unwrap_or(unbracketed.len()),
-        );
+        let word_end = unbracketed.find(|c: char| !c.is_alphabetic());
+        let (word, rest) = unbracketed.split_at(word_end.unwrap_or(unbracketed.len()));
         let after_word = rest.trim_start_matches([']', '!']);
         let (scope, after_scope) = match after_word.trim_start().strip_prefix(['(', '[']) {
             Some(inside) => inside.split_at(inside.find([')', ']', ':'])?),
@@ -199,7 +203,10 @@ impl<'a> LooseHeader<'a> {
         let words = words.strip_prefix("! ").unwrap_or(words);
         let between = &rest[..rest.len() - words.len()];
         let is_apart = !word.is_empty() && (!between.is_empty() || words.is_empty());
-        is_apart.then(|| Self {
+        if !is_apart {
+            return None;
+        }
+        Some(Self {
             word,
             scope: scope.trim(),
             breaking: between.contains('!'),

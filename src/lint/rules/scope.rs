@@ -11,6 +11,9 @@ use crate::text;
 
 const DELIMITERS: &[&str] = &["/", "\\", ","];
 
+/// Each name in a scope is compared with every allowed one, so only this much of it gets a correction.
+const MAX_CORRECTED_CHARS: usize = 200;
+
 const SCOPE: Rule = Rule {
     part: Part::Scope,
     good: "fix(api): retry the upload",
@@ -136,27 +139,27 @@ fn empty(context: &RuleContext) -> Vec<Finding> {
     }
 }
 
+/// The team's own delimiters, or the usual ones where it gives none.
+fn delimiters(given: &[String]) -> Vec<&str> {
+    if given.is_empty() {
+        return DELIMITERS.to_vec();
+    }
+    given.iter().map(String::as_str).collect()
+}
+
 /// The names in a scope such as `api/ui` or `api, ui`.
 fn segments<'a>(context: &RuleContext, scope: &'a str) -> Vec<&'a str> {
-    let given: Vec<&str> = context
-        .setting
-        .delimiters
-        .iter()
-        .map(String::as_str)
-        .collect();
     let mut segments = vec![scope];
-    for delimiter in if given.is_empty() { DELIMITERS } else { &given } {
-        let parts = segments
-            .into_iter()
-            .flat_map(|segment| segment.split(delimiter).enumerate());
-        let after_comma = |(index, part): (usize, &'a str)| {
-            if index > 0 && *delimiter == "," {
-                part.strip_prefix(' ').unwrap_or(part)
-            } else {
-                part
+    for delimiter in delimiters(&context.setting.delimiters) {
+        for segment in std::mem::take(&mut segments) {
+            for (index, part) in segment.split(delimiter).enumerate() {
+                let follows_comma = index > 0 && delimiter == ",";
+                match part.strip_prefix(' ') {
+                    Some(name) if follows_comma => segments.push(name),
+                    _ => segments.push(part),
+                }
             }
-        };
-        segments = parts.map(after_comma).collect();
+        }
     }
     segments
 }
@@ -220,11 +223,11 @@ fn listed(context: &RuleContext) -> Vec<Finding> {
         return found(context.span(), message, None);
     }
     let advice = if names.is_empty() {
-        format!("no folder matches {}", shared::listed(&setting.folders))
+        format!("no folder matches {}", shared::comma_list(&setting.folders))
     } else {
-        format!("use one of {}", shared::listed(names))
+        format!("use one of {}", shared::comma_list(names))
     };
-    let meant = with_segments(context, text::head(scope, 200), |segment| {
+    let meant = with_segments(context, text::head(scope, MAX_CORRECTED_CHARS), |segment| {
         shared::misspelling_of(segment, names).map(str::to_owned)
     });
     let fix = meant.and_then(|meant| context.replace(context.span(), &meant));
@@ -236,13 +239,16 @@ fn listed(context: &RuleContext) -> Vec<Finding> {
 }
 
 fn delimiter_style(context: &RuleContext) -> Vec<Finding> {
-    let given: Vec<&str> = context.setting.list().iter().map(String::as_str).collect();
-    let allowed = if given.is_empty() { DELIMITERS } else { &given };
+    let allowed = delimiters(context.setting.list());
     let mut used = context
         .text()
         .split(|c: char| c.is_alphanumeric() || "_-".contains(c))
         .filter(|run| !run.is_empty());
-    let are_allowed = used.all(|run| allowed.contains(&if run.trim() == "," { "," } else { run }));
+    let are_allowed = used.all(|run| {
+        // A comma may have spaces around it.
+        let delimiter = if run.trim() == "," { "," } else { run };
+        allowed.contains(&delimiter)
+    });
     if context.text().is_empty() || !context.breaks(are_allowed) {
         return Vec::new();
     }

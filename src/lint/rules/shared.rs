@@ -91,16 +91,16 @@ pub fn case_by(
         span.end = span.start + text.chars().next().map_or(0, char::len_utf8);
         format!("the {noun} must not start with a capital letter")
     };
-    // The smallest change is tried first.
-    let mut candidates = vec![case::upper_first(text), text.to_lowercase()];
-    candidates.insert(
-        0,
-        if is_all_capitals {
-            text.to_lowercase()
-        } else {
-            lower_start
-        },
-    );
+    let smallest_change = if is_all_capitals {
+        text.to_lowercase()
+    } else {
+        lower_start
+    };
+    let mut candidates = vec![
+        smallest_change,
+        case::upper_first(text),
+        text.to_lowercase(),
+    ];
     // A sentence would lose its spaces in a case such as `kebab-case`, so only a name is rebuilt from its words.
     let is_name = matches!(context.part, Part::Type | Part::Scope);
     let safe_cases = cases.iter().filter(|case| is_name || *case == "upper-case");
@@ -150,10 +150,13 @@ pub fn misspelling_of<'a>(given: &str, names: &'a [String]) -> Option<&'a str> {
     } else {
         (given.len().max(nearest.len()) / CHARS_PER_SLIP).min(MAX_SLIPS)
     };
-    (slips <= allowed_slips).then_some(nearest)
+    if slips > allowed_slips {
+        return None;
+    }
+    Some(nearest)
 }
 
 /// `a, b, c`, cut where a list is too long to read.
-pub fn listed(names: &[String]) -> String {
+pub fn comma_list(names: &[String]) -> String {
     text::ellipsize(&names.join(", "), MAX_LIST_CHARS).into_owned()
 }
