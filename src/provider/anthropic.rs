@@ -16,14 +16,17 @@ pub const WIRE: Wire = Wire {
 };
 
 fn request(prompt: &Prompt, endpoint: &Endpoint) -> Value {
-    json!({
+    let mut request = json!({
         "max_tokens": endpoint.max_output_tokens,
         "system": prompt.system,
         "messages": [{"role": "user", "content": prompt.user}],
         // Anthropic's own API has no such field, but servers that imitate it do.
         "temperature": if endpoint.is_vendor() { None } else { endpoint.temperature },
-        "thinking": endpoint.switches_reasoning_off().then(|| json!({"type": "disabled"})),
-    })
+    });
+    if endpoint.switches_reasoning_off() {
+        request["thinking"] = json!({"type": "disabled"});
+    }
+    request
 }
 
 fn reply(body: &Value) -> Option<Reply> {

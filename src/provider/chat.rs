@@ -21,12 +21,15 @@ pub const WIRE: Wire = Wire {
 };
 
 fn request(prompt: &Prompt, endpoint: &Endpoint) -> Value {
-    json!({
+    let mut request = json!({
         "messages": [{"role": "system", "content": prompt.system}, {"role": "user", "content": prompt.user}],
         endpoint.service.token_limit_field: endpoint.max_output_tokens,
         "temperature": endpoint.temperature,
-        "reasoning_effort": endpoint.switches_reasoning_off().then_some("none"),
-    })
+    });
+    if endpoint.switches_reasoning_off() {
+        request["reasoning_effort"] = "none".into();
+    }
+    request
 }
 
 fn reply(body: &Value) -> Option<Reply> {
@@ -52,4 +55,29 @@ fn reply(body: &Value) -> Option<Reply> {
         Some("error" | "abort") => Reply::Failed(String::new()),
         _ => Reply::Whole(text),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(content: &Value, finish_reason: &str) -> Option<Reply> {
+        let choice = json!({"message": {"content": content}, "finish_reason": finish_reason});
+        reply(&json!({"choices": [choice]}))
+    }
+
+    #[test]
+    fn the_content_is_text_or_a_list_of_parts() {
+        let parts = json!([{"type": "thinking", "text": "hm"}, {"type": "text", "text": "fix: a"}]);
+        for content in [json!("fix: a"), parts] {
+            assert_eq!(read(&content, "stop"), Some(Reply::Whole("fix: a".into())));
+        }
+    }
+
+    #[test]
+    fn the_text_of_a_reply_that_broke_off_is_dropped() {
+        let half = json!("fix: a");
+        assert_eq!(read(&half, "length"), Some(Reply::CutOff));
+        assert_eq!(read(&half, "error"), Some(Reply::Failed(String::new())));
+    }
 }

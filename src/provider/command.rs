@@ -40,7 +40,7 @@ impl Provider for Shell {
         let cause = if output.status.success() {
             Failure::empty().cause
         } else {
-            format!("the command {}", output.ending())
+            format!("the command {}", output.how_it_ended())
         };
         // The usual causes, such as a missing login, do not pass within seconds.
         let retry = match output.status.code() {

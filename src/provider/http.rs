@@ -32,7 +32,10 @@ impl Client {
         let url = route::url(endpoint.base(), wire.path)?;
         let key_variable = endpoint.service.key_variable;
         let key = key_variable.and_then(Key::from_env);
-        if let (Some(variable), None, true) = (key_variable, &key, endpoint.is_vendor()) {
+        if key.is_none()
+            && endpoint.is_vendor()
+            && let Some(variable) = key_variable
+        {
             bail!(
                 "{} is not set; set it, or point git config `pith.baseUrl` at a server that needs no key",
                 variable.name()
@@ -93,7 +96,7 @@ impl Client {
         // The vendor keeps a request that lacks `store`, so only an imitator may refuse it.
         let is_needed = |name: &str| name == "store" && self.endpoint.is_vendor();
         let optional = self.wire.optional.iter().map(|(name, _)| *name);
-        rejection.culprit(optional.filter(|name| sent.contains_key(*name) && !is_needed(name)))
+        rejection.named_field(optional.filter(|name| sent.contains_key(*name) && !is_needed(name)))
     }
 
     /// The server's words, without any secret that it may have repeated.
@@ -105,14 +108,14 @@ impl Client {
         if let Some(reply) = (self.wire.reply)(json) {
             return reply.into_text(|words| self.quote(words));
         }
-        let misfit = if json.is_null() {
+        let fault = if json.is_null() {
             "is not JSON"
         } else {
             "is not in this API's form"
         };
         let server = route::shown(&self.url);
         Err(Failure::transient(format!(
-            "the reply from {server} {misfit}"
+            "the reply from {server} {fault}"
         )))
     }
 
@@ -124,14 +127,10 @@ impl Client {
             .config()
             .timeout_global(Some(time_left))
             .build();
-        for (name, value) in self
-            .wire
-            .headers
-            .iter()
-            .chain(&[("content-type", "application/json")])
-        {
+        for (name, value) in self.wire.headers {
             request = request.header(*name, *value);
         }
+        request = request.header("content-type", "application/json");
         if let Some(key) = &self.key {
             request = request.header(self.wire.key_header.0, key);
         }
@@ -148,10 +147,10 @@ impl Client {
         receiver
             .recv_timeout(time_left)
             .map_err(|_| Failure::timed_out())?
-            .map_err(|error| self.explain(&error))
+            .map_err(|error| self.connection_failure(&error))
     }
 
-    fn explain(&self, error: &ureq::Error) -> Failure {
+    fn connection_failure(&self, error: &ureq::Error) -> Failure {
         let reason = match error {
             ureq::Error::Timeout(_) => return Failure::timed_out(),
             ureq::Error::BodyExceedsLimit(_) => return Failure::oversized(),
@@ -163,7 +162,7 @@ impl Client {
             Some(_) => " through the proxy",
             None => "",
         };
-        let retry = retry_after(error);
+        let retry = retry_for(error);
         let advice = match (retry, &self.endpoint.service.local) {
             (Retry::IfConfigured, Some(server)) => {
                 format!("; start it with `{}`", server.start_command)
@@ -184,7 +183,7 @@ impl Client {
     }
 }
 
-fn retry_after(error: &ureq::Error) -> Retry {
+fn retry_for(error: &ureq::Error) -> Retry {
     use std::io::ErrorKind::{
         BrokenPipe, ConnectionAborted, ConnectionReset, Interrupted, TimedOut, UnexpectedEof,
     };
@@ -254,7 +253,7 @@ mod tests {
 
     #[test]
     fn only_a_connection_that_broke_is_tried_again_by_default() {
-        let retry = |error: Error| retry_after(&ureq::Error::Io(error));
+        let retry = |error: Error| retry_for(&ureq::Error::Io(error));
         assert_eq!(retry(ErrorKind::ConnectionReset.into()), Retry::Later);
         assert_eq!(
             retry(ErrorKind::ConnectionRefused.into()),
@@ -264,6 +263,6 @@ mod tests {
             retry(Error::other("failed to lookup address")),
             Retry::IfConfigured
         );
-        assert_eq!(retry_after(&ureq::Error::HostNotFound), Retry::IfConfigured);
+        assert_eq!(retry_for(&ureq::Error::HostNotFound), Retry::IfConfigured);
     }
 }

@@ -20,7 +20,10 @@ pub struct Key {
 impl Key {
     pub(super) fn from_env(variable: Variable) -> Option<Self> {
         let value = variable.get()?.trim().to_owned();
-        (!value.is_empty()).then_some(Self { variable, value })
+        if value.is_empty() {
+            return None;
+        }
+        Some(Self { variable, value })
     }
 
     /// Every vendor's key that is set, whichever provider is in use.

@@ -31,7 +31,7 @@ pub struct Output {
 
 impl Output {
     /// How the child ended, with its own reason where it gave one.
-    pub fn ending(&self) -> String {
+    pub fn how_it_ended(&self) -> String {
         match reason(&self.stderr, &self.stdout) {
             Some(reason) => format!("ended with {} ({reason})", self.status),
             None => format!("ended with {}", self.status),

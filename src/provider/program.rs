@@ -87,7 +87,7 @@ impl Provider for Installed {
         let (name, login) = (self.program.name, self.program.login_command);
         Err(Failure::lasting(format!(
             "`{name}` gave no reply and {}; if you are not logged in, run `{login}`",
-            output.ending()
+            output.how_it_ended()
         )))
     }
 }

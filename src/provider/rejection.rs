@@ -59,8 +59,15 @@ impl<'a> Rejection<'a> {
     }
 
     /// Which of the fields that we sent the server objects to: the one that it names first.
-    pub fn culprit<'f>(&self, fields: impl Iterator<Item = &'f str> + Clone) -> Option<&'f str> {
-        if !matches!(self.status.as_u16(), 400 | 422) || self.is_overflow() {
+    pub fn named_field<'f>(
+        &self,
+        fields: impl Iterator<Item = &'f str> + Clone,
+    ) -> Option<&'f str> {
+        let is_about_request = matches!(
+            self.status,
+            StatusCode::BAD_REQUEST | StatusCode::UNPROCESSABLE_ENTITY
+        );
+        if !is_about_request || self.is_overflow() {
             return None;
         }
         let account = format!(
@@ -119,12 +126,9 @@ impl<'a> Rejection<'a> {
             .any(|field| self.error[field] == "insufficient_quota");
         let is_transient = match self.header("x-should-retry") {
             Some("true") => true,
-            Some("false") if !self.is_overflow() => false,
             _ if self.is_overflow() => return Retry::Shorter,
-            _ => {
-                matches!(self.status.as_u16(), 200..300 | 408 | 409 | 429 | 500..)
-                    && !is_out_of_credit
-            }
+            Some("false") => false,
+            _ => is_transient(self.status) && !is_out_of_credit,
         };
         if is_transient {
             self.wait().map_or(Retry::Later, Retry::After)
@@ -135,8 +139,9 @@ impl<'a> Rejection<'a> {
 
     fn is_overflow(&self) -> bool {
         let account = format!("{} {}", self.error["code"], self.message).to_lowercase();
-        self.status == 413
-            || (self.status == 400 && OVERFLOWS.iter().any(|phrase| account.contains(phrase)))
+        self.status == StatusCode::PAYLOAD_TOO_LARGE
+            || (self.status == StatusCode::BAD_REQUEST
+                && OVERFLOWS.iter().any(|phrase| account.contains(phrase)))
     }
 
     fn wait(&self) -> Option<Duration> {
@@ -162,5 +167,58 @@ impl<'a> Rejection<'a> {
 
     fn header(&self, name: &str) -> Option<&str> {
         self.headers.get(name)?.to_str().ok().map(str::trim)
+    }
+}
+
+/// A success counts too, since an error under that status is a gateway's report of a model that failed.
+fn is_transient(status: StatusCode) -> bool {
+    let is_busy = matches!(
+        status,
+        StatusCode::REQUEST_TIMEOUT | StatusCode::CONFLICT | StatusCode::TOO_MANY_REQUESTS
+    );
+    is_busy || status.is_success() || status >= StatusCode::INTERNAL_SERVER_ERROR
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn retry(status: u16, header: Option<(&'static str, &str)>, error: &Value) -> Retry {
+        let mut headers = HeaderMap::new();
+        if let Some((name, value)) = header {
+            headers.insert(name, value.parse().unwrap());
+        }
+        let (status, json) = (
+            StatusCode::from_u16(status).unwrap(),
+            json!({"error": error}),
+        );
+        Rejection::of(status, &headers, &json, "").unwrap().retry()
+    }
+
+    #[test]
+    fn a_busy_server_is_asked_again_after_the_wait_that_it_names() {
+        assert_eq!(retry(503, None, &json!("busy")), Retry::Later);
+        assert_eq!(
+            retry(429, Some(("retry-after", "2")), &json!("busy")),
+            Retry::After(Duration::from_secs(2))
+        );
+    }
+
+    #[test]
+    fn a_wrong_key_or_an_empty_account_is_final() {
+        assert_eq!(retry(401, None, &json!("bad key")), Retry::Never);
+        let quota = json!({"type": "insufficient_quota"});
+        assert_eq!(retry(429, None, &quota), Retry::Never);
+    }
+
+    #[test]
+    fn a_prompt_that_is_too_long_is_shortened() {
+        let error = json!("over the context window");
+        assert_eq!(
+            retry(400, Some(("x-should-retry", "false")), &error),
+            Retry::Shorter
+        );
     }
 }

@@ -21,15 +21,18 @@ pub const WIRE: Wire = Wire {
 };
 
 fn request(prompt: &Prompt, endpoint: &Endpoint) -> Value {
-    json!({
+    let mut request = json!({
         "instructions": prompt.system,
         "input": prompt.user,
         "max_output_tokens": endpoint.max_output_tokens,
         // Left out, it would have the vendor keep the diff.
         "store": false,
         "temperature": endpoint.temperature,
-        "reasoning": endpoint.switches_reasoning_off().then(|| json!({"effort": "none"})),
-    })
+    });
+    if endpoint.switches_reasoning_off() {
+        request["reasoning"] = json!({"effort": "none"});
+    }
+    request
 }
 
 fn reply(body: &Value) -> Option<Reply> {
@@ -49,17 +52,15 @@ fn reply(body: &Value) -> Option<Reply> {
         .map(|content| text_of(content, "output_text"))
         .collect::<Vec<_>>()
         .join("\n");
-    Some(
-        match (
-            body["status"].as_str(),
-            body["incomplete_details"]["reason"].as_str(),
-        ) {
-            (_, Some("content_filter")) => Reply::Refused("a content filter stopped it".into()),
-            (Some("incomplete"), _) => Reply::CutOff,
-            (Some(status @ ("failed" | "cancelled" | "in_progress" | "queued")), _) => {
-                Reply::Failed(format!("its status is {status}"))
-            }
-            _ => Reply::Whole(text),
-        },
-    )
+    let status = body["status"].as_str().unwrap_or_default();
+    Some(match status {
+        _ if body["incomplete_details"]["reason"] == "content_filter" => {
+            Reply::Refused("a content filter stopped it".into())
+        }
+        "incomplete" => Reply::CutOff,
+        "failed" | "cancelled" | "in_progress" | "queued" => {
+            Reply::Failed(format!("its status is {status}"))
+        }
+        _ => Reply::Whole(text),
+    })
 }
