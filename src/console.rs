@@ -1,26 +1,30 @@
 //! Standard output for results, standard error for the rest. A closed pipe is never a panic.
 
+pub mod invocation;
 pub mod json_array;
 pub mod pager;
 pub mod table;
 
-pub mod invocation;
-
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 
-use anstream::AutoStream;
+use anstream::{AutoStream, ColorChoice};
 
 use crate::report::human::{ERROR, WARNING};
 use crate::text;
 
+const BUFFER_BYTES: usize = 64 * 1024;
+
 /// Buffered, and without colour unless it is a terminal. Flush it to learn of a failure.
 pub fn stdout() -> impl Write {
-    let choice = AutoStream::choice(&io::stdout());
+    let colour = AutoStream::choice(&io::stdout());
+    buffered(Box::new(io::stdout().lock()), colour)
+}
+
+fn buffered(target: Box<dyn Write>, colour: ColorChoice) -> impl Write {
     // The stream writes each run between two colour codes apart, so the buffer goes under it.
-    AutoStream::new(
-        Box::new(BufWriter::with_capacity(64 * 1024, io::stdout().lock())) as Box<dyn Write>,
-        choice,
-    )
+    let buffer: Box<dyn Write> = Box::new(BufWriter::with_capacity(BUFFER_BYTES, target));
+    AutoStream::new(buffer, colour)
 }
 
 /// Prints a line of a result, as it is.
@@ -59,7 +63,7 @@ fn for_user(line: &str) -> String {
 }
 
 /// A path that is right where the user stands. Git runs a hook at the top of the work tree, wherever that is.
-pub fn path_for_user(file: &std::path::Path) -> String {
+pub fn path_for_user(file: &Path) -> String {
     if crate::env::GIT_PREFIX.get().is_some() {
         file.display().to_string()
     } else {
@@ -68,7 +72,7 @@ pub fn path_for_user(file: &std::path::Path) -> String {
 }
 
 /// A path as short as it can be from here.
-pub fn path(path: &std::path::Path) -> String {
+pub fn path(path: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
     path.strip_prefix(here)
         .unwrap_or(path)

@@ -35,7 +35,7 @@ pub fn tip(repo: &Repo, branch: &str) -> Option<String> {
 pub fn require_tip(repo: &Repo, branch: &str) -> Result<String> {
     tip(repo, branch).ok_or_else(|| {
         let (remote, branch) = (remote(repo).unwrap_or("origin"), text::printable(branch));
-        lacks(
+        missing_error(
             repo,
             &format!("the branch {branch}"),
             &format!("git fetch {remote} {branch}:refs/remotes/{remote}/{branch}"),
@@ -67,7 +67,7 @@ pub fn require_default(repo: &Repo, built: Option<&str>) -> Result<String> {
         let fetch = format!(
             "git fetch {remote} '+refs/heads/*:refs/remotes/{remote}/*' && git remote set-head {remote} --auto"
         );
-        lacks(repo, "the default branch", &fetch)
+        missing_error(repo, "the default branch", &fetch)
     })
 }
 
@@ -81,7 +81,7 @@ pub fn checked_out_topic(repo: &Repo) -> Option<String> {
     Some(branch)
 }
 
-fn lacks(repo: &Repo, what: &str, command: &str) -> Error {
+fn missing_error(repo: &Repo, what: &str, command: &str) -> Error {
     if range::shallow_edge(repo).is_empty() {
         anyhow!("this clone lacks {what}; run `{command}` first")
     } else {

@@ -67,3 +67,15 @@ fn without_draft_mark(title: &str) -> &str {
     }
     title
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_draft_mark_is_no_part_of_the_title() {
+        for title in ["Draft: fix: a", "[draft] fix: a", "(Draft)fix: a", "fix: a"] {
+            assert_eq!(without_draft_mark(title), "fix: a");
+        }
+    }
+}

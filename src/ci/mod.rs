@@ -52,7 +52,7 @@ pub fn is_github() -> bool {
 pub fn choose(repo: &Repo, squashes: bool, title: Option<&str>) -> Result<Target> {
     let mut event = event(repo)?;
     if squashes && let Some(title) = title {
-        event = Some(Event::Request(titled(repo, event, title)));
+        event = Some(Event::Request(request_with_title(repo, event, title)));
     }
     let choice = match event {
         Some(Event::Request(request)) if squashes => return Ok(Target::Squash(request)),
@@ -76,7 +76,7 @@ fn event(repo: &Repo) -> Result<Option<Event>> {
 }
 
 /// Whoever gives a title is checking a pull request, whether or not the service knows of one.
-fn titled(repo: &Repo, event: Option<Event>, title: &str) -> Request {
+fn request_with_title(repo: &Repo, event: Option<Event>, title: &str) -> Request {
     let mut request = match event {
         Some(Event::Request(request)) => request,
         Some(Event::Push(push)) => Request {
@@ -114,7 +114,7 @@ fn commit_or_head(repo: &Repo, named: Option<&str>) -> Result<String> {
 }
 
 /// A range without what a branch already has, unless that is all of it.
-fn without(repo: &Repo, range: Range, branch_tip: Option<String>) -> Result<Range> {
+fn excluding_branch(repo: &Repo, range: Range, branch_tip: Option<String>) -> Result<Range> {
     let Some(tip) = branch_tip else {
         return Ok(range);
     };

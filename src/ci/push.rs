@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::event::Push;
-use super::{Choice, branches, commit_or_head, without};
+use super::{Choice, branches, commit_or_head, excluding_branch};
 use crate::git::range::{self, Range, short};
 use crate::git::repo::Repo;
 use crate::text;
@@ -15,7 +15,8 @@ pub fn choose(repo: &Repo, mut push: Push, squashes: bool) -> Result<Choice> {
     let is_default = push.branch.is_some() && push.branch == push.default_branch;
     if squashes
         && !is_default
-        && let (Some(branch), Some(_)) = (&push.branch, &push.default_branch)
+        && push.default_branch.is_some()
+        && let Some(branch) = &push.branch
     {
         return Ok(Choice::nothing(&not_judged(branch)));
     }
@@ -28,14 +29,14 @@ pub fn choose(repo: &Repo, mut push: Push, squashes: bool) -> Result<Choice> {
         let description = format!("{}..{}, the pushed commits", short(&before), short(&after));
         let mut range = Range::between([before], after);
         if !is_default && let Some(default_branch) = &push.default_branch {
-            range = without(repo, range, branches::tip(repo, default_branch))?;
+            range = excluding_branch(repo, range, branches::tip(repo, default_branch))?;
         }
         return Ok(Choice::commits(range, description));
     }
     if is_default {
         on_default_branch(repo, &push, after)
     } else {
-        beside_default_branch(repo, push, after)
+        off_default_branch(repo, push, after)
     }
 }
 
@@ -46,9 +47,12 @@ pub fn not_judged(branch: &str) -> String {
 
 /// The commit that a push went on from; `None` where it made a new ref or rewrote one.
 fn fast_forward_base(repo: &Repo, push: &Push, after: &str) -> Result<Option<String>> {
-    let (Some(named), false) = (&push.before, push.is_forced) else {
+    let Some(named) = &push.before else {
         return Ok(None);
     };
+    if push.is_forced {
+        return Ok(None);
+    }
     // A shallow clone cannot tell a rewritten commit from one that it hides.
     let is_shallow = !range::shallow_edge(repo).is_empty();
     let before = match range::commit_id(repo, named) {
@@ -63,7 +67,7 @@ fn fast_forward_base(repo: &Repo, push: &Push, after: &str) -> Result<Option<Str
     Ok(None)
 }
 
-fn beside_default_branch(repo: &Repo, push: Push, after: String) -> Result<Choice> {
+fn off_default_branch(repo: &Repo, push: Push, after: String) -> Result<Choice> {
     let name = match push.default_branch {
         Some(name) => name,
         None => branches::require_default(repo, None)?,

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::event::Request;
-use super::{Choice, branches, commit_or_head, without};
+use super::{Choice, branches, commit_or_head, excluding_branch};
 use crate::git::commits;
 use crate::git::range::{self, Range, short};
 use crate::git::repo::Repo;
@@ -25,7 +25,7 @@ pub fn choose(repo: &Repo, request: &Request) -> Result<Choice> {
     let base_branch = request.base_branch.as_ref();
     let newer_base = base_branch.and_then(|branch| branches::tip(repo, branch));
     Ok(Choice::commits(
-        without(repo, range, newer_base)?,
+        excluding_branch(repo, range, newer_base)?,
         description,
     ))
 }
@@ -51,7 +51,7 @@ pub fn whole_range(repo: &Repo, request: &Request) -> Result<Range> {
 
 /// The commit whose subject the forge will take for the squash, in the place of the title. GitHub does that for a
 /// request of one commit, and does not count merges.
-pub fn subject_giver(repo: &Repo, request: &Request) -> Result<Option<String>> {
+pub fn commit_that_names_squash(repo: &Repo, request: &Request) -> Result<Option<String>> {
     if !request.prefers_only_commit {
         return Ok(None);
     }
@@ -69,7 +69,8 @@ pub fn subject_giver(repo: &Repo, request: &Request) -> Result<Option<String>> {
         if !commit.is_merge {
             ids.push(commit.id.to_owned());
         }
-        Ok(ids.len() < 2)
+        let may_be_alone = ids.len() <= 1;
+        Ok(may_be_alone)
     })?;
     Ok(if ids.len() == 1 { ids.pop() } else { None })
 }

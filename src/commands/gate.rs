@@ -34,26 +34,27 @@ pub fn finish(
         workspace.stamp(buffer, fresh)?;
     }
     Ok(match (plan.check, check) {
-        (CheckStep::Check(stage), Check::Run) => admits(workspace, buffer, stage),
+        (CheckStep::Check(stage), Check::Run) => passes(workspace, buffer, stage),
         _ => true,
     })
 }
 
 /// Whether a message passes, once corrected if `pith.autofix` allows. Prints what is wrong or was changed.
-fn admits(workspace: Workspace, buffer: &mut Buffer, stage: Stage) -> bool {
+fn passes(workspace: Workspace, buffer: &mut Buffer, stage: Stage) -> bool {
     let autofix = workspace.repo.config.autofix();
     let author = workspace.repo.author();
-    let admission = workspace.admit(buffer, &author, stage, matches!(autofix, Ok(true)));
-    if let Some(change) = &admission.autofixed {
+    let may_fix = matches!(autofix, Ok(true));
+    let judged = workspace.judge_and_autofix(buffer, &author, stage, may_fix);
+    if let Some(change) = &judged.autofixed {
         console::note(&format!("git-pith: autofix {change}"));
     }
-    if admission.verdict.problems.is_empty() {
+    if judged.verdict.problems.is_empty() {
         return true;
     }
     if let Err(error) = autofix {
         console::warn(&format!("{error:#}"));
     }
     // The verdict stands even if nobody is listening.
-    let _ = human::message(&mut anstream::stderr(), &admission.verdict.entry());
-    !admission.verdict.has_errors()
+    let _ = human::message(&mut anstream::stderr(), &judged.verdict.entry());
+    !judged.verdict.has_errors()
 }

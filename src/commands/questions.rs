@@ -19,6 +19,8 @@ const DEFAULT_WIDTH: usize = 80;
 const POINTER_WIDTH: usize = 3;
 /// With no limit, a lone Esc would wait to be the start of a shortcut, and swallow the next key.
 const ESCAPE_MILLISECONDS: u16 = 100;
+/// One step of closeness outweighs any difference in the order of the rows.
+const MORE_THAN_ANY_ROWS: i64 = 1 << 32;
 const NEW_NAME: &str = "(new)  use what you type";
 
 /// A whole line, as `git add --patch` reads its answers. `None` at the end of the input.
@@ -49,13 +51,10 @@ pub fn edit_line(question: &str, initial: &str) -> Result<Option<String>> {
     let question = text::printable(question);
     if !can_move_cursor() {
         // An empty line cannot clear a text that was never shown.
-        return Ok(read_line(&question)?.map(|line| {
-            if line.is_empty() {
-                initial.into()
-            } else {
-                line
-            }
-        }));
+        return Ok(match read_line(&question)? {
+            Some(line) if line.is_empty() => Some(initial.into()),
+            answer => answer,
+        });
     }
     let config = Config::builder()
         .behavior(Behavior::PreferTerm)
@@ -148,13 +147,16 @@ fn score(typed: &str, row: &str, index: usize) -> Option<i64> {
         return Some(i64::MIN);
     }
     let (typed, name) = (typed.trim().to_lowercase(), name_of(row).to_lowercase());
-    let tests = [
-        name.contains(&typed),
-        name.starts_with(&typed),
-        name == typed,
-    ];
-    let closeness = tests.iter().rposition(|passes| *passes)?;
-    Some(closeness as i64 * i64::from(u32::MAX) - index as i64)
+    let closeness = if name == typed {
+        2
+    } else if name.starts_with(&typed) {
+        1
+    } else if name.contains(&typed) {
+        0
+    } else {
+        return None;
+    };
+    Some(closeness * MORE_THAN_ANY_ROWS - index as i64)
 }
 
 /// While a library reads single keys, Ctrl-C arrives as one of them and not as a signal.

@@ -29,7 +29,7 @@ impl Refusal {
     }
 
     fn advice(&self, path: &Path) -> String {
-        let command = CommitCommand::running().unwrap_or_else(command_by_its_signs);
+        let command = CommitCommand::running().unwrap_or_else(guess_command);
         let file = if command.folders.is_empty() {
             console::path_for_user(path)
         } else {
@@ -65,7 +65,7 @@ impl Refusal {
 }
 
 /// `git commit -a` hands its hooks the locked index. So do `--include` and `--patch`, which are far rarer.
-fn command_by_its_signs() -> CommitCommand {
+fn guess_command() -> CommitCommand {
     let index = env::GIT_INDEX_FILE.get().unwrap_or_default();
     let repeated = if index.ends_with("index.lock") {
         vec!["-a".to_owned()]

@@ -1,6 +1,6 @@
 //! Calendar days, for `[check] since`.
 
-use time::{Date, Month, OffsetDateTime};
+use time::{Date, Duration, Month, OffsetDateTime};
 
 /// A day such as `2026-12-01`.
 pub fn parse(text: &str) -> Option<Date> {
@@ -19,9 +19,11 @@ pub fn parse(text: &str) -> Option<Date> {
 pub fn of_git_date(raw: &str) -> Option<Date> {
     let (seconds, zone) = raw.trim_start_matches('@').split_once(' ')?;
     let (seconds, zone): (i64, i32) = (seconds.parse().ok()?, zone.parse().ok()?);
-    let offset_minutes = i64::from(zone / 100 * 60 + zone % 100);
-    let local = OffsetDateTime::from_unix_timestamp(seconds.checked_add(offset_minutes * 60)?);
-    local.ok().map(OffsetDateTime::date)
+    // The zone is written as hours and minutes: `+0130`.
+    let (hours, minutes) = (zone / 100, zone % 100);
+    let offset = Duration::hours(hours.into()) + Duration::minutes(minutes.into());
+    let moment = OffsetDateTime::from_unix_timestamp(seconds).ok()?;
+    Some(moment.checked_add(offset)?.date())
 }
 
 #[cfg(test)]

@@ -47,16 +47,15 @@ pub fn parse(source: &str) -> Result<Spanned<DeTable<'_>>> {
 
 /// A table's entries in the order of the file.
 pub fn entries<'a>(table: &'a DeTable<'a>, source: &'a str) -> Vec<Entry<'a>> {
-    let entry = |(key, value): (&'a Spanned<_>, &'a Spanned<_>)| -> Entry<'a> {
-        let name: &'a std::borrow::Cow<'a, str> = key.get_ref();
-        Entry {
-            key: name,
+    let mut entries = Vec::new();
+    for (key, value) in table {
+        entries.push(Entry {
+            key: key.get_ref(),
             value: value.get_ref(),
             source,
             offset: key.span().start,
-        }
-    };
-    let mut entries: Vec<_> = table.iter().map(entry).collect();
+        });
+    }
     entries.sort_by_key(|entry| entry.offset);
     entries
 }

@@ -50,26 +50,18 @@ impl GitConfig {
     }
 
     pub fn draft_mode(&self) -> Result<DraftMode> {
-        match self
+        let value = self
             .get("pith.draft")
-            .filter(|value| !value.is_empty())
-            .unwrap_or("fill")
-            .to_ascii_lowercase()
-            .as_str()
-        {
-            "fill" => Ok(DraftMode::Fill),
-            "comment" => Ok(DraftMode::Comment),
-            other => match super::boolean(other) {
-                Some(is_on) => Ok(if is_on {
-                    DraftMode::Fill
-                } else {
-                    DraftMode::Off
-                }),
-                None => bail!(
-                    "git config `pith.draft` is {}; use fill, comment or off",
-                    text::quoted(other)
-                ),
-            },
+            .unwrap_or_default()
+            .to_ascii_lowercase();
+        match (value.as_str(), super::boolean(&value)) {
+            ("" | "fill", _) | (_, Some(true)) => Ok(DraftMode::Fill),
+            ("comment", _) => Ok(DraftMode::Comment),
+            (_, Some(false)) => Ok(DraftMode::Off),
+            (_, None) => bail!(
+                "git config `pith.draft` is {}; use fill, comment or off",
+                text::quoted(&value)
+            ),
         }
     }
 
@@ -115,5 +107,32 @@ impl GitConfig {
                 text::quoted(value)
             ),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn config(pairs: &[(&str, &str)]) -> GitConfig {
+        let owned = |(key, value): &(&str, &str)| ((*key).to_owned(), (*value).to_owned());
+        GitConfig(pairs.iter().map(owned).collect())
+    }
+
+    #[test]
+    fn the_last_value_wins_in_any_letter_case() {
+        let config = config(&[("pith.baseurl", "global"), ("pith.baseurl", "local")]);
+        assert_eq!(config.get("pith.baseUrl"), Some("local"));
+        assert_eq!(config.get_exact("pith.baseUrl"), None);
+    }
+
+    #[test]
+    fn the_draft_mode_is_a_word_or_a_truth_value() {
+        let mode = |value| config(&[("pith.draft", value)]).draft_mode().ok();
+        assert_eq!(mode(""), Some(DraftMode::Fill));
+        assert_eq!(mode("yes"), Some(DraftMode::Fill));
+        assert_eq!(mode("Comment"), Some(DraftMode::Comment));
+        assert_eq!(mode("off"), Some(DraftMode::Off));
+        assert_eq!(mode("maybe"), None);
     }
 }

@@ -11,12 +11,12 @@ pub fn document() -> Value {
     let settable = rules::all().filter(|rule| !rules::is_fixed(rule));
     let mut tables = Map::from_iter([(
         "rules".into(),
-        closed(settable.map(|rule| (rule.name(), rule_schema(rule)))),
+        object_of_only(settable.map(|rule| (rule.name(), rule_schema(rule)))),
     )]);
     for keys in KEYS.chunk_by(|a, b| a.table == b.table) {
         tables.insert(
             keys[0].table.into(),
-            closed(keys.iter().map(|key| (key.name, key_schema(key)))),
+            object_of_only(keys.iter().map(|key| (key.name, key_schema(key)))),
         );
     }
     json!({
@@ -29,7 +29,7 @@ pub fn document() -> Value {
     })
 }
 
-fn closed(properties: impl Iterator<Item = (&'static str, Value)>) -> Value {
+fn object_of_only(properties: impl Iterator<Item = (&'static str, Value)>) -> Value {
     let properties: Map<_, _> = properties
         .map(|(name, schema)| (name.to_owned(), schema))
         .collect();
@@ -73,7 +73,7 @@ fn rule_schema(rule: &Rule) -> Value {
         "by-type" => json!({"type": "object", "additionalProperties": texts()}),
         _ => value.clone().unwrap_or_default(),
     };
-    let table = closed(
+    let table = object_of_only(
         super::rules::keys(rule)
             .iter()
             .map(|name| (*name, field(name))),

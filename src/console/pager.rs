@@ -1,6 +1,6 @@
 //! Standard output through git's pager, where a person is reading.
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
 use std::process::{Child, Stdio};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -9,8 +9,6 @@ use anyhow::Result;
 
 use crate::git::repo::Repo;
 use crate::{env, interrupt};
-
-const BUFFER_BYTES: usize = 64 * 1024;
 
 /// Git pages this alias as it pages its own commands. `core.pager`, `GIT_PAGER`, `--no-pager` and the defaults for
 /// `less` then all mean what they mean to git, on every platform.
@@ -25,9 +23,7 @@ pub fn has_reader() -> bool {
 pub fn page<T>(repo: &Repo, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     let colour = colour_choice(repo);
     let print_to = |target: Box<dyn Write>| {
-        // The stream writes each run between two colour codes apart, so the buffer goes under it.
-        let buffered: Box<dyn Write> = Box::new(BufWriter::with_capacity(BUFFER_BYTES, target));
-        let mut out = AutoStream::new(buffered, colour);
+        let mut out = super::buffered(target, colour);
         let result = write(&mut out)?;
         out.flush()?;
         Ok(result)

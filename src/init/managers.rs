@@ -25,10 +25,10 @@ pub fn add_entries(root: &Path, changes: &mut Changes, notes: &mut Vec<String>) 
         return Ok(());
     };
     let file = config.file_name().unwrap_or_default().to_string_lossy();
-    for hook in HOOKS
-        .into_iter()
-        .filter(|hook| !manager::has_entry(config, *hook))
-    {
+    for hook in HOOKS {
+        if manager::has_entry(config, hook) {
+            continue;
+        }
         match with_entry(&changes.text(config)?, *manager, &file, hook) {
             Some(edited) if !config.is_symlink() => {
                 changes.set(config, edited, &format!("an entry for {}", hook.name()))?;
@@ -48,7 +48,7 @@ fn with_entry(text: &str, manager: Manager, file: &str, hook: Hook) -> Option<St
     match (manager, file.rsplit('.').next()?) {
         (Manager::Lefthook, "yml" | "yaml") => {
             let entry = format!("git-pith:\n  run: {}", yaml_string(&manager.entry(hook)));
-            checked(text, yaml::with_lines(text, &[name, "commands"], &entry)?)
+            if_nothing_is_lost(text, yaml::with_lines(text, &[name, "commands"], &entry)?)
         }
         (Manager::Lefthook, "json") => {
             json::with_value(text, &[name, "commands", "git-pith", "run"], &command)
@@ -58,37 +58,45 @@ fn with_entry(text: &str, manager: Manager, file: &str, hook: Hook) -> Option<St
                 text,
                 &format!("[{name}.commands.git-pith]\nrun = {command}\n"),
             );
-            edited.parse::<toml::Table>().is_ok().then_some(edited)
+            edited.parse::<toml::Table>().ok()?;
+            Some(edited)
         }
-        (Manager::PreCommit, "yml" | "yaml") => checked(text, pre_commit(text, hook)?),
+        (Manager::PreCommit, "yml" | "yaml") => if_nothing_is_lost(text, pre_commit(text, hook)?),
         (Manager::SimpleGitHooks, "json") => simple_git_hooks(text, file, hook),
         _ => None,
     }
 }
 
+/// A plain `pre-commit install` sets up only the hooks that the config lists, so this adds one to that list.
+fn with_hook_type(text: &str, name: &str) -> Option<String> {
+    let config = yaml::parse(text)?;
+    let listed = config[HOOK_TYPES].as_array();
+    let installed: Vec<&str> = match listed {
+        Some(types) => types.iter().filter_map(Value::as_str).collect(),
+        None => vec!["pre-commit"],
+    };
+    let mut text = text.to_owned();
+    if installed.contains(&name) {
+        return Some(text);
+    }
+    let mut settings = String::new();
+    match listed {
+        Some(_) => text = yaml::with_item(&text, HOOK_TYPES, name)?,
+        None => settings += &format!("{HOOK_TYPES}: [pre-commit, {name}]\n"),
+    }
+    // The team's other hooks run at every installed stage unless this says otherwise, and would now run thrice.
+    if config.get(STAGES).is_none() {
+        settings += &format!("{STAGES}: [{}, manual]\n", installed.join(", "));
+    }
+    if !settings.is_empty() {
+        text = edit::appended(&text, &settings);
+    }
+    Some(text)
+}
+
 fn pre_commit(text: &str, hook: Hook) -> Option<String> {
     let name = hook.name();
-    let config = yaml::parse(text)?;
-    let mut text = text.to_owned();
-    // A plain `pre-commit install` sets up only the hooks in this list.
-    let types: Option<Vec<&str>> = config[HOOK_TYPES]
-        .as_array()
-        .map(|types| types.iter().filter_map(Value::as_str).collect());
-    let installed = types.clone().unwrap_or(vec!["pre-commit"]);
-    if !installed.contains(&name) {
-        let mut settings = String::new();
-        match types {
-            Some(_) => text = yaml::with_item(&text, HOOK_TYPES, name)?,
-            None => settings += &format!("{HOOK_TYPES}: [pre-commit, {name}]\n"),
-        }
-        // The team's other hooks run at every installed stage unless this says otherwise, and would now run thrice.
-        if config.get(STAGES).is_none() {
-            settings += &format!("{STAGES}: [{}, manual]\n", installed.join(", "));
-        }
-        if !settings.is_empty() {
-            text = edit::appended(&text, &settings);
-        }
-    }
+    let text = with_hook_type(text, name)?;
     let (id, job) = match hook {
         Hook::PrepareCommitMsg => ("git-pith-draft", "draft"),
         _ => ("git-pith", "footer and check"),
@@ -125,18 +133,42 @@ fn yaml_string(text: &str) -> String {
 }
 
 /// The edited YAML, if it still says all that the old one did.
-fn checked(old: &str, edited: String) -> Option<String> {
-    holds(&yaml::parse(&edited)?, &yaml::parse(old)?).then_some(edited)
+fn if_nothing_is_lost(old: &str, edited: String) -> Option<String> {
+    if !contains_all(&yaml::parse(&edited)?, &yaml::parse(old)?) {
+        return None;
+    }
+    Some(edited)
 }
 
-fn holds(new: &Value, old: &Value) -> bool {
+fn contains_all(new: &Value, old: &Value) -> bool {
     match old {
         Value::Null => true,
-        Value::Object(members) => members.iter().all(|(key, value)| holds(&new[key], value)),
+        Value::Object(members) => members
+            .iter()
+            .all(|(key, value)| contains_all(&new[key], value)),
         Value::Array(items) => items
             .iter()
             .enumerate()
-            .all(|(index, item)| holds(&new[index], item)),
+            .all(|(index, item)| contains_all(&new[index], item)),
         _ => new == old,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hook_type_is_listed_once_and_the_teams_stages_stay() {
+        let text = "default_install_hook_types: [pre-push]\ndefault_stages: [pre-push]\n";
+        let edited = with_hook_type(text, "commit-msg").unwrap();
+        assert_eq!(edited, text.replacen("]", ", commit-msg]", 1));
+        assert_eq!(with_hook_type(&edited, "commit-msg").unwrap(), edited);
+    }
+
+    #[test]
+    fn an_edit_that_changes_a_value_is_refused() {
+        assert!(if_nothing_is_lost("a: [1]", "a: [1, 2]\nb: 3".into()).is_some());
+        assert!(if_nothing_is_lost("a: [1]", "a: [2]".into()).is_none());
     }
 }

@@ -31,8 +31,12 @@ pub fn add_prepare_step(root: &Path, changes: &mut Changes, notes: &mut Vec<Stri
     if earlier.contains("pith install") {
         return Ok(());
     }
-    let edited = json::with_value(&text, &["scripts", "prepare"], &after(earlier).into())
-        .with_context(|| format!("`scripts` in {FILE} is not an object"))?;
+    let edited = json::with_value(
+        &text,
+        &["scripts", "prepare"],
+        &with_our_step(earlier).into(),
+    )
+    .with_context(|| format!("`scripts` in {FILE} is not an object"))?;
     changes.set(
         &path,
         edited,
@@ -54,7 +58,7 @@ pub fn add_prepare_step(root: &Path, changes: &mut Changes, notes: &mut Vec<Stri
 }
 
 /// Our step after the team's own, which still fails the install if it fails.
-fn after(earlier: &str) -> String {
+fn with_our_step(earlier: &str) -> String {
     match earlier.trim_end_matches([' ', ';']) {
         "" => PREPARE_STEP.to_owned(),
         earlier => format!("{earlier} && ({PREPARE_STEP})"),
@@ -73,4 +77,18 @@ pub fn depends_on_us(root: &Path) -> bool {
     ["dependencies", "devDependencies", "optionalDependencies"]
         .iter()
         .any(|list| package[list].get(PACKAGE_NAME).is_some())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn our_step_follows_the_teams_own() {
+        assert_eq!(with_our_step(""), PREPARE_STEP);
+        assert_eq!(
+            with_our_step("husky; "),
+            format!("husky && ({PREPARE_STEP})")
+        );
+    }
 }

@@ -9,6 +9,7 @@ pub mod handover;
 pub mod ids;
 mod intent;
 pub mod message_file;
+mod next_commit;
 mod offline;
 pub mod packages;
 pub mod saved;

@@ -18,15 +18,13 @@ const LISTS: &[(&str, &[&str])] = &[
     ("Cargo.toml", &["/workspace/members"]),
     ("pyproject.toml", &["/tool/uv/workspace/members"]),
 ];
-/// The files that make a folder a package. The first two may give it a name.
-const MANIFESTS: [&str; 4] = [
-    "project.json",
-    "package.json",
-    "Cargo.toml",
-    "pyproject.toml",
-];
+const NX_PROJECT: &str = "project.json";
+/// The files that may give a package its name.
+const NAMING_MANIFESTS: [&str; 2] = [NX_PROJECT, "package.json"];
+/// The files that make a folder a package.
+const MANIFESTS: [&str; 4] = [NX_PROJECT, "package.json", "Cargo.toml", "pyproject.toml"];
 /// How many folders deep we look where a workspace says `**`.
-const DEEPEST: usize = 3;
+const MAX_DEPTH: usize = 3;
 
 pub fn find(root: &Path) -> Packages {
     let mut packages = Packages::default();
@@ -45,7 +43,7 @@ pub fn find(root: &Path) -> Packages {
     }
     // nx finds a project by its file, wherever that is.
     if root.join("nx.json").is_file() {
-        patterns.extend(patterns_below(root, "", &MANIFESTS[..1]));
+        patterns.extend(patterns_below(root, "", &[NX_PROJECT]));
     }
     if patterns.is_empty() {
         patterns.extend(usual_patterns(root));
@@ -114,7 +112,7 @@ fn usual_patterns(root: &Path) -> Vec<String> {
 
 /// Patterns for the outermost packages below `start`: `packages/*` for one at `packages/api`.
 fn patterns_below(root: &Path, start: &str, manifests: &[&str]) -> BTreeSet<String> {
-    let depths = (1..=DEEPEST)
+    let depths = (1..=MAX_DEPTH)
         .filter_map(|depth| folders::normalize(&format!("{start}{}", "*/".repeat(depth))).ok());
     let mut paths = scopes::on_disk(root, &depths.collect::<Vec<_>>());
     paths.retain(|path| {
@@ -139,7 +137,7 @@ fn patterns_below(root: &Path, start: &str, manifests: &[&str]) -> BTreeSet<Stri
 
 fn own_name(package: &Path) -> Option<String> {
     let name_in = |file: &&str| Some(read(&package.join(file))?["name"].as_str()?.to_owned());
-    let name = MANIFESTS[..2].iter().find_map(name_in)?;
+    let name = NAMING_MANIFESTS.iter().find_map(name_in)?;
     Some(folders::name(&name).to_owned())
 }
 

@@ -3,21 +3,17 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::{Workspace, scopes};
+use super::scopes;
 use crate::config::policy::Policy;
-use crate::env;
 use crate::git::commits::Commit;
 use crate::git::repo::Repo;
 use crate::lint::fix::{self, Correction};
 use crate::lint::{self, Linter, Problem, RuleId, Stage};
 use crate::message::buffer::Buffer;
-use crate::message::charset::Charset;
 use crate::message::header::Prefix;
 use crate::message::sections::{self, Message};
 use crate::message::wording;
 use crate::report::Entry;
-use crate::text;
-use crate::trail::footer::Footer;
 
 /// A message, and what else bears on its verdict.
 pub struct Submission<'a> {
@@ -123,7 +119,7 @@ impl<'a> Verdict<'a> {
         Some(corrected)
     }
 
-    fn words_needing_prefix(&self, linter: &Linter) -> Option<String> {
+    pub(super) fn words_needing_prefix(&self, linter: &Linter) -> Option<String> {
         fix::words_needing_prefix(
             linter,
             &self.text[self.inner_header.clone()],
@@ -131,18 +127,15 @@ impl<'a> Verdict<'a> {
         )
     }
 
-    fn correct(&mut self, linter: &Linter, guess: Option<&Prefix>) {
+    pub(super) fn correct(&mut self, linter: &Linter, guess: Option<&Prefix>) {
         if self.problems.is_empty() {
             return;
         }
         let (line, inner) = (self.header(), self.inner_header.clone());
-        let correction =
-            fix::correct(linter, &line[inner.clone()], &self.problems, guess).map(|correction| {
-                Correction {
-                    header: [&line[..inner.start], &correction.header, &line[inner.end..]].concat(),
-                    ..correction
-                }
-            });
+        let mut correction = fix::correct(linter, &line[inner.clone()], &self.problems, guess);
+        if let Some(Correction { header, .. }) = &mut correction {
+            *header = [&line[..inner.start], header, &line[inner.end..]].concat();
+        }
         // A line that we could not decode would be written back garbled.
         let is_garbled = |correction: &Correction| {
             correction.header != line && line.contains(char::REPLACEMENT_CHARACTER)
@@ -155,12 +148,12 @@ impl<'a> Verdict<'a> {
 fn in_whole_message(problem: Problem, message: &Message, header: &Range<usize>) -> Problem {
     let around = message.header_line.len() - header.len();
     let moved = |offset: usize| {
-        offset
-            + if offset <= header.len() {
-                header.start
-            } else {
-                around
-            }
+        let is_in_header = offset <= header.len();
+        if is_in_header {
+            offset + header.start
+        } else {
+            offset + around
+        }
     };
     let span = moved(problem.span.start)..moved(problem.span.end);
     let (line, column) = message.position(span.start);
@@ -200,87 +193,4 @@ pub fn of_commit<'a>(repo: &Repo, policy: &Policy, commit: &Commit<'a>) -> Verdi
         return judge(&scopes::policy_at(repo, policy, commit.id));
     }
     verdict
-}
-
-/// The last word on a message that is about to be committed.
-pub struct Admission<'a> {
-    pub verdict: Verdict<'a>,
-    /// What `pith.autofix` changed, in words.
-    pub autofixed: Option<String>,
-}
-
-impl Workspace<'_> {
-    /// As `Verdict::of`, and a correction that lacks a type or a scope gets them from the staged change.
-    pub fn judge<'a>(&self, mut submission: Submission<'a>, stage: Stage) -> Verdict<'a> {
-        submission.is_exempt |= self.exempts_next_commit(&submission.text);
-        let mut verdict = Verdict::of(submission, self.policy, stage);
-        let linter = Linter::new(&self.policy.rules, stage);
-        if let Some(words) = verdict.words_needing_prefix(&linter)
-            && let Some(guess) = self.guess_prefix(&words)
-        {
-            verdict.correct(&linter, Some(&guess));
-        }
-        if let Charset::Unknown(name) = self.repo.config.commit_charset()
-            && let Some(first) = verdict.problems.first_mut()
-        {
-            first.message += &format!(
-                " (git-pith does not know the i18n.commitEncoding {}, so it reads and corrects only ASCII)",
-                text::quoted(&name)
-            );
-        }
-        verdict
-    }
-
-    /// Whether the commit that is being made is dated before `since`, or is a root called `Initial commit`.
-    fn exempts_next_commit(&self, text: &str) -> bool {
-        let is_root = || match self.repo.head() {
-            None => true,
-            Some(head) => {
-                self.repo.is_amending(None)
-                    && self.repo.parents(&head).is_ok_and(|ids| ids.is_empty())
-            }
-        };
-        let date = env::GIT_AUTHOR_DATE.get().unwrap_or_default();
-        let header = text.lines().next().unwrap_or_default();
-        self.policy.ignores_date(&date) || (wording::is_initial_commit(header) && is_root())
-    }
-
-    /// Judges a message by `author`. With `autofix`, it applies a correction that leaves no error.
-    pub fn admit<'a>(
-        &self,
-        buffer: &mut Buffer,
-        author: &'a str,
-        stage: Stage,
-        autofix: bool,
-    ) -> Admission<'a> {
-        let verdict = self.judge(Submission::of(buffer, Some(author)), stage);
-        if autofix
-            && verdict.has_errors()
-            && let Some(mut corrected) = verdict.corrected(buffer)
-        {
-            if stage == Stage::Writing {
-                // The stamp has already reported any fault in the task.
-                let _ = self.add_format(&mut corrected);
-                // A longer subject may leave the snapshot less room.
-                Footer::found(&corrected.scan()).stamp(&mut corrected, self.policy.max_bytes());
-            }
-            let after = Verdict::of(Submission::of(&corrected, Some(author)), self.policy, stage);
-            if !after.has_errors() {
-                let change = if after.header() == verdict.header() {
-                    "added a blank line under the subject".to_owned()
-                } else {
-                    format!("corrected the subject to: {}", after.header())
-                };
-                *buffer = corrected;
-                return Admission {
-                    verdict: after,
-                    autofixed: Some(change),
-                };
-            }
-        }
-        Admission {
-            verdict,
-            autofixed: None,
-        }
-    }
 }

@@ -48,8 +48,11 @@ fn read(args: &CheckArgs, repo: Option<&Repo>) -> Result<(Buffer, Option<Message
     let (mut buffer, file) = match &args.file {
         Some(path) => {
             let file = MessageFile::load(path, &config, true)?;
-            let is_standard_input = path == Path::new("-");
-            (file.buffer.clone(), (!is_standard_input).then_some(file))
+            if path == Path::new("-") {
+                (file.buffer, None)
+            } else {
+                (file.buffer.clone(), Some(file))
+            }
         }
         None => {
             let text = args.message.as_deref().unwrap_or_default();

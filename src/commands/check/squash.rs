@@ -38,7 +38,7 @@ pub fn judge(
             .problems
             .extend(missing_task(repo, policy, request)?);
     }
-    let Some(commit) = request::subject_giver(repo, request)? else {
+    let Some(commit) = request::commit_that_names_squash(repo, request)? else {
         console::note("Checking the title, which a squash will make the subject.");
         return Ok(report.add(&verdict.entry())?);
     };

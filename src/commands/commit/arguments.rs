@@ -19,10 +19,12 @@ const LONG_CLASHES: &[&str] = &[
     "interactive",
 ];
 const SHORT_CLASHES: &str = "mFCcp";
+/// Git finds one letter ambiguous for each of the long options here.
+const MIN_ABBREVIATION: usize = 2;
 /// What follows one of these in a cluster is its value.
 const SHORT_WITH_VALUE: [char; 4] = ['S', 'u', 't', 'U'];
 
-pub fn ensure_room_for_a_draft(args: &[OsString]) -> Result<()> {
+pub fn refuse_clashes(args: &[OsString]) -> Result<()> {
     match options(args).find(|option| is_one_of(option, LONG_CLASHES, SHORT_CLASHES)) {
         Some(option) => bail!(
             "{} leaves nothing to draft; give it to `git commit` itself",
@@ -62,10 +64,35 @@ fn is_one_of(option: &str, long: &[&str], short: &str) -> bool {
         .strip_prefix("--")
         .and_then(|rest| rest.split('=').next())
     {
-        return name.len() >= 2 && long.iter().any(|full| full.starts_with(name));
+        return name.len() >= MIN_ABBREVIATION && long.iter().any(|full| full.starts_with(name));
     }
     let letters = option
         .strip_prefix('-')
         .and_then(|rest| rest.split(SHORT_WITH_VALUE).next());
     letters.is_some_and(|letters| letters.contains(|letter| short.contains(letter)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn args(line: &str) -> Vec<OsString> {
+        line.split(' ').map(OsString::from).collect()
+    }
+
+    #[test]
+    fn a_clash_is_found_in_a_cluster_and_in_an_abbreviation() {
+        for line in ["-am text", "--mess=text", "-s --amend"] {
+            assert!(refuse_clashes(&args(line)).is_err(), "{line}");
+        }
+    }
+
+    #[test]
+    fn an_options_value_and_a_path_are_no_options() {
+        for line in ["-Smykey", "-a -- -m"] {
+            assert!(refuse_clashes(&args(line)).is_ok(), "{line}");
+        }
+        assert!(!skip_the_check(&args("-uno")));
+        assert!(skip_the_check(&args("-an")));
+    }
 }

@@ -31,7 +31,7 @@ pub fn run(args: &CommitArgs) -> Result<Outcome> {
         repo: &repo,
         policy: &policy,
     };
-    arguments::ensure_room_for_a_draft(&args.git_args)?;
+    arguments::refuse_clashes(&args.git_args)?;
     ensure!(
         args.yes || io::stdin().is_terminal(),
         "there is no terminal to ask on; pass --yes to commit the draft"
@@ -56,7 +56,7 @@ pub fn run(args: &CommitArgs) -> Result<Outcome> {
         footer.iter().for_each(|line| console::note(line));
     }
     let mut session = Session::new(workspace, args, &selection.staged, context.as_ref());
-    let message = session.agree()?;
+    let message = session.final_message()?;
     let is_saved = session.is_saved;
     let is_done = match message {
         // Ctrl-C must not come between the commit and the index's update.

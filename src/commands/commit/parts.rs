@@ -75,7 +75,10 @@ impl Parts {
 /// Wrapped prose as one line. `None` for a list, code or several paragraphs, whose line breaks matter.
 pub fn unwrapped(text: &str) -> Option<String> {
     let is_prose = |line: &str| !line.is_empty() && !line.starts_with([' ', '\t', '-', '*']);
-    text.lines().all(is_prose).then(|| text.replace('\n', " "))
+    if !text.lines().all(is_prose) {
+        return None;
+    }
+    Some(text.replace('\n', " "))
 }
 
 #[cfg(test)]

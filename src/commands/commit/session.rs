@@ -52,15 +52,15 @@ impl<'a> Session<'a> {
     }
 
     /// The message to commit, footer and all; `None` if there is to be no commit.
-    pub fn agree(&mut self) -> Result<Option<Buffer>> {
+    pub fn final_message(&mut self) -> Result<Option<Buffer>> {
         let (mut draft, mut message) = self.draft()?;
         if self.args.yes {
-            return self.finished(&message);
+            return self.with_footer_if_it_passes(&message);
         }
         loop {
             match dialogue::choose()? {
                 Choice::Cancel => return Ok(None),
-                Choice::Accept => match self.finished(&message)? {
+                Choice::Accept => match self.with_footer_if_it_passes(&message)? {
                     None => console::note("Edit the message to mend it."),
                     finished => return Ok(finished),
                 },
@@ -162,7 +162,7 @@ impl<'a> Session<'a> {
                 self.settled.push((part, value));
             }
         }
-        self.show_own(&parts.text());
+        self.show_changed(&parts.text());
         Ok(())
     }
 
@@ -177,7 +177,7 @@ impl<'a> Session<'a> {
             self.save(&edited);
             self.settled.clear();
         }
-        self.show_own(&text);
+        self.show_changed(&text);
         Ok(Some(edited))
     }
 
@@ -204,7 +204,7 @@ impl<'a> Session<'a> {
         Ok(message_file::buffer(&edited.stored(), &repo.config, false))
     }
 
-    fn show_own(&mut self, text: &str) {
+    fn show_changed(&mut self, text: &str) {
         dialogue::show_message("Your message:", text);
         let subject = text.lines().next().unwrap_or_default();
         if let Some(problem) = self
@@ -230,7 +230,7 @@ impl<'a> Session<'a> {
     }
 
     /// With its footer, unless the check refuses it.
-    fn finished(&self, message: &Buffer) -> Result<Option<Buffer>> {
+    fn with_footer_if_it_passes(&self, message: &Buffer) -> Result<Option<Buffer>> {
         let mut message = message.clone();
         let check = if arguments::skip_the_check(&self.args.git_args) {
             gate::Check::Skip
@@ -243,6 +243,6 @@ impl<'a> Session<'a> {
             Operation::Ordinary
         };
         let passes = gate::finish(self.workspace, &mut message, operation, None, check)?;
-        Ok(passes.then_some(message))
+        Ok(if passes { Some(message) } else { None })
     }
 }

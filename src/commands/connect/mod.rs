@@ -18,6 +18,8 @@ use crate::workspace::asking::{self, ProbeAnswer};
 use crate::{console, env};
 use stored::Store;
 
+const NONE_FOUND: &str = "Found no agent's program on PATH, and no key in the environment.";
+
 pub fn run(args: &ConnectArgs) -> Result<Outcome> {
     let repo = Repo::find()?;
     let store = Store::open(args.global)?;
@@ -71,7 +73,7 @@ pub fn run(args: &ConnectArgs) -> Result<Outcome> {
 fn list(store: &Store) -> Result<()> {
     let found = found::all(&store.config);
     if found.is_empty() {
-        console::line("Found no agent's program on PATH, and no key in the environment.")?;
+        console::line(NONE_FOUND)?;
     } else {
         console::line("Found:")?;
         for provider in found {
@@ -89,7 +91,7 @@ fn list(store: &Store) -> Result<()> {
 fn pick(store: &Store, model: Option<String>) -> Result<Option<(String, Option<String>)>> {
     let mut found = found::all(&store.config);
     if found.is_empty() {
-        questions::explain("Found no agent's program on PATH, and no key in the environment.");
+        questions::explain(NONE_FOUND);
         found = found::local_servers();
     }
     found.push(found::offline());
@@ -109,7 +111,11 @@ fn pick(store: &Store, model: Option<String>) -> Result<Option<(String, Option<S
                 None => "Model:".into(),
             };
             let typed = questions::edit_line(&question, "")?;
-            Ok(typed.map(|model| (name, (!model.is_empty()).then_some(model))))
+            match typed {
+                None => Ok(None),
+                Some(model) if model.is_empty() => Ok(Some((name, None))),
+                model => Ok(Some((name, model))),
+            }
         }
         _ => Ok(Some((name, model))),
     }

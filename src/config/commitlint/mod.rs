@@ -9,7 +9,7 @@ pub mod script;
 
 use std::collections::BTreeSet;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Map, Value as Json};
 
 use crate::lint::rule::Rule;
@@ -62,16 +62,7 @@ pub fn convert(document: &Json, packages: impl Fn() -> Packages) -> Result<Impor
         config.get("rules").is_some() || config.get("extends").is_some(),
         "it holds no commitlint config: there is no `rules` or `extends`"
     );
-    let no_rules = Map::new();
-    let own_rules = match &config["rules"] {
-        Json::Null => &no_rules,
-        rules => rules.as_object().context("its `rules` is not an object")?,
-    };
-    let extends = match &config["extends"] {
-        Json::Null => Vec::new(),
-        extends => names(extends).context("its `extends` is not a list of names")?,
-    };
-    let bases: Vec<Base> = extends.iter().map(|name| Base::named(name)).collect();
+    let (own_rules, bases) = (&own_rules(config)?, bases(config)?);
     // `--print-config` has merged all that it extends into `rules`, and always names a formatter.
     let is_resolved = config.get("formatter").is_some() && config["plugins"].is_object();
     let unresolved_bases = if is_resolved { &[] } else { &bases[..] };
@@ -80,11 +71,8 @@ pub fn convert(document: &Json, packages: impl Fn() -> Packages) -> Result<Impor
         .iter()
         .any(|base| matches!(base, Base::Unknown(_)));
 
-    let mut import = Import::of(
-        unresolved_bases,
-        own_rules,
-        has_own_header || has_unknown_base,
-    );
+    let keeps_defaults = has_own_header || has_unknown_base;
+    let mut import = Import::of(unresolved_bases, own_rules, keeps_defaults);
     let loses_a_rule = !import.not_carried.is_empty();
     if loses_a_rule && import.lets_any_header_pass() {
         // The lost rule may be the one that checked the header.
@@ -104,6 +92,22 @@ pub fn convert(document: &Json, packages: impl Fn() -> Packages) -> Result<Impor
         import.take_scopes_from(packages(), is_resolved);
     }
     Ok(import)
+}
+
+fn own_rules(config: &Json) -> Result<Map<String, Json>> {
+    match &config["rules"] {
+        Json::Null => Ok(Map::new()),
+        Json::Object(rules) => Ok(rules.clone()),
+        _ => bail!("its `rules` is not an object"),
+    }
+}
+
+fn bases(config: &Json) -> Result<Vec<Base>> {
+    if config["extends"].is_null() {
+        return Ok(Vec::new());
+    }
+    let names = names(&config["extends"]).context("its `extends` is not a list of names")?;
+    Ok(names.iter().map(|name| Base::named(name)).collect())
 }
 
 impl Import {
@@ -141,6 +145,7 @@ impl Import {
             .and_then(|rule| Ok((rule.id, rule::setting(rule, entry, &mut self.not_carried)?)));
         match converted {
             Ok((id, setting)) => self.settings.set(id, setting),
+            // A rule that is turned off is no loss.
             Err(_) if entry[0] == 0 => {}
             Err(cause) => {
                 self.not_carried

@@ -53,18 +53,10 @@ pub fn subject_format(config: &Json) -> Option<&'static str> {
 }
 
 pub fn losses(config: &Json, is_resolved: bool, has_own_header: bool) -> Vec<String> {
-    let plugins: Vec<&str> = match &config["plugins"] {
-        Json::Object(plugins) => plugins.keys().map(String::as_str).collect(),
-        Json::Array(plugins) => plugins
-            .iter()
-            .map(|plugin| plugin.as_str().unwrap_or("local"))
-            .collect(),
-        _ => Vec::new(),
-    };
-    let mut lost: Vec<String> = plugins
-        .into_iter()
-        .map(|name| format!("the plugin {}", text::quoted(name)))
-        .collect();
+    let mut lost = Vec::new();
+    for name in plugins(config) {
+        lost.push(format!("the plugin {}", text::quoted(name)));
+    }
     if let Some(format) = subject_format(config) {
         lost.push(format!(
             "the exact `headerPattern` in `parserPreset`, so the default rules stay on; the format `{format}` stands in \
@@ -77,13 +69,7 @@ pub fn losses(config: &Json, is_resolved: bool, has_own_header: bool) -> Vec<Str
                 .into(),
         );
     } else if !has_presets_options(config) {
-        let options = config["parserPreset"]["parserOpts"]
-            .as_object()
-            .into_iter()
-            .flatten();
-        let is_read =
-            |name: &str| name == "issuePrefixes" || name == "parser" || name.starts_with("header");
-        for (name, _) in options.filter(|(name, _)| !is_read(name)) {
+        for name in unread_parser_options(config) {
             lost.push(format!(
                 "the option {} in `parserPreset`",
                 text::quoted(name)
@@ -114,4 +100,54 @@ pub fn losses(config: &Json, is_resolved: bool, has_own_header: bool) -> Vec<Str
         }
     }
     lost
+}
+
+/// A config lists its plugins, and a printed one has them as the keys of an object.
+fn plugins(config: &Json) -> Vec<&str> {
+    match &config["plugins"] {
+        Json::Object(plugins) => plugins.keys().map(String::as_str).collect(),
+        Json::Array(plugins) => plugins
+            .iter()
+            .map(|plugin| plugin.as_str().unwrap_or("local"))
+            .collect(),
+        _ => Vec::new(),
+    }
+}
+
+fn unread_parser_options(config: &Json) -> Vec<&str> {
+    let Some(options) = config["parserPreset"]["parserOpts"].as_object() else {
+        return Vec::new();
+    };
+    let is_read =
+        |name: &str| name == "issuePrefixes" || name == "parser" || name.starts_with("header");
+    let names = options.keys().map(String::as_str);
+    names.filter(|name| !is_read(name)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn with_options(options: &Json) -> Json {
+        json!({"parserPreset": {"parserOpts": options}})
+    }
+
+    #[test]
+    fn a_printed_pattern_is_the_teams_own_unless_the_presets_others_are_beside_it() {
+        let own = with_options(&json!({"headerPattern": {}}));
+        let presets = with_options(&json!({"headerPattern": {}, "revertPattern": {}}));
+        assert!(has_own_header(&own, false));
+        assert!(!has_own_header(&presets, false));
+    }
+
+    #[test]
+    fn an_option_that_is_not_read_is_a_loss() {
+        let config = with_options(&json!({"issuePrefixes": ["#"], "noteKeywords": ["NOTE"]}));
+        assert_eq!(
+            losses(&config, false, false),
+            ["the option `noteKeywords` in `parserPreset`"]
+        );
+    }
 }

@@ -95,7 +95,10 @@ fn value(rule: &Rule, given: Option<&Json>) -> Option<Value> {
             rule.takes,
             Takes::Nothing | Takes::Text(_) | Takes::Names(_)
         );
-        return (has_default && rule.id != RuleId::TypeEnum).then(|| rule.takes.default_value());
+        if !has_default || rule.id == RuleId::TypeEnum {
+            return None;
+        }
+        return Some(rule.takes.default_value());
     };
     let list = || names(given.get("scopes").or(given.get("cases")).unwrap_or(given));
     match rule.takes {

@@ -7,8 +7,8 @@ use regex_lite::Regex;
 
 use super::entry::{self, Entry};
 use super::rules;
-use crate::lint::RuleId;
 use crate::lint::setting::{RequiredFooter, Settings};
+use crate::lint::{self, RuleId};
 use crate::text;
 use crate::trail::branch::BranchRules;
 use crate::trail::format::SubjectFormat;
@@ -49,6 +49,10 @@ const MAX_CHARS: usize = 72;
 /// How much of a subject and of an author the `ignore-` regexes see, which bounds their time.
 const MATCHED_SUBJECT_CHARS: usize = 1024;
 const MATCHED_AUTHOR_CHARS: usize = 256;
+/// Settings of git config that people may look for in the policy.
+const PERSONAL_KEYS: [&str; 7] = [
+    "provider", "command", "model", "base-url", "baseUrl", "draft", "autofix",
+];
 
 impl Default for Policy {
     fn default() -> Self {
@@ -109,20 +113,21 @@ impl Policy {
         if let Some(key) = keys().find(|key| key.name == entry.key) {
             return (key.read)(self, entry);
         }
-        let names = crate::lint::rules::all().map(|rule| rule.name());
-        match crate::lint::rules::named(entry.key) {
-            Some(rule) if table == "rules" => {
-                rules::read(rule, entry).map(|setting| self.rules.set(rule.id, setting))
-            }
-            _ => Err(misplaced(entry).unwrap_or_else(|| match table {
-                "rules" => entry.unknown("rule", entry.key, names),
-                _ => entry.unknown(
-                    &format!("[{table}] key"),
-                    entry.key,
-                    keys().map(|key| key.name),
-                ),
-            })),
+        if table == "rules"
+            && let Some(rule) = lint::rules::named(entry.key)
+        {
+            self.rules.set(rule.id, rules::read(rule, entry)?);
+            return Ok(());
         }
+        if let Some(error) = misplaced(entry) {
+            return Err(error);
+        }
+        if table == "rules" {
+            let names = lint::rules::all().map(|rule| rule.name());
+            return Err(entry.unknown("rule", entry.key, names));
+        }
+        let names = keys().map(|key| key.name);
+        Err(entry.unknown(&format!("[{table}] key"), entry.key, names))
     }
 
     pub fn max_bytes(&self) -> usize {
@@ -160,21 +165,17 @@ impl Policy {
 
 /// The error for a real setting that stands in the wrong place.
 fn misplaced(entry: &Entry) -> Option<anyhow::Error> {
-    let home = KEYS
-        .iter()
-        .find(|key| key.name == entry.key)
-        .map(|key| key.table);
-    if let Some(table) = home.or(crate::lint::rules::named(entry.key).map(|_| "rules")) {
-        return Some(entry.error(&format!("`{}` belongs under [{table}]", entry.key)));
+    let name = entry.key;
+    if let Some(key) = KEYS.iter().find(|key| key.name == name) {
+        return Some(entry.error(&format!("`{name}` belongs under [{}]", key.table)));
     }
-    let is_personal = matches!(
-        entry.key,
-        "provider" | "command" | "model" | "base-url" | "baseUrl" | "draft" | "autofix"
-    );
-    is_personal.then(|| {
-        entry.error(&format!(
-            "unknown key `{}`; personal choices are git config, under `pith.`",
-            entry.key
-        ))
-    })
+    if lint::rules::named(name).is_some() {
+        return Some(entry.error(&format!("`{name}` belongs under [rules]")));
+    }
+    if PERSONAL_KEYS.contains(&name) {
+        return Some(entry.error(&format!(
+            "unknown key `{name}`; personal choices are git config, under `pith.`"
+        )));
+    }
+    None
 }

@@ -1,7 +1,8 @@
 //! One entry of `[rules]`: a level, a value, or a table of them.
 
+mod write;
+
 use anyhow::Result;
-use toml::Value as Toml;
 
 use super::entry::Entry;
 use super::folders;
@@ -11,9 +12,12 @@ use crate::lint::setting::{Level, Setting, Value, When};
 use crate::lint::{case, rules};
 use crate::message::header::{self, Header};
 use crate::text;
+pub use write::{value_as_toml, write};
 
 /// Each costs a look at the disk on every commit.
 const MAX_FOLDER_PATTERNS: usize = 1000;
+/// A word that is this similar to a level, as `warning` and `eror` are, was meant as one.
+const LEVEL_SIMILARITY: f64 = 0.85;
 
 /// The keys of a rule's table.
 pub fn keys(rule: &Rule) -> &'static [&'static str] {
@@ -149,7 +153,7 @@ fn is_level(rule: &Rule, entry: &Entry) -> bool {
     };
     let is_like_level = Level::ALL
         .iter()
-        .any(|level| strsim::jaro_winkler(&text.to_lowercase(), level.name()) > 0.85);
+        .any(|level| strsim::jaro_winkler(&text.to_lowercase(), level.name()) > LEVEL_SIMILARITY);
     match rule.takes {
         Takes::Text(_) if rule.name().ends_with("full-stop") => text.chars().count() != 1,
         Takes::Text(_) | Takes::Cases(_) => is_like_level || matches!(text, "always" | "never"),
@@ -168,10 +172,10 @@ fn value(rule: &Rule, entry: &Entry) -> Result<Value> {
         Takes::Names(_) => Value::List(entry.list()?),
         Takes::Pattern => Value::Pattern(entry.pattern(entry.text()?)?),
         Takes::Cases(_) => {
-            let given = entry
-                .value
-                .as_str()
-                .map_or_else(|| entry.list(), |name| Ok(vec![name.to_owned()]))?;
+            let given = match entry.value.as_str() {
+                Some(name) => vec![name.to_owned()],
+                None => entry.list()?,
+            };
             let known = |name: &String| {
                 case::canonical(name)
                     .map(str::to_owned)
@@ -180,57 +184,4 @@ fn value(rule: &Rule, entry: &Entry) -> Result<Value> {
             Value::List(given.iter().map(known).collect::<Result<_>>()?)
         }
     })
-}
-
-pub fn value_as_toml(value: &Value) -> Option<Toml> {
-    match value {
-        Value::None => None,
-        Value::Number(number) => Some(Toml::Integer(i64::try_from(*number).unwrap_or(i64::MAX))),
-        Value::Text(text) => Some(text.as_str().into()),
-        Value::List(list) => Some(list.clone().into()),
-        Value::Pattern(pattern) => Some(pattern.source().into()),
-    }
-}
-
-/// The shortest entry that `read` takes back to this setting.
-pub fn write(rule: &Rule, setting: &Setting) -> String {
-    let default = Setting::default_of(rule);
-    let level = Toml::from(setting.level.name());
-    let default_at_this_level = Setting {
-        level: setting.level,
-        ..default.clone()
-    };
-    if setting.level == Level::Off || *setting == default_at_this_level {
-        return level.to_string();
-    }
-    let mut fields: Vec<(&str, Toml)> = Vec::new();
-    if setting.level != Level::Error || rule.level == Level::Warn {
-        fields.push(("level", level));
-    }
-    // The value of `subject-case` can change its default `when`, so that rule always says it.
-    if setting.when != default.when || rule.id == RuleId::SubjectCase {
-        fields.push(("when", setting.when.name().into()));
-    }
-    if !setting.folders.is_empty() {
-        fields.push(("folders", setting.folders.clone().into()));
-    }
-    if setting.folders.is_empty() || !setting.list().is_empty() {
-        fields.extend(value_as_toml(&setting.value).map(|value| ("value", value)));
-    }
-    if !setting.delimiters.is_empty() {
-        fields.push(("delimiters", setting.delimiters.clone().into()));
-    }
-    if !setting.by_type.is_empty() {
-        let lists = setting.by_type.iter().cloned();
-        let table = lists.map(|(kind, scopes)| (kind, scopes.into())).collect();
-        fields.push(("by-type", Toml::Table(table)));
-    }
-    match &fields[..] {
-        // Bare text could be taken for a level.
-        [("value", value)] if !value.is_str() => value.to_string(),
-        _ => {
-            let pairs = fields.iter().map(|(key, value)| format!("{key} = {value}"));
-            format!("{{ {} }}", pairs.collect::<Vec<_>>().join(", "))
-        }
-    }
 }

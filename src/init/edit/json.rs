@@ -20,13 +20,8 @@ pub fn with_value(text: &str, path: &[&str], value: &Value) -> Option<String> {
                 .values()
                 .map(|member| span_in(text, member.get()).end)
                 .max();
-            return Some(with_member(
-                text,
-                span,
-                last_end,
-                &member_text(text, &path[depth..], depth + 1, value),
-                depth,
-            ));
+            let member = member_text(text, &path[depth..], depth + 1, value);
+            return Some(with_member(text, span, last_end, &member, depth));
         };
         span = span_in(text, member.get());
     }

@@ -82,7 +82,11 @@ impl Block {
         self.content(text).find_map(|(span, indent, words)| {
             let (name, value) = words.split_once(':')?;
             let is_key = indent == self.indent && name.trim_matches(['"', '\'', ' ']) == key;
-            is_key.then(|| (span, value.trim()))
+            if is_key {
+                Some((span, value.trim()))
+            } else {
+                None
+            }
         })
     }
 

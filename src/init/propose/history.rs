@@ -3,7 +3,7 @@
 use anyhow::Result;
 use time::Date;
 
-use super::{Proposal, quoted};
+use super::{Proposal, is_most, quoted};
 use crate::config::day;
 use crate::git::commits;
 use crate::git::range::Range;
@@ -19,13 +19,8 @@ const COMMITS_AFTER_FIRST_REFUSAL: usize = 1000;
 
 pub fn squash(proposal: &mut Proposal, survey: &Survey) -> Result<()> {
     let recent = trial::recent(proposal.policy(), &survey.commits);
-    let is_squash = |commit: &&&SampledCommit| {
-        let subject = commit.subject();
-        wording::without_request_number(subject) != subject
-            || commit.message.contains("\nSee merge request ")
-    };
-    let squashes = recent.iter().filter(is_squash).count();
-    if squashes < MIN_SQUASHES || 2 * squashes <= recent.len() {
+    let squashes = recent.iter().filter(|commit| is_squash(commit)).count();
+    if squashes < MIN_SQUASHES || !is_most(squashes, recent.len()) {
         return Ok(());
     }
     let reason = format!(
@@ -33,6 +28,12 @@ pub fn squash(proposal: &mut Proposal, survey: &Survey) -> Result<()> {
         recent.len()
     );
     proposal.add("check", "merge", quoted("squash"), &reason)
+}
+
+fn is_squash(commit: &SampledCommit) -> bool {
+    let subject = commit.subject();
+    wording::without_request_number(subject) != subject
+        || commit.message.contains("\nSee merge request ")
 }
 
 /// The day after the newest commit that fails. It is never later than today, since the hooks would pass anything
@@ -50,7 +51,9 @@ pub fn since(proposal: &mut Proposal) -> Result<()> {
         if day < today && day > newest && verdict::of_commit(repo, policy, commit).has_errors() {
             newest = day;
         }
-        left -= usize::from(newest.is_some());
+        if newest.is_some() {
+            left -= 1;
+        }
         Ok(left > 0)
     })?;
     let Some((newest, since)) = newest.zip(newest.and_then(Date::next_day)) else {

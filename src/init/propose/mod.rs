@@ -141,6 +141,10 @@ fn footer(proposal: &mut Proposal, survey: &Survey) -> Result<()> {
     Ok(())
 }
 
+fn is_most(part: usize, all: usize) -> bool {
+    2 * part > all
+}
+
 fn quoted(text: &str) -> toml::Value {
     text.into()
 }

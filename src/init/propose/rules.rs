@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
-use super::{Proposal, quoted};
+use super::{Proposal, is_most, quoted};
 use crate::config::rules;
 use crate::init::survey::{SampledCommit, Survey};
 use crate::init::trial::{self, Trial};
@@ -16,10 +16,12 @@ use crate::trail::format::SubjectFormat;
 
 /// A word that is used less often before the colon is more likely a slip than a type.
 const MIN_TYPE_USES: usize = 3;
+/// For each use of a usual type, a team that follows the convention uses its own types at most this often.
+const MAX_OWN_PER_KNOWN_TYPE: usize = 2;
 /// With more scopes than this besides its folders, a team is not choosing from a list.
 const MAX_OTHER_SCOPES: usize = 20;
 /// So few commits say nothing about a team's habits.
-const FEW: usize = 3;
+const FEW_COMMITS: usize = 3;
 /// The emoji comes first, since any word in that place would pass for a task.
 const FORMATS: [&str; 4] = [
     "{emoji} {header}",
@@ -36,7 +38,7 @@ const STYLE_RULES: [RuleId; 5] = [
     RuleId::FooterMaxLineLength,
 ];
 /// Breaking a rule is the team's habit when this many of its recent commits do: a tenth of a full trial.
-const HABIT: usize = 20;
+const MIN_COMMITS_FOR_HABIT: usize = 20;
 
 fn headers<'a>(proposal: &Proposal, commits: &[&'a SampledCommit]) -> Vec<Header<'a>> {
     let format = &proposal.policy().format;
@@ -49,12 +51,12 @@ pub fn format(proposal: &mut Proposal, survey: &Survey) -> Result<()> {
     let recent = trial::recent(proposal.policy(), &survey.commits);
     for source in FORMATS {
         let format = SubjectFormat::parse(source).map_err(anyhow::Error::msg)?;
-        let has_format = |commit: &&&SampledCommit| {
+        let has_format = |commit: &SampledCommit| {
             let inner = format.inner(commit.subject());
             inner != commit.subject() && Header::parse(inner).is_ok()
         };
-        let count = recent.iter().filter(has_format).count();
-        if 2 * count > recent.len() {
+        let count = recent.iter().filter(|commit| has_format(commit)).count();
+        if is_most(count, recent.len()) {
             let reason = format!(
                 "{count} of the last {} subjects have this form.",
                 recent.len()
@@ -79,7 +81,7 @@ pub fn types(proposal: &mut Proposal, survey: &Survey) -> Result<()> {
         .map(Header::kind)
         .partition(|kind| allowed.iter().any(|name| name == kind));
     // Where most such words are not types, they name a part of the project, as in `parser: skip blanks`.
-    if own.len() > 2 * known.len() {
+    if own.len() > MAX_OWN_PER_KNOWN_TYPE * known.len() {
         return Ok(());
     }
     let is_type = |kind: &&str| {
@@ -128,7 +130,7 @@ pub fn scopes(proposal: &mut Proposal, survey: &Survey) -> Result<()> {
         });
     let mut listed: BTreeSet<&str> = others.iter().copied().collect();
     let folders = packages.folders.join(", ");
-    if listed.len() > MAX_OTHER_SCOPES || others.len() > named.len() + FEW {
+    if listed.len() > MAX_OTHER_SCOPES || others.len() > named.len() + FEW_COMMITS {
         proposal.notes.push(format!(
             "Scopes stay free, since the team also uses {} besides the folders in {folders}. `scope-enum` with `folders` would limit them.",
             text::count(listed.len(), "name")
@@ -168,9 +170,13 @@ pub fn style(proposal: &mut Proposal, survey: &Survey) -> Result<()> {
         .refusals
         .iter()
         .find(|refusal| refusal.rule == RuleId::TypeEmpty);
-    let follows_convention = untyped.is_none_or(|refusal| 2 * refusal.count < trial.tried);
+    let follows_convention =
+        untyped.is_none_or(|refusal| is_most(trial.tried - refusal.count, trial.tried));
     for refusal in &trial.refusals {
-        if follows_convention && STYLE_RULES.contains(&refusal.rule) && refusal.count >= HABIT {
+        if follows_convention
+            && STYLE_RULES.contains(&refusal.rule)
+            && refusal.count >= MIN_COMMITS_FOR_HABIT
+        {
             let reason = format!(
                 "{} of the last {} commits break this rule, so it only warns.",
                 refusal.count, trial.tried

@@ -13,7 +13,7 @@ use crate::provider::{self, Failure, Key, Provider, Retry};
 use crate::text;
 
 /// The prompt as it leaves the machine.
-pub fn outgoing(input: &PromptInput, room: usize, objection: Option<&str>) -> Prompt {
+pub fn masked_prompt(input: &PromptInput, room: usize, objection: Option<&str>) -> Prompt {
     let Prompt { system, user } = input.prompt(room, objection);
     Prompt {
         system: Key::conceal(&system),
@@ -74,10 +74,8 @@ impl RetryLoop<'_> {
             }
             std::thread::sleep(wait);
         };
-        let (name, attempts) = (
-            &self.settings.name,
-            text::count(attempts as usize, "attempt"),
-        );
+        let name = &self.settings.name;
+        let attempts = text::count(attempts as usize, "attempt");
         progress
             .shortened
             .ok_or_else(|| anyhow!("the {name} provider failed after {attempts}: {cause}"))
@@ -105,7 +103,7 @@ impl RetryLoop<'_> {
         progress: &mut Progress,
         deadline: Instant,
     ) -> Result<Accepted, Failure> {
-        let prompt = outgoing(&self.input, progress.room, progress.objection.as_deref());
+        let prompt = masked_prompt(&self.input, progress.room, progress.objection.as_deref());
         let reply = provider.ask(&prompt, deadline).inspect_err(|failure| {
             if failure.retry == Retry::Shorter {
                 progress.room = prompt.text().len().min(progress.room) / 2;

@@ -1,6 +1,7 @@
 //! Gathers what a provider is told about a change, and turns its answer into a draft.
 
 mod attempts;
+mod body;
 mod probe;
 mod spinner;
 
@@ -9,25 +10,15 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use super::drafting::{DraftOptions, Staged, sources};
-use super::stamping::Hashing;
 use crate::compose::{Composer, Draft, DraftSource};
 use crate::config::provider::Settings;
 use crate::draft::Guess;
 use crate::git::attributes;
-use crate::lint::{Linter, RuleId, Stage};
-use crate::message::buffer::Buffer;
-use crate::message::sections::Message;
 use crate::prompt::context::Context;
-use crate::prompt::reply::body::Body;
 use crate::prompt::{Prompt, PromptInput, Style, exclude};
 use crate::provider;
-use crate::trail::footer::Footer;
-use crate::trail::snapshot::{self, Snapshot};
-use crate::trail::style::FooterWhen;
-use attempts::{RetryLoop, outgoing};
+use attempts::{RetryLoop, masked_prompt};
 pub use probe::{ProbeAnswer, probe};
-
-const SHA256_BYTES: usize = 32;
 
 /// What a provider may be asked about the staged change.
 pub(super) struct Question<'a> {
@@ -76,10 +67,10 @@ impl Question<'_> {
             composer: self.composer,
         };
         let accepted = retry_loop.run(&mut *provider)?;
+        let (workspace, reserved_bytes) = (self.staged.workspace, self.options.reserved_bytes);
+        let fit = |whole| body::fit(workspace, &accepted.subject, &whole, reserved_bytes);
         Ok(Some(Answer {
-            body: accepted
-                .body
-                .and_then(|body| self.fit(&accepted.subject, &body)),
+            body: accepted.body.and_then(fit),
             subject: accepted.subject,
             provider: settings.name,
         }))
@@ -92,7 +83,7 @@ impl Question<'_> {
             .ok()
             .flatten();
         let input = self.input(settings.as_ref())?;
-        Ok(outgoing(&input, input.style.room(), None))
+        Ok(masked_prompt(&input, input.style.room(), None))
     }
 
     fn input(&self, settings: Option<&Settings>) -> Result<PromptInput<'_>> {
@@ -134,53 +125,5 @@ impl Question<'_> {
             }
         }
         Ok(excluded)
-    }
-
-    /// As much of a body as passes the check under this subject, with room left for the footer.
-    fn fit(&self, subject: &str, body: &Body) -> Option<String> {
-        let workspace = self.staged.workspace;
-        let rules = &workspace.policy.rules;
-        let added_later = self.options.reserved_bytes + self.bytes_added_by_hooks(subject);
-        // This stage has every rule but those for the footer, which is not there yet.
-        let linter = Linter::new(rules, Stage::Replaying);
-        let max_line = rules
-            .limit(RuleId::BodyMaxLineLength)
-            .min(rules.limit(RuleId::FooterMaxLineLength));
-        body.fit(max_line, |body| {
-            let message = format!("{subject}\n\n{body}");
-            let size = message.len() + "\n".len() + added_later;
-            let problems = linter.check(&Message::parse(&message), size);
-            problems
-                .iter()
-                .all(|problem| problem.rule == RuleId::FooterEmpty)
-        })
-    }
-
-    /// What the footer and `[subject] format` will add. No large state is read for this. A footer that cannot be
-    /// made stops the commit later, with its own message.
-    fn bytes_added_by_hooks(&self, subject: &str) -> usize {
-        let workspace = self.staged.workspace;
-        let mut message = Buffer::plain(subject);
-        message
-            .task_key
-            .clone_from(&workspace.policy.footer.task_key);
-        let size = message.stored_size();
-        let _ = workspace.add_format(&mut message);
-        if workspace.footer_when() != FooterWhen::Never
-            && let Ok(preview) = workspace.footer_preview(&message, Hashing::Later)
-        {
-            // The preview has only a placeholder for a hash, and all hashes are equally long.
-            let any_hash = snapshot::label(&[0; SHA256_BYTES]);
-            let snapshot = preview.snapshot.map(|value| {
-                Snapshot::verbatim(if value.starts_with("sha256:") {
-                    &any_hash
-                } else {
-                    &value
-                })
-            });
-            let ids = preview.task.ids;
-            Footer { ids, snapshot }.stamp(&mut message, workspace.policy.max_bytes());
-        }
-        message.stored_size().saturating_sub(size)
     }
 }
