@@ -82,7 +82,7 @@ pub fn checked_out_topic(repo: &Repo) -> Option<String> {
 }
 
 fn missing_error(repo: &Repo, what: &str, command: &str) -> Error {
-    if range::shallow_edge(repo).is_empty() {
+    if range::shallow_commits(repo).is_empty() {
         anyhow!("this clone lacks {what}; run `{command}` first")
     } else {
         anyhow!(

@@ -54,7 +54,7 @@ fn fast_forward_base(repo: &Repo, push: &Push, after: &str) -> Result<Option<Str
         return Ok(None);
     }
     // A shallow clone cannot tell a rewritten commit from one that it hides.
-    let is_shallow = !range::shallow_edge(repo).is_empty();
+    let is_shallow = !range::shallow_commits(repo).is_empty();
     let before = match range::commit_id(repo, named) {
         Some(before) if before != after => before,
         None if is_shallow => return Err(range::unknown(repo, named)),

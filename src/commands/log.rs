@@ -80,7 +80,7 @@ pub fn trail(repo: &Repo) -> Trail<'_> {
 }
 
 pub fn warn_if_shallow(repo: &Repo) {
-    if !range::shallow_edge(repo).is_empty() {
+    if !range::shallow_commits(repo).is_empty() {
         console::warn(
             "this clone is shallow, so older commits are missing; `git fetch --unshallow` brings them",
         );

@@ -7,8 +7,8 @@ use super::Outcome;
 use crate::cli::{Format, TaskCommand};
 use crate::compose;
 use crate::config::policy::Policy;
+use crate::git::index::StagedAllIndex;
 use crate::git::repo::Repo;
-use crate::git::writes::{self, StagedAllIndex};
 use crate::message::buffer::Buffer;
 use crate::report::json;
 use crate::trail::footer;
@@ -145,7 +145,7 @@ fn complete(repo: &Repo, id: Option<String>, flag: Option<&str>) -> Result<Outco
         let bytes = repo.config.commit_charset().encode(&message).context(
             "git config `i18n.commitEncoding` cannot hold this task's id or state; use ASCII",
         )?;
-        if !writes::commit(&everything.git, &bytes, &[], &variables)? {
+        if !everything.git.commit(&bytes, &[], &variables)? {
             console::note(
                 "git-pith: the commit failed, so the task and your changes are as they were.",
             );

@@ -1,18 +1,15 @@
 //! What `.gitattributes` says about paths.
 
 use std::collections::HashSet;
-use std::io::{Seek, Write};
 
 use anyhow::{Result, ensure};
 
-use super::program::Git;
+use super::program::{Git, input_file};
 use super::repo::Repo;
 
 /// The paths, from the repository's root, that have the attribute `linguist-generated`.
 pub fn generated(repo: &Repo, paths: &[&str]) -> Result<HashSet<String>> {
-    let mut list = tempfile::tempfile()?;
-    list.write_all(paths.join("\0").as_bytes())?;
-    list.rewind()?;
+    let list = input_file(paths.join("\0").as_bytes())?;
     let at_root = Git {
         dir: repo.work_tree.clone(),
         ..repo.git.clone()
@@ -26,7 +23,7 @@ pub fn generated(repo: &Repo, paths: &[&str]) -> Result<HashSet<String>> {
         "cannot read git's attributes: {}",
         complaint.trim()
     );
-    // entry = path NUL attribute NUL value NUL
+    // Each entry is a path, the attribute and its value.
     let listing = String::from_utf8_lossy(&output.stdout);
     let fields: Vec<&str> = listing.split('\0').collect();
     let entries = fields.as_chunks::<3>().0.iter();

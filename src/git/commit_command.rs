@@ -1,10 +1,12 @@
 //! The `git commit` command that runs a hook. Git tells its hooks nothing of its flags, but Linux shows
-//! each process's arguments. Elsewhere, callers make do with the signs in the repository.
+//! each process's arguments. Elsewhere, callers infer what they can from the repository.
 
 use crate::processes;
 
 /// A hook manager puts a shell and an interpreter or two between git and us.
-const MOST_ANCESTORS: usize = 10;
+const MAX_ANCESTORS: usize = 10;
+/// One letter starts the names of several options.
+const MIN_ABBREVIATION: usize = 2;
 /// Options of `git` itself that take the next argument.
 const GLOBAL_OPTIONS_WITH_VALUE: &[&str] = &[
     "-C",
@@ -45,7 +47,7 @@ impl CommitCommand {
     /// `None` where the system does not show it, or where the nearest git is running another command.
     pub fn running() -> Option<Self> {
         let mut process = "self".to_owned();
-        for _ in 0..MOST_ANCESTORS {
+        for _ in 0..MAX_ANCESTORS {
             process = processes::parent(&process)?;
             let line = processes::command_line(&process)?;
             let mut args = line.iter().map(String::as_str);
@@ -92,7 +94,8 @@ impl CommitCommand {
 
     fn read_long_option<'a>(&mut self, option: &'a str, args: &mut impl Iterator<Item = &'a str>) {
         // Git takes any start of a name that no other option shares.
-        let is_short_for = |given: &str, name: &str| given.len() >= 2 && name.starts_with(given);
+        let is_short_for =
+            |given: &str, name: &str| given.len() >= MIN_ABBREVIATION && name.starts_with(given);
         let (name, value) = match option.split_once('=') {
             Some((name, value)) => (name, Some(value)),
             None if NAMES_WITH_VALUE

@@ -32,7 +32,7 @@ pub fn each(
     filters: &[&str],
     mut visit: impl FnMut(&Commit) -> Result<bool>,
 ) -> Result<()> {
-    let edge = range::shallow_edge(repo);
+    let shallow = range::shallow_commits(repo);
     let is_dated = filters.iter().any(|filter| filter.starts_with("--date="));
     let format = if is_dated { DATED_FORMAT } else { FORMAT };
     let mut stream = range.list(
@@ -55,7 +55,7 @@ pub fn each(
             .0;
         let mut commit = parse(repo, &text).context("cannot read the output of `git rev-list`")?;
         commit.size += unread;
-        if edge.contains(commit.id) {
+        if shallow.contains(commit.id) {
             let parents = repo.parents(commit.id)?.len();
             (commit.is_merge, commit.is_root) = (parents > 1, parents == 0);
         }

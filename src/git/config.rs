@@ -1,6 +1,9 @@
-//! Reads git config: through libgit2 where that sees all of it, and otherwise from git.
+//! Git config. It is read through libgit2 where that sees all of it, and otherwise from git.
 
-use anyhow::Result;
+use std::ffi::OsStr;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
 use git2::Repository;
 
 use super::program::Git;
@@ -17,6 +20,11 @@ const KEYS_THAT_MATTER: &[&str] = &[
     "i18n.",
     "include",
 ];
+
+const LOCK_WAIT: Duration = Duration::from_secs(3);
+const LOCK_POLL: Duration = Duration::from_millis(15);
+/// The exit status of `git config` for unsetting a key that is not set.
+const KEY_WAS_NOT_SET: i32 = 5;
 
 pub fn read(library: &Repository, git: &Git) -> Result<GitConfig> {
     match from_library(library) {
@@ -53,14 +61,13 @@ fn from_library(library: &Repository) -> Option<GitConfig> {
         if key.starts_with("includeif.hasconfig:") {
             return None;
         }
-        values.push((
-            key,
-            text(if entry.has_value() {
-                entry.value_bytes()
-            } else {
-                b"true"
-            }),
-        ));
+        // A key with no value is git's way to write true.
+        let value = if entry.has_value() {
+            entry.value_bytes()
+        } else {
+            b"true"
+        };
+        values.push((key, text(value)));
     }
     Some(GitConfig(values))
 }
@@ -76,6 +83,28 @@ fn is_overridden() -> bool {
         let text = text.to_ascii_lowercase();
         KEYS_THAT_MATTER.iter().any(|key| text.contains(key))
     })
+}
+
+/// Runs `git config` to change a value. Agents in other worktrees may hold its lock for a moment.
+pub fn change(git: &Git, args: &[impl AsRef<OsStr>]) -> Result<()> {
+    let deadline = Instant::now() + LOCK_WAIT;
+    loop {
+        let output = git
+            .plumbing()
+            .arg("config")
+            .args(args)
+            .output()
+            .context("cannot run `git`")?;
+        if matches!(output.status.code(), Some(0 | KEY_WAS_NOT_SET)) {
+            return Ok(());
+        }
+        ensure!(
+            Instant::now() < deadline,
+            "cannot change git's config: {}",
+            String::from_utf8_lossy(&output.stderr).trim()
+        );
+        std::thread::sleep(LOCK_POLL);
+    }
 }
 
 #[cfg(test)]

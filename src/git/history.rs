@@ -25,11 +25,16 @@ const PATHS: &[&str] = &[
     "-O/dev/null",
 ];
 
+const NEWEST_COMMITS: &str = "--max-count=1000";
+/// The format in `LOG` puts these before a commit's ids and before its author.
+const COMMIT_MARK: char = '\u{1}';
+const AUTHOR_MARK: char = '\u{2}';
+
 /// `header_in` takes off any text that the team puts around a conventional header.
 pub fn read(git: &Git, head: &str, header_in: &dyn Fn(&str) -> &str) -> Result<History> {
     let read = |paths: &[&str]| {
         let mut history = History::default();
-        log(git, &[paths, &["-1000", head]].concat(), |record| {
+        log(git, &[paths, &[NEWEST_COMMITS, head]].concat(), |record| {
             record.subject = header_in(&record.subject).to_owned();
             history.push(record)
         })
@@ -67,8 +72,8 @@ fn parse(input: &mut impl BufRead, mut accept: impl FnMut(&mut Record)) -> io::R
             String::from_utf8_lossy(first.trim_ascii_start()),
             String::from_utf8_lossy(&second),
         );
-        if let Some(start) = first.strip_prefix('\u{1}') {
-            let (ids, author) = start.split_once('\u{2}').unwrap_or_default();
+        if let Some(start) = first.strip_prefix(COMMIT_MARK) {
+            let (ids, author) = start.split_once(AUTHOR_MARK).unwrap_or_default();
             let mut ids = ids.split_whitespace().map(str::to_owned);
             let next = Record {
                 id: ids.next().unwrap_or_default(),
@@ -77,14 +82,37 @@ fn parse(input: &mut impl BufRead, mut accept: impl FnMut(&mut Record)) -> io::R
                 subject: second.into_owned(),
                 paths: Vec::new(),
             };
-            current.replace(next).iter_mut().for_each(&mut accept);
-        } else if let Some(record) = current
-            .as_mut()
-            .filter(|record| record.paths.len() < MAX_PATHS)
+            if let Some(mut finished) = current.replace(next) {
+                accept(&mut finished);
+            }
+        } else if let Some(record) = &mut current
+            && record.paths.len() < MAX_PATHS
         {
             record.paths.push((status(&first), second.into_owned()));
         }
     }
-    current.iter_mut().for_each(accept);
+    if let Some(last) = &mut current {
+        accept(last);
+    }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::change::Status;
+
+    #[test]
+    fn each_commit_gets_the_paths_that_follow_it() {
+        let log = b"\x01b a\x02Ann\0fix: two\0\nA\0new.rs\0\x01a \x02Tess\0feat: one\0";
+        let mut records = Vec::new();
+        parse(&mut &log[..], |record| records.push(record.clone())).unwrap();
+        let [newer, root] = &records[..] else {
+            panic!("not two commits")
+        };
+        assert_eq!((&*newer.author, &*newer.subject), ("Ann", "fix: two"));
+        assert_eq!(newer.parents, ["a"]);
+        assert_eq!(newer.paths, [(Status::Added, "new.rs".to_owned())]);
+        assert!(root.parents.is_empty() && root.paths.is_empty());
+    }
 }

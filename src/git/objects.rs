@@ -13,12 +13,12 @@ use super::program::{Git, Stream};
 use crate::{files, text};
 
 /// A git command that answers each request on its standard input with a line.
-struct Session {
+struct BatchCommand {
     /// `None` once the command has ended.
     running: Option<(ChildStdin, Stream)>,
 }
 
-impl Session {
+impl BatchCommand {
     fn start(git: &Git, args: &[&str]) -> Result<Self> {
         let mut command = git.plumbing();
         command.arg("--no-replace-objects").args(args);
@@ -63,11 +63,11 @@ impl Session {
     }
 }
 
-pub struct BlobReader(Session);
+pub struct BlobReader(BatchCommand);
 
 impl BlobReader {
     pub fn start(git: &Git) -> Result<Self> {
-        Session::start(git, &["cat-file", "--batch"]).map(Self)
+        BatchCommand::start(git, &["cat-file", "--batch"]).map(Self)
     }
 
     pub fn read(&mut self, id: &str) -> Result<Vec<u8>> {
@@ -88,9 +88,9 @@ pub enum TreeEntry {
 
 pub struct ObjectWriter {
     uses_sha256: bool,
-    finder: Session,
-    blob_writer: Session,
-    tree_writer: Session,
+    finder: BatchCommand,
+    blob_writer: BatchCommand,
+    tree_writer: BatchCommand,
     /// `hash-object` takes many blobs only by their paths, so each new one passes through this file.
     scratch: NamedTempFile,
 }
@@ -98,12 +98,12 @@ pub struct ObjectWriter {
 impl ObjectWriter {
     pub fn start(git: &Git) -> Result<Self> {
         Ok(Self {
-            finder: Session::start(git, &["cat-file", "--batch-check"])?,
-            blob_writer: Session::start(
+            finder: BatchCommand::start(git, &["cat-file", "--batch-check"])?,
+            blob_writer: BatchCommand::start(
                 git,
                 &["hash-object", "-w", "--no-filters", "--stdin-paths"],
             )?,
-            tree_writer: Session::start(git, &["mktree", "--batch"])?,
+            tree_writer: BatchCommand::start(git, &["mktree", "--batch"])?,
             uses_sha256: git.text(["rev-parse", "--show-object-format"])? == "sha256",
             scratch: NamedTempFile::new().context("cannot make a temporary file")?,
         })

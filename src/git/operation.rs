@@ -84,10 +84,8 @@ impl Repo {
             .and_then(|head| self.raw_commit(&head).ok())
             .unwrap_or_default();
         let head = String::from_utf8_lossy(&head);
-        if !head
-            .lines()
-            .any(|line| line.starts_with("author ") && line.ends_with(date))
-        {
+        let is_author_with_date = |line: &str| line.starts_with("author ") && line.ends_with(date);
+        if !head.lines().any(is_author_with_date) {
             return false;
         }
         let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
@@ -98,10 +96,11 @@ impl Repo {
         let is_past =
             seconds.is_some_and(|seconds| seconds < now.saturating_sub(SLOW_HOOKS_SECONDS));
         // With nothing staged, a new commit would have stopped before its hooks.
-        is_past
-            || self
-                .git
-                .output(["diff-index", "--cached", "--quiet", "HEAD", "--"])
-                .is_ok()
+        is_past || self.has_nothing_staged()
+    }
+
+    fn has_nothing_staged(&self) -> bool {
+        let compare = ["diff-index", "--cached", "--quiet", "HEAD", "--"];
+        self.git.output(compare).is_ok()
     }
 }

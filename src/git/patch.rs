@@ -5,10 +5,13 @@ use std::io::{self, BufRead, Read};
 use crate::change::{Class, File, Sampler, Side, Status};
 
 /// More of a line than this is skipped unread.
-const MAX_RECORD: u64 = 64 * 1024;
+const MAX_RECORD_BYTES: u64 = 64 * 1024;
+/// The lines that are kept of all source files together. The other files get as many again.
+const MAX_SAMPLED_LINES: usize = 4000;
 
-/// The lines that source files may keep in all, and so may the other files.
-const ALLOWANCE: usize = 4000;
+const FILE_MODE: &str = "100644";
+const EXECUTABLE_MODE: &str = "100755";
+const SUBMODULE_MODE: &str = "160000";
 
 /// A listed file, and how many sections of the patch belong to it.
 pub struct Entry {
@@ -23,7 +26,10 @@ pub(super) fn read_record(
     record: &mut Vec<u8>,
 ) -> io::Result<bool> {
     record.clear();
-    let length = input.by_ref().take(MAX_RECORD).read_until(end, record)?;
+    let length = input
+        .by_ref()
+        .take(MAX_RECORD_BYTES)
+        .read_until(end, record)?;
     if record.pop_if(|last| *last == end).is_none() {
         input.skip_until(end)?;
     }
@@ -44,24 +50,17 @@ pub fn read_list(input: &mut impl BufRead) -> io::Result<Vec<Entry>> {
         else {
             break;
         };
-        let old_path = if letter.starts_with('R') {
-            Some(next_path()?)
+        let (old_path, status) = if letter.starts_with('R') {
+            (Some(next_path()?), Status::Renamed)
         } else {
-            None
+            (None, status(letter))
         };
-        let mut file = File::new(
-            next_path()?,
-            if old_path.is_some() {
-                Status::Renamed
-            } else {
-                status(letter)
-            },
-        );
+        let mut file = File::new(next_path()?, status);
         file.old_path = old_path;
-        file.submodule = [old_mode, new_mode].contains(&"160000");
+        file.submodule = [old_mode, new_mode].contains(&SUBMODULE_MODE);
         file.executable = match (old_mode, new_mode) {
-            ("100644", "100755") => Some(true),
-            ("100755", "100644") => Some(false),
+            (FILE_MODE, EXECUTABLE_MODE) => Some(true),
+            (EXECUTABLE_MODE, FILE_MODE) => Some(false),
             _ => None,
         };
         // The same content needs no patch to be known in full.
@@ -96,18 +95,22 @@ pub fn read_patch<'a>(
     while read_record(input, b'\n', &mut line)? && !starts_section(&line) {}
     let mut has_more = starts_section(&line);
     let mut last = None;
-    let mut allowances = [ALLOWANCE; 2];
+    let (mut source_lines_left, mut other_lines_left) = (MAX_SAMPLED_LINES, MAX_SAMPLED_LINES);
     for entry in entries.iter_mut().filter(|entry| entry.sections > 0) {
         if !has_more {
             break;
         }
-        let allowance = &mut allowances[usize::from(entry.file.class == Class::Src)];
-        let mut sampler = Sampler::new(&mut entry.file, *allowance);
+        let lines_left = if entry.file.class == Class::Src {
+            &mut source_lines_left
+        } else {
+            &mut other_lines_left
+        };
+        let mut sampler = Sampler::new(&mut entry.file, *lines_left);
         for _ in 0..entry.sections {
             has_more = read_section(input, &mut sampler, &mut line)?;
         }
         sampler.finish();
-        *allowance = allowance.saturating_sub(entry.file.sampled_lines());
+        *lines_left = lines_left.saturating_sub(entry.file.sampled_lines());
         last = Some(&mut entry.file);
     }
     while read_record(input, b'\n', &mut line)? {}
@@ -157,4 +160,45 @@ fn read_section(
         }
     }
     Ok(false)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_end_of_a_long_record_is_skipped() {
+        let input = format!("{}\nnext\n", "x".repeat(2 * MAX_RECORD_BYTES as usize));
+        let (mut input, mut record) = (input.as_bytes(), Vec::new());
+        assert!(read_record(&mut input, b'\n', &mut record).unwrap());
+        assert_eq!(record.len() as u64, MAX_RECORD_BYTES);
+        assert!(read_record(&mut input, b'\n', &mut record).unwrap());
+        assert_eq!(record, b"next");
+        assert!(!read_record(&mut input, b'\n', &mut record).unwrap());
+    }
+
+    #[test]
+    fn a_rename_has_two_paths_and_may_change_the_mode() {
+        let list = b":100644 100755 aa aa R100\0old.sh\0new.sh\0";
+        let file = read_list(&mut &list[..]).unwrap().remove(0).file;
+        assert_eq!(
+            (file.old_path.as_deref(), &*file.path),
+            (Some("old.sh"), "new.sh")
+        );
+        assert_eq!(file.executable, Some(true));
+    }
+
+    #[test]
+    fn each_section_of_the_patch_is_counted_for_its_own_file() {
+        let mut input = &b":100644 100644 aa bb M\0a.rs\0:100644 100644 cc dd M\0b.rs\0\0\
+            diff --git a/a.rs b/a.rs\n--- a/a.rs\n+++ b/a.rs\n@@ -1 +1,2 @@\n-x\n+y\n+z\n\
+            diff --git a/b.rs b/b.rs\n--- a/b.rs\n+++ b/b.rs\n@@ -1,2 +1 @@\n x\n-y\n"[..];
+        let mut entries = read_list(&mut input).unwrap();
+        read_patch(&mut input, &mut entries).unwrap();
+        let counts: Vec<_> = entries
+            .iter()
+            .map(|entry| (entry.file.added, entry.file.deleted))
+            .collect();
+        assert_eq!(counts, [(2, 1), (0, 1)]);
+    }
 }

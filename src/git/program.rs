@@ -1,7 +1,8 @@
 //! Starts the `git` program, cut off from the settings that would change what we parse.
 
-use std::ffi::OsStr;
-use std::io::{BufReader, Read};
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::thread::JoinHandle;
@@ -9,6 +10,7 @@ use std::thread::JoinHandle;
 use anyhow::{Context, Result, bail};
 
 const NO_GIT: &str = "cannot run `git`; install it, or put it on PATH";
+const PIPE_BUFFER_BYTES: usize = 64 * 1024;
 
 /// Where `git` runs. The default is the current directory, where a hook's relative
 /// `GIT_INDEX_FILE` and `GIT_DIR` are valid.
@@ -74,6 +76,21 @@ impl Git {
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }
 
+    /// Runs `git commit` with the user's hooks and terminal. Returns whether it made a commit.
+    pub fn commit(
+        &self,
+        message: &[u8],
+        args: &[OsString],
+        variables: &[(&str, &str)],
+    ) -> Result<bool> {
+        let mut file = tempfile::Builder::new().prefix("pith-message").tempfile()?;
+        file.write_all(message)?;
+        let mut command = self.porcelain();
+        command.args(["commit", "--file"]).arg(file.path());
+        command.args(args).envs(variables.iter().copied());
+        Ok(command.status().context(NO_GIT)?.success())
+    }
+
     /// The path that a command prints, byte for byte.
     pub fn path(&self, args: &[&str]) -> Result<PathBuf> {
         let mut bytes = self.output(args)?;
@@ -90,10 +107,24 @@ impl Git {
     }
 }
 
+/// Standard input for a command. Unlike a pipe, a file cannot fill up while the command waits for us to read.
+pub(super) fn input_file(content: &[u8]) -> io::Result<File> {
+    let mut file = tempfile::tempfile()?;
+    file.write_all(content)?;
+    file.rewind()?;
+    Ok(file)
+}
+
+/// Standard input with one item on each line.
+pub(super) fn input_lines(lines: impl Iterator<Item = String>) -> io::Result<File> {
+    let text: String = lines.map(|line| line + "\n").collect();
+    input_file(text.as_bytes())
+}
+
 /// On Unix a path may be any bytes. Git for Windows prints paths in UTF-8.
 pub(super) fn path_from_bytes(bytes: Vec<u8>) -> Result<PathBuf> {
     #[cfg(unix)]
-    let path: std::ffi::OsString = std::os::unix::ffi::OsStringExt::from_vec(bytes);
+    let path: OsString = std::os::unix::ffi::OsStringExt::from_vec(bytes);
     #[cfg(not(unix))]
     let path = String::from_utf8(bytes)?;
     Ok(path.into())
@@ -122,7 +153,7 @@ impl Stream {
             bytes
         });
         Ok(Self {
-            stdout: BufReader::with_capacity(64 * 1024, stdout),
+            stdout: BufReader::with_capacity(PIPE_BUFFER_BYTES, stdout),
             child,
             stderr: Some(stderr),
         })

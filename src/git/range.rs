@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 use std::ffi::OsString;
-use std::io::{BufRead, Seek, Write};
+use std::io::BufRead;
 
 use anyhow::{Result, anyhow, bail};
 
-use super::program::Stream;
+use super::program::{Stream, input_lines};
 use super::repo::Repo;
 use crate::text;
 
@@ -118,11 +118,7 @@ impl Range {
             .cloned()
             .chain(self.known.iter().map(|id| format!("^{id}")));
         if self.tips.is_empty() || self.tips.len() + self.known.len() > MAX_REVISIONS_AS_ARGUMENTS {
-            let mut file = tempfile::tempfile()?;
-            let lines: String = revisions.map(|revision| revision + "\n").collect();
-            file.write_all(lines.as_bytes())?;
-            file.rewind()?;
-            command.arg("--stdin").stdin(file);
+            command.arg("--stdin").stdin(input_lines(revisions)?);
         } else {
             command.args(revisions);
         }
@@ -138,21 +134,20 @@ impl Range {
 
     /// Fails where a shallow clone ends inside the range, since a bad commit may lie beyond.
     pub fn ensure_whole(&self, repo: &Repo) -> Result<()> {
-        let edge = shallow_edge(repo);
-        if self.is_lone || edge.is_empty() {
+        let shallow = shallow_commits(repo);
+        if self.is_lone || shallow.is_empty() {
             return Ok(());
         }
         let mut stream = self.list(repo, &["--max-parents=0"])?;
         let roots: Vec<String> = (&mut stream.stdout).lines().collect::<Result<_, _>>()?;
         stream.finish()?;
-        for root in roots.iter().filter(|root| edge.contains(*root)) {
+        for root in roots.iter().filter(|root| shallow.contains(*root)) {
             for parent in repo.parents(root)? {
-                let is_known = commit_id(repo, &parent).is_some()
-                    && Self {
-                        tips: vec![parent],
-                        ..self.clone()
-                    }
-                    .is_empty(repo)?;
+                let from_parent = Self {
+                    tips: vec![parent.clone()],
+                    ..self.clone()
+                };
+                let is_known = commit_id(repo, &parent).is_some() && from_parent.is_empty(repo)?;
                 if !is_known {
                     bail!(
                         "this shallow clone hides the commits before {}, which are part of the range; {UNSHALLOW}",
@@ -166,7 +161,7 @@ impl Range {
 }
 
 /// The commits whose parents a shallow clone left out.
-pub fn shallow_edge(repo: &Repo) -> HashSet<String> {
+pub fn shallow_commits(repo: &Repo) -> HashSet<String> {
     std::fs::read_to_string(repo.common_dir.join("shallow"))
         .unwrap_or_default()
         .lines()
@@ -197,7 +192,7 @@ pub fn require_commit(repo: &Repo, revision: &str) -> Result<String> {
 pub fn unknown(repo: &Repo, revision: &str) -> anyhow::Error {
     let next_step = if repo.head().is_none() {
         "this branch has no commits yet".to_owned()
-    } else if shallow_edge(repo).is_empty() {
+    } else if shallow_commits(repo).is_empty() {
         "check its spelling, or fetch it with `git fetch`".to_owned()
     } else {
         format!("this clone is shallow, so {UNSHALLOW}")

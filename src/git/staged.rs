@@ -105,11 +105,12 @@ impl Diff<'_> {
     }
 
     fn sample_some(&self, files: &mut [File]) -> Result<()> {
-        let pathspecs = most_telling(files);
+        let pathspecs = pathspecs_to_sample(files);
         if pathspecs.is_empty() {
             return Ok(());
         }
         let (stream, mut entries) = self.start(PATCH, &pathspecs)?;
+        // Git may list the two paths of a rename as two files.
         entries.truncate(2 * MAX_SAMPLED);
         sample(stream, &mut entries)?;
         let mut sampled: HashMap<_, _> = into_files(entries)
@@ -117,9 +118,8 @@ impl Diff<'_> {
             .map(|file| (file.path.clone(), file))
             .collect();
         for file in files {
-            if let Some(sampled) = sampled
-                .remove(&file.path)
-                .filter(|sampled| sampled.old_path == file.old_path)
+            if let Some(sampled) = sampled.remove(&file.path)
+                && sampled.old_path == file.old_path
             {
                 *file = sampled;
             }
@@ -136,20 +136,17 @@ fn into_files(entries: Vec<Entry>) -> Vec<File> {
 fn sample(mut stream: Stream, entries: &mut [Entry]) -> Result<()> {
     let last = patch::read_patch(&mut stream.stdout, entries)?;
     if let (Some(last), Err(_)) = (last, stream.finish()) {
-        (
-            last.counted,
-            last.whole,
-            last.reformatted,
-            last.added,
-            last.deleted,
-        ) = (false, false, false, 0, 0);
+        last.counted = false;
+        last.whole = false;
+        last.reformatted = false;
+        (last.added, last.deleted) = (0, 0);
     }
     Ok(())
 }
 
 /// Pathspecs for the files to sample. Each kind of file in each part of the tree takes a turn, so that
 /// one edited source file is read even beside thousands of added ones.
-fn most_telling(files: &[File]) -> Vec<String> {
+fn pathspecs_to_sample(files: &[File]) -> Vec<String> {
     let mut turns: HashMap<_, usize> = HashMap::new();
     let mut queue = Vec::new();
     for file in files.iter().filter(|file| !file.counted) {

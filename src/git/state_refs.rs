@@ -3,14 +3,13 @@
 //! Each points straight at a tree. `git gc` keeps whatever a ref reaches, and `git log --all` skips what is no commit.
 
 use std::collections::BTreeMap;
-use std::io::{Seek, Write};
+
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
-use super::program::{Git, Stream};
-use super::repo::Repo;
+use super::program::{Git, Stream, input_lines};
 
 pub const PREFIX: &str = "refs/pith/states/";
 const KEY_DIGITS: usize = 64;
@@ -82,32 +81,11 @@ pub fn size(git: &Git, states: &StateRefs, known: &StateRefs) -> Result<u64> {
     let mut command = git.plumbing();
     command.args(["rev-list", "--objects", "--disk-usage"]);
     command.args(["--ignore-missing", "--stdin"]);
-    feed(&mut command, states.values().cloned().chain(excluded))?;
+    command.stdin(input_lines(states.values().cloned().chain(excluded))?);
     let mut stream = Stream::start(&mut command)?;
     let answer = std::io::read_to_string(&mut stream.stdout)?;
     stream.finish()?;
     Ok(answer.trim().parse()?)
-}
-
-/// Where `git push` or `git fetch` would go from this branch.
-pub fn default_remote(repo: &Repo, is_push: bool) -> String {
-    let of_branch = |key: &str| {
-        let branch = repo.branch()?;
-        repo.config.get_exact(&format!("branch.{branch}.{key}"))
-    };
-    let mut remote = of_branch("remote").filter(|remote| *remote != ".");
-    if is_push {
-        remote = of_branch("pushremote")
-            .or(repo.config.get("remote.pushDefault"))
-            .or(remote);
-    }
-    remote.unwrap_or("origin").to_owned()
-}
-
-/// What to ask about its states before a push: a remote may push to another address than it fetches from.
-pub fn push_address<'a>(repo: &'a Repo, remote: &'a str) -> &'a str {
-    let key = format!("remote.{remote}.pushurl");
-    repo.config.get_exact(&key).unwrap_or(remote)
 }
 
 /// Pushes every state but those in `except`. One pattern names them, since thousands would not fit a command line.
@@ -126,19 +104,9 @@ pub fn fetch(git: &Git, remote: &str, states: &StateRefs) -> Result<()> {
     command.args(["fetch", "--quiet", "--no-prune", "--no-filter", "--no-tags"]);
     command.args(["--no-write-fetch-head", "--recurse-submodules=no"]);
     command.args(["--refmap=", "--stdin", "--", remote]);
-    feed(
-        &mut command,
-        states.keys().map(|name| format!("{name}:{name}")),
-    )?;
+    let refspecs = states.keys().map(|name| format!("{name}:{name}"));
+    command.stdin(input_lines(refspecs)?);
     run(command)
-}
-
-fn feed(command: &mut Command, lines: impl Iterator<Item = String>) -> Result<()> {
-    let mut file = tempfile::tempfile()?;
-    file.write_all(lines.map(|line| line + "\n").collect::<String>().as_bytes())?;
-    file.rewind()?;
-    command.stdin(file);
-    Ok(())
 }
 
 fn run(mut command: Command) -> Result<()> {

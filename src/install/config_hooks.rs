@@ -9,10 +9,13 @@ use super::settings::{self, Scope};
 use super::{Hook, stub};
 use crate::config::personal::GitConfig;
 use crate::git::program::Git;
+use crate::git::version::GitVersion;
 
 /// Tells the binary that the hooks folder may run it again for the same commit.
 pub const FLAG: &str = "--from-config";
 const OUR_PREFIX: &str = "git-pith-";
+/// The git that a program finds when it was not started from a shell.
+const SYSTEM_GIT: &str = "/usr/bin/git";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ConfigHook {
@@ -24,6 +27,23 @@ impl ConfigHook {
     pub fn is_ours(&self) -> bool {
         self.name.starts_with(OUR_PREFIX) && self.command.contains(FLAG)
     }
+}
+
+/// Whether the git on `PATH` runs hooks in its config.
+pub fn are_supported() -> bool {
+    GitVersion::on_path_is_at_least(GitVersion::WITH_CONFIG_HOOKS)
+}
+
+/// Says so if this machine has a second git that would skip them.
+pub fn older_git_warning() -> Option<String> {
+    let version = GitVersion::of(SYSTEM_GIT)?;
+    if version >= GitVersion::WITH_CONFIG_HOOKS {
+        return None;
+    }
+    Some(format!(
+        "{SYSTEM_GIT} is version {version}, which skips hooks in git's config; if your editor or GUI uses \
+         that git, run `git pith install` in each repository"
+    ))
 }
 
 fn section(hook: Hook) -> String {

@@ -6,7 +6,6 @@ use anyhow::Result;
 use super::config_hooks;
 use super::folder::{self, Folder, HOOKS_PATH_KEY, Kind};
 use super::settings::{self, BINARY_KEY, Scope};
-use super::version::{self, GitVersion};
 use super::{Hook, Installed, Removed, lock, paths, script, stub};
 use crate::git::program::Git;
 
@@ -20,17 +19,23 @@ pub fn install(hooks: &[Hook]) -> Result<Installed> {
     let shared = Folder::shared(&git)?;
     let is_wanted = |hook: &Hook| hooks.contains(hook) || has(&git, shared.as_ref(), *hook);
     let hooks: Vec<Hook> = Hook::ALL.into_iter().filter(is_wanted).collect();
-    let mut installed = Installed::default();
-    installed.is_config_changed =
-        settings::set(&git, Scope::Global, BINARY_KEY, paths::for_shell(&binary))?;
+    let mut installed = Installed {
+        is_config_changed: settings::set(
+            &git,
+            Scope::Global,
+            BINARY_KEY,
+            paths::for_shell(&binary),
+        )?,
+        ..Installed::default()
+    };
 
-    let older_git = version::older_system_git();
+    let older_git = config_hooks::older_git_warning();
     let prefers_config = match &shared {
         None => true,
         // A folder that we made earlier also serves an older git, which must not lose its hooks.
         Some(folder) => folder.kind == Kind::Forwarding && older_git.is_none(),
     };
-    if prefers_config && GitVersion::on_path_is_at_least(GitVersion::WITH_CONFIG_HOOKS) {
+    if prefers_config && config_hooks::are_supported() {
         for hook in hooks {
             installed.is_config_changed |= config_hooks::add(&git, Scope::Global, hook, &binary)?;
             installed.in_config.push(hook);

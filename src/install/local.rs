@@ -8,7 +8,6 @@ use super::folder::{self, Folder, Kind};
 use super::manager::{self, Manager};
 use super::route::{self, Route};
 use super::settings::{self, BINARY_KEY, Scope};
-use super::version::GitVersion;
 use super::{Hook, Installed, Removed, config_hooks, earlier, lock, paths, stubs, tracked};
 use crate::git::repo::Repo;
 
@@ -19,7 +18,7 @@ pub fn install(repo: &Repo, hooks: &[Hook]) -> Result<Installed> {
         repo,
         folder: own_folder(repo, "install")?,
         binary: paths::binary()?,
-        git_runs_config_hooks: GitVersion::on_path_is_at_least(GitVersion::WITH_CONFIG_HOOKS),
+        git_runs_config_hooks: config_hooks::are_supported(),
     };
     let mut installed = Installed::default();
     let binary = paths::for_shell(&installer.binary);

@@ -25,7 +25,6 @@ pub mod stub;
 pub mod stubs;
 pub mod tracked;
 pub mod twice;
-pub mod version;
 
 pub use local::install as in_repository;
 pub use outcome::{Installed, Removed};

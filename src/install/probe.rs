@@ -9,10 +9,10 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
 
-use super::version::GitVersion;
 use super::{Hook, folder, paths};
 use crate::env;
 use crate::git::repo::Repo;
+use crate::git::version::GitVersion;
 
 /// All that a program has on `PATH` when it was started from the desktop.
 pub const BARE_PATH: &str = "/usr/bin:/bin:/usr/sbin:/sbin";

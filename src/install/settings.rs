@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use crate::git::config;
 use crate::git::program::Git;
-use crate::git::writes;
 
 /// Lets a hook that holds no path find the binary under a bare `PATH`.
 pub const BINARY_KEY: &str = "pith.binary";
@@ -38,7 +38,7 @@ pub fn set(git: &Git, scope: Scope, key: &str, value: impl AsRef<OsStr>) -> Resu
         return Ok(false);
     }
     let options = [scope.flag(), "--replace-all", key].map(OsStr::new);
-    writes::configure(git, &[&options[..], &[value]].concat())?;
+    config::change(git, &[&options[..], &[value]].concat())?;
     Ok(true)
 }
 
@@ -46,9 +46,9 @@ pub fn unset(git: &Git, scope: Scope, key: &str) -> Result<()> {
     if get(git, scope, key).is_none() {
         return Ok(());
     }
-    writes::configure(git, &[scope.flag(), "--unset-all", key])
+    config::change(git, &[scope.flag(), "--unset-all", key])
 }
 
 pub fn remove_section(git: &Git, scope: Scope, section: &str) -> Result<()> {
-    writes::configure(git, &[scope.flag(), "--remove-section", section])
+    config::change(git, &[scope.flag(), "--remove-section", section])
 }

@@ -4,8 +4,7 @@ use std::path::Path;
 
 use super::manager::{self, Manager};
 use super::route::{self, Route};
-use super::version::GitVersion;
-use super::{Hook, folder};
+use super::{Hook, config_hooks, folder};
 use crate::env;
 use crate::git::repo::Repo;
 
@@ -33,8 +32,7 @@ pub fn stub_gives_way(hook: Hook) -> bool {
                 .iter()
                 .any(|route| matches!(route, Route::Manager(Manager::PreCommit, _)))
     };
-    has_both(true)
-        && (has_both(false) || GitVersion::on_path_is_at_least(GitVersion::WITH_CONFIG_HOOKS))
+    has_both(true) && (has_both(false) || config_hooks::are_supported())
 }
 
 fn routes(hook: Hook, git_runs_config_hooks: bool) -> Vec<Route> {

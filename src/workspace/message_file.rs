@@ -9,13 +9,10 @@ use encoding_rs::Encoding;
 
 use crate::config::personal::GitConfig;
 use crate::git::commit_command::CommitCommand;
-use crate::git::program::Git;
+use crate::git::version::GitVersion;
 use crate::message::buffer::Buffer;
 use crate::message::cleanup::{Cleanup, Editor, Settings};
 use crate::{env, files};
-
-/// The first git that reads `core.commentString`.
-const COMMENT_STRING_SINCE: (u32, u32) = (2, 45);
 
 pub struct MessageFile {
     pub buffer: Buffer,
@@ -110,12 +107,5 @@ fn cleanup_settings(config: &GitConfig, editor_opens: bool) -> Settings {
 }
 
 fn git_reads_comment_string() -> bool {
-    let version = Git::default().text(["version"]).unwrap_or_default();
-    let mut numbers = version
-        .split([' ', '.'])
-        .filter_map(|part| part.parse::<u32>().ok());
-    numbers
-        .next()
-        .zip(numbers.next())
-        .is_none_or(|version| version >= COMMENT_STRING_SINCE)
+    GitVersion::of("git").is_none_or(|version| version >= GitVersion::WITH_COMMENT_STRING)
 }

@@ -6,8 +6,8 @@ use std::time::UNIX_EPOCH;
 use anyhow::Result;
 
 use crate::files;
+use crate::git::config;
 use crate::git::repo::Repo;
-use crate::git::writes;
 use crate::trail::id;
 
 /// A branch's task is in the branch's own config, which git renames and deletes along with it.
@@ -101,10 +101,10 @@ fn store(repo: &Repo, values: [Option<&str>; 2]) -> Result<()> {
         let key = config_key(&branch, key);
         match value {
             Some(value) => {
-                writes::configure(&repo.git, &["--local", "--replace-all", "--", &key, value])?
+                config::change(&repo.git, &["--local", "--replace-all", "--", &key, value])?
             }
             None if repo.config.get_exact(&key).is_some() => {
-                writes::configure(&repo.git, &["--local", "--unset-all", &key])?
+                config::change(&repo.git, &["--local", "--unset-all", &key])?
             }
             None => {}
         }

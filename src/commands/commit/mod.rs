@@ -14,8 +14,8 @@ use anyhow::{Result, ensure};
 
 use super::{Outcome, questions};
 use crate::cli::CommitArgs;
+use crate::git::remote::Push;
 use crate::git::repo::Repo;
-use crate::git::writes;
 use crate::message::buffer::Buffer;
 use crate::trail::snapshot;
 use crate::workspace::stamping::Hashing;
@@ -97,7 +97,7 @@ fn commit(
         env::GIT_PITH_FRESH_SNAPSHOT.name(),
         hash.unwrap_or_default(),
     )];
-    writes::commit(selection.git(), &message.raw, git_args, &variables)?;
+    selection.git().commit(&message.raw, git_args, &variables)?;
     // Git's status does not tell: a dry run succeeds, and Ctrl-C in a `post-commit` hook fails.
     if repo.head() == before {
         return Ok(false);
@@ -108,7 +108,7 @@ fn commit(
 }
 
 fn offer_to_push(repo: &Repo) -> Result<Outcome> {
-    let Some(push) = writes::Push::of(repo) else {
+    let Some(push) = Push::of(repo) else {
         return Ok(Outcome::Fine);
     };
     if !questions::confirm(&format!("Push {} to {}?", push.branch, push.remote))?

@@ -5,8 +5,8 @@ use anyhow::Result;
 use crate::config::personal::GitConfig;
 use crate::config::provider::catalog::OFFLINE;
 use crate::config::provider::{MODEL_KEY, PROVIDER, PROVIDER_KEY};
+use crate::git::config;
 use crate::git::program::Git;
-use crate::git::{config, writes};
 
 pub struct Store {
     /// All the config that applies here.
@@ -59,11 +59,11 @@ impl Store {
         } else {
             "--local"
         };
-        let set = |key, value| writes::configure(&git, &[scope, "--replace-all", key, value]);
+        let set = |key, value| config::change(&git, &[scope, "--replace-all", key, value]);
         match model {
             Some(model) => set(MODEL_KEY, model)?,
             None => {
-                writes::configure(&git, &[scope, "--unset-all", MODEL_KEY])?;
+                config::change(&git, &[scope, "--unset-all", MODEL_KEY])?;
                 // A model that is set for all repositories would show through, unless an empty one hides it.
                 if provider != OFFLINE && Self::open(self.is_global)?.get(MODEL_KEY).is_some() {
                     set(MODEL_KEY, "")?;

@@ -7,13 +7,13 @@ use anyhow::{Result, anyhow, bail, ensure};
 use crate::commands::install::describe_route;
 use crate::console;
 use crate::git::repo::Repo;
+use crate::git::version::GitVersion;
 use crate::install::folder::{self, Folder, Kind};
 use crate::install::manager::{self, Manager};
 use crate::install::probe::{self, BARE_PATH, Caller, Probed};
 use crate::install::route::{self, Route};
 use crate::install::settings::BINARY_KEY;
-use crate::install::version::{self, GitVersion};
-use crate::install::{Hook, global, lfs, local, paths, script, stub, stubs, tracked};
+use crate::install::{Hook, config_hooks, global, lfs, local, paths, script, stub, stubs, tracked};
 
 type Finding = (&'static str, Result<String>);
 
@@ -28,7 +28,7 @@ pub fn hooks(repo: &Repo) -> Vec<Finding> {
         Ok(folder) => Examiner {
             repo,
             folder,
-            git_runs_config_hooks: GitVersion::on_path_is_at_least(GitVersion::WITH_CONFIG_HOOKS),
+            git_runs_config_hooks: config_hooks::are_supported(),
         },
         Err(fault) => return vec![("hooks", Err(fault))],
     };
@@ -128,7 +128,7 @@ impl Examiner<'_> {
         let mut status = describe_route(route);
         if matches!(route, Route::Config(_))
             && hook == Hook::CommitMsg
-            && let Some(caveat) = version::older_system_git()
+            && let Some(caveat) = config_hooks::older_git_warning()
         {
             status += &format!(" (but {caveat})");
         }

@@ -7,15 +7,16 @@ use anyhow::{Context, Result};
 use indicatif::DecimalBytes;
 
 use crate::commands::Outcome;
+use crate::git::remote;
 use crate::git::repo::Repo;
 use crate::git::state_refs::{self, StateRefs};
 use crate::{console, text};
 
 pub fn push(repo: &Repo, remote: Option<String>) -> Result<Outcome> {
-    let remote = remote.unwrap_or_else(|| state_refs::default_remote(repo, true));
+    let remote = remote.unwrap_or_else(|| remote::to_push_to(repo).to_owned());
     let failed = || format!("cannot push the states to {remote}");
     let ours = state_refs::local(&repo.git)?;
-    let address = state_refs::push_address(repo, &remote);
+    let address = remote::push_address(repo, &remote);
     let theirs = state_refs::on_remote(&repo.git, address).with_context(failed)?;
     let new = missing_from(&theirs, &ours);
     if ours.is_empty() {
@@ -40,7 +41,7 @@ pub fn push(repo: &Repo, remote: Option<String>) -> Result<Outcome> {
 }
 
 pub fn fetch(repo: &Repo, remote: Option<String>) -> Result<Outcome> {
-    let remote = remote.unwrap_or_else(|| state_refs::default_remote(repo, false));
+    let remote = remote.unwrap_or_else(|| remote::to_fetch_from(repo).to_owned());
     let failed = || format!("cannot fetch the states from {remote}");
     let ours = state_refs::local(&repo.git)?;
     let theirs = state_refs::on_remote(&repo.git, &remote).with_context(failed)?;

@@ -7,9 +7,9 @@ use std::ffi::OsString;
 use anyhow::Result;
 
 use crate::console;
+use crate::git::dry_run::DryRunCommit;
+use crate::git::index::StagedAllIndex;
 use crate::git::program::Git;
-use crate::git::rehearsal::DryRunCommit;
-use crate::git::writes::StagedAllIndex;
 use crate::workspace::Workspace;
 use crate::workspace::drafting::Staged;
 
