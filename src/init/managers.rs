@@ -7,12 +7,9 @@ use serde_json::Value;
 
 use super::changes::Changes;
 use super::edit::{self, json, yaml};
-use super::{HOOKS, husky};
+use super::{HOOKS, husky, pre_commit};
 use crate::install::Hook;
 use crate::install::manager::{self, Manager};
-
-const HOOK_TYPES: &str = "default_install_hook_types";
-const STAGES: &str = "default_stages";
 
 pub fn add_entries(root: &Path, changes: &mut Changes, notes: &mut Vec<String>) -> Result<()> {
     // One manager is enough, and two would check each message twice.
@@ -47,7 +44,7 @@ fn with_entry(text: &str, manager: Manager, file: &str, hook: Hook) -> Option<St
     let (name, command) = (hook.name(), Value::from(manager.entry(hook)));
     match (manager, file.rsplit('.').next()?) {
         (Manager::Lefthook, "yml" | "yaml") => {
-            let entry = format!("git-pith:\n  run: {}", yaml_string(&manager.entry(hook)));
+            let entry = format!("git-pith:\n  run: {}", yaml::quoted(&manager.entry(hook)));
             if_nothing_is_lost(text, yaml::with_lines(text, &[name, "commands"], &entry)?)
         }
         (Manager::Lefthook, "json") => {
@@ -61,56 +58,13 @@ fn with_entry(text: &str, manager: Manager, file: &str, hook: Hook) -> Option<St
             edited.parse::<toml::Table>().ok()?;
             Some(edited)
         }
-        (Manager::PreCommit, "yml" | "yaml") => if_nothing_is_lost(text, pre_commit(text, hook)?),
+        (Manager::PreCommit, "yml" | "yaml") => {
+            if_nothing_is_lost(text, pre_commit::yaml_with_hook(text, hook)?)
+        }
+        (Manager::PreCommit, "toml") => pre_commit::toml_with_hook(text, hook),
         (Manager::SimpleGitHooks, "json") => simple_git_hooks(text, file, hook),
         _ => None,
     }
-}
-
-/// A plain `pre-commit install` sets up only the hooks that the config lists, so this adds one to that list.
-fn with_hook_type(text: &str, name: &str) -> Option<String> {
-    let config = yaml::parse(text)?;
-    let listed = config[HOOK_TYPES].as_array();
-    let installed: Vec<&str> = match listed {
-        Some(types) => types.iter().filter_map(Value::as_str).collect(),
-        None => vec!["pre-commit"],
-    };
-    let mut text = text.to_owned();
-    if installed.contains(&name) {
-        return Some(text);
-    }
-    let mut settings = String::new();
-    match listed {
-        Some(_) => text = yaml::with_item(&text, HOOK_TYPES, name)?,
-        None => settings += &format!("{HOOK_TYPES}: [pre-commit, {name}]\n"),
-    }
-    // The team's other hooks run at every installed stage unless this says otherwise, and would now run thrice.
-    if config.get(STAGES).is_none() {
-        settings += &format!("{STAGES}: [{}, manual]\n", installed.join(", "));
-    }
-    if !settings.is_empty() {
-        text = edit::appended(&text, &settings);
-    }
-    Some(text)
-}
-
-fn pre_commit(text: &str, hook: Hook) -> Option<String> {
-    let name = hook.name();
-    let text = with_hook_type(text, name)?;
-    let (id, job) = match hook {
-        Hook::PrepareCommitMsg => ("git-pith-draft", "draft"),
-        _ => ("git-pith", "footer and check"),
-    };
-    let mut entry = format!(
-        "- repo: local\n  hooks:\n    - id: {id}\n      name: git-pith ({job})\n      entry: {}\n      \
-         language: system\n      stages: [{name}]\n      always_run: true",
-        yaml_string(&Manager::PreCommit.entry(hook))
-    );
-    if hook == Hook::CommitMsg {
-        // pre-commit would otherwise hide the warning that the message was not checked.
-        entry += "\n      verbose: true";
-    }
-    yaml::with_lines(&text.replacen("repos: []", "repos:", 1), &["repos"], &entry)
 }
 
 /// It takes one command for each hook, so ours follows the team's.
@@ -126,10 +80,6 @@ fn simple_git_hooks(text: &str, file: &str, hook: Hook) -> Option<String> {
         None => ours,
     };
     json::with_value(text, &path, &command.into())
-}
-
-fn yaml_string(text: &str) -> String {
-    format!("'{}'", text.replace('\'', "''"))
 }
 
 /// The edited YAML, if it still says all that the old one did.
@@ -157,14 +107,6 @@ fn contains_all(new: &Value, old: &Value) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_hook_type_is_listed_once_and_the_teams_stages_stay() {
-        let text = "default_install_hook_types: [pre-push]\ndefault_stages: [pre-push]\n";
-        let edited = with_hook_type(text, "commit-msg").unwrap();
-        assert_eq!(edited, text.replacen("]", ", commit-msg]", 1));
-        assert_eq!(with_hook_type(&edited, "commit-msg").unwrap(), edited);
-    }
 
     #[test]
     fn an_edit_that_changes_a_value_is_refused() {

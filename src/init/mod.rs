@@ -8,6 +8,7 @@ mod edit;
 mod husky;
 mod managers;
 mod package;
+mod pre_commit;
 pub mod propose;
 mod survey;
 pub mod trial;

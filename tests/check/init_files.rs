@@ -87,6 +87,17 @@ fn pre_commits_other_hooks_keep_their_stage() {
 }
 
 #[test]
+fn preks_toml_gets_the_same_settings() {
+    let mine = "\n[[repos]]\nrepo = \"builtin\"\nhooks = [{ id = \"check-toml\" }]\n";
+    let text = after_init(&[("prek.toml", &format!("# ours\n{mine}"))]).read("prek.toml");
+    let settings = "# ours\ndefault_install_hook_types = [\"pre-commit\", \"prepare-commit-msg\", \"commit-msg\"]\n\
+                    default_stages = [\"pre-commit\", \"manual\"]\n";
+    assert!(text.starts_with(&format!("{settings}{mine}")), "{text}");
+    let config: serde_json::Value = toml::from_str(&text).unwrap();
+    assert_eq!(config["repos"][2]["hooks"][0]["stages"][0], "commit-msg");
+}
+
+#[test]
 fn husky_gets_the_hooks_before_it_is_turned_on() {
     let repo = after_init(&[
         ("package.json", r#"{"scripts": {"prepare": "husky"}}"#),

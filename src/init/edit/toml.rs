@@ -2,7 +2,7 @@
 
 use toml::de::DeTable;
 
-use super::{appended, with_lines_after};
+use super::{appended, inserted, with_lines_after};
 
 pub fn has(text: &str, table: &str, key: &str) -> bool {
     let document = text.parse::<toml::Table>().unwrap_or_default();
@@ -22,6 +22,24 @@ pub fn with_key(text: &str, table: &str, key: &str, value: &str, comment: &str) 
         .into_iter()
         .chain([in_new_table, dotted])
         .find(|edited| has(edited, table, key))
+}
+
+/// The text with a key that is in no table set to `value`. A new key goes under the comments that open the file.
+pub fn with_top_level(text: &str, key: &str, value: &toml::Value) -> Option<String> {
+    let document = DeTable::parse(text).ok()?;
+    if let Some(old) = document.get_ref().get(key) {
+        let span = old.span();
+        return Some(format!(
+            "{}{value}{}",
+            &text[..span.start],
+            &text[span.end..]
+        ));
+    }
+    let comments = text
+        .split_inclusive('\n')
+        .take_while(|line| line.starts_with('#') && line.ends_with('\n'));
+    let start = comments.map(str::len).sum();
+    Some(inserted(text, start, &format!("{key} = {value}\n")))
 }
 
 /// Where the last value under the header `[table]` ends.

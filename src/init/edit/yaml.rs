@@ -13,6 +13,10 @@ pub fn parse(text: &str) -> Option<Value> {
     serde_saphyr::from_str(text).ok()
 }
 
+pub fn quoted(text: &str) -> String {
+    format!("'{}'", text.replace('\'', "''"))
+}
+
 /// The text with `new` as the last lines under a path of keys. Missing keys are made.
 pub fn with_lines(text: &str, path: &[&str], new: &str) -> Option<String> {
     let mut block = Block {
