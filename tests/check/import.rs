@@ -267,3 +267,14 @@ fn a_header_pattern_with_a_ticket_becomes_a_format() {
     assert_eq!(broken_by(&repo, "[ENG-1] fix: a"), [""; 0]);
     assert_eq!(broken_by(&repo, "[ENG-1] bugfix: a"), ["type-enum"]);
 }
+
+#[test]
+fn a_printed_pattern_that_may_be_angulars_is_mentioned() {
+    let config = json!({
+        "extends": ["@commitlint/config-angular"], "formatter": "f", "plugins": {}, "rules": {},
+        "parserPreset": {"parserOpts": {"headerPattern": {}}},
+    });
+    import(&config.to_string())
+        .ok()
+        .says("a `headerPattern` of your own, if you have one");
+}

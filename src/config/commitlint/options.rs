@@ -68,7 +68,17 @@ pub fn losses(config: &Json, is_resolved: bool, has_own_header: bool) -> Vec<Str
              an emoji around the header, set `format` under [subject]"
                 .into(),
         );
-    } else if !has_presets_options(config) {
+    } else if is_resolved
+        && !has_presets_options(config)
+        && parser_option(config, "headerPattern").is_some()
+    {
+        lost.push(
+            "a `headerPattern` of your own, if you have one: once printed, it looks like config-angular's; for a \
+             ticket or an emoji around the header, set `format` under [subject]"
+                .into(),
+        );
+    }
+    if !has_own_header && !has_presets_options(config) {
         for name in unread_parser_options(config) {
             lost.push(format!(
                 "the option {} in `parserPreset`",
