@@ -1,8 +1,8 @@
-//! Bounded reads and all-or-nothing writes.
+//! Bounded reads, paths that stay in the work tree, and all-or-nothing writes.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
@@ -81,4 +81,26 @@ pub fn replace(path: &Path, content: &[u8], mut rest: impl Read) -> Result<()> {
         file.persist(&target).map(drop).map_err(|error| error.error)
     };
     attempt().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// The real path of a regular file that a policy names, which no symlink may lead out of the
+/// work tree or into git's own files. `None` where there is no such file.
+pub fn in_work_tree(root: &Path, name: &str, git_dir: &Path) -> Result<Option<PathBuf>> {
+    let path = root.join(name);
+    if path
+        .symlink_metadata()
+        .is_err_and(|error| error.kind() != io::ErrorKind::PermissionDenied)
+    {
+        return Ok(None);
+    }
+    let real = path.canonicalize()?;
+    let inside = real
+        .strip_prefix(root.canonicalize()?)
+        .ok()
+        .context("it leads outside the work tree")?;
+    let is_gits = inside.iter().any(|part| part.eq_ignore_ascii_case(".git"))
+        || (real.starts_with(git_dir) && !root.starts_with(git_dir));
+    ensure!(!is_gits, "it leads under .git");
+    ensure!(real.is_file(), "it is not a regular file");
+    Ok(Some(real))
 }

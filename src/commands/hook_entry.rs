@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use super::{Outcome, hook};
 use crate::git::repo::Repo;
-use crate::install::{Hook, config_hooks, lfs, probe, twice};
+use crate::install::{Hook, config_hooks, duplicate, lfs, probe};
 
 pub struct HookCall<'a> {
     hook: Hook,
@@ -37,9 +37,9 @@ impl<'a> HookCall<'a> {
 
     pub fn run(&self) -> Result<Outcome> {
         let gives_way = if self.is_from_config {
-            twice::config_hook_gives_way(self.hook)
+            duplicate::config_hook_gives_way(self.hook)
         } else {
-            twice::stub_gives_way(self.hook)
+            duplicate::stub_gives_way(self.hook)
         };
         if gives_way {
             return Ok(Outcome::Fine);
@@ -58,10 +58,10 @@ fn ensure_lfs_uploads() -> Result<()> {
     let Ok(repo) = Repo::open() else {
         return Ok(());
     };
-    if lfs::released_hook(&repo).is_none() {
+    if lfs::outdated_hook(&repo).is_none() {
         return Ok(());
     }
-    match lfs::repair_released_hook(&repo) {
+    match lfs::renew_outdated_hook(&repo) {
         Some(fault) => bail!(fault),
         None => bail!(
             "the pre-push hook would not have uploaded your Git LFS files, and has been renewed; push again"

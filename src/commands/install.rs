@@ -38,15 +38,15 @@ pub fn install(args: &InstallArgs) -> Result<Outcome> {
         settings::set(&Git::default(), scope, FOOTER_KEY, when)?;
         lines.push(format!("Set git config {FOOTER_KEY} to {when}."));
     }
-    finish(print(&lines, &installed.warnings))?;
+    ignore_closed_output(print(&lines, &installed.warnings))?;
     if let (Some(id), Some(repo)) = (&args.task, &repo) {
-        finish(task::start(repo, id).map(drop))?;
+        ignore_closed_output(task::start(repo, id, "").map(drop))?;
     }
-    // As a step of every `npm install`, it has said enough.
+    // A `prepare` script runs this at every `npm install`, where more output would be noise.
     if env::NPM_LIFECYCLE_EVENT.get().as_deref() == Some("prepare") {
         return Ok(Outcome::Fine);
     }
-    finish(print_next_steps())
+    ignore_closed_output(print_next_steps())
 }
 
 fn wanted_hooks(args: &InstallArgs, repo: Option<&Repo>) -> Result<Vec<Hook>> {
@@ -70,8 +70,10 @@ fn wanted_hooks(args: &InstallArgs, repo: Option<&Repo>) -> Result<Vec<Hook>> {
 /// A repository that was set up before keeps the footer that it had.
 fn first_footer(args: &InstallArgs, repo: &Repo) -> Option<FooterWhen> {
     let when = args.first_footer?;
-    let is_first = repo.config.get(FOOTER_KEY).is_none() && !local::was_set_up(repo);
-    is_first.then_some(when)
+    if repo.config.get(FOOTER_KEY).is_some() || local::was_set_up(repo) {
+        return None;
+    }
+    Some(when)
 }
 
 fn print(lines: &[String], warnings: &[String]) -> Result<()> {
@@ -97,7 +99,7 @@ fn print_next_steps() -> Result<()> {
 }
 
 /// A reader that has gone away is no failure.
-fn finish(printed: Result<()>) -> Result<Outcome> {
+fn ignore_closed_output(printed: Result<()>) -> Result<Outcome> {
     match printed {
         Err(error) if !error.is::<io::Error>() => Err(error),
         _ => Ok(Outcome::Fine),
@@ -146,7 +148,7 @@ pub fn describe(installed: &Installed) -> Vec<String> {
         .changed
         .iter()
         .any(|file| file.starts_with(&folder.path));
-    if folder.reaches_colleagues() && changes_the_folder {
+    if folder.is_committed() && changes_the_folder {
         lines.push("That folder is in the work tree: commit it to share the hooks. Colleagues without git-pith only get a warning.".into());
     } else if folder.kind == Kind::Forwarding {
         lines.push("The global core.hooksPath now names that folder. Each repository's own hooks still run.".into());
@@ -186,7 +188,7 @@ pub fn uninstall(is_global: bool) -> Result<Outcome> {
     if !is_global {
         lines.extend(what_still_runs(&Repo::open()?));
     }
-    finish(print(&lines, &removed.warnings))
+    ignore_closed_output(print(&lines, &removed.warnings))
 }
 
 fn what_still_runs(repo: &Repo) -> Option<String> {

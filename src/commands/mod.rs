@@ -54,16 +54,19 @@ pub fn run() -> ExitCode {
         Some(call) => call.run(),
         None => dispatch(Cli::parse_from(args).command),
     };
-    ExitCode::from(outcome.unwrap_or_else(|error| {
+    let outcome = outcome.unwrap_or_else(|error| {
         // A reader such as `head` that has had enough needs no explanation.
-        if error
-            .downcast_ref::<io::Error>()
-            .is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe)
-        {
+        if !is_broken_pipe(&error) {
             console::error(&error);
         }
         Outcome::CannotRun
-    }) as u8)
+    });
+    ExitCode::from(outcome as u8)
+}
+
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    let cause = error.downcast_ref::<io::Error>();
+    cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }
 
 fn dispatch(command: Command) -> Result<Outcome> {

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::git::commit_command::CommitCommand;
-use crate::workspace::saved::Occasion;
+use crate::workspace::saved::CommitKind;
 use crate::{console, env};
 
 pub struct Refusal {
     pub saved: Result<PathBuf>,
     /// `None` for a text that no editor will reopen.
-    pub occasion: Option<Occasion>,
+    pub kind: Option<CommitKind>,
 }
 
 impl Refusal {
@@ -35,16 +35,16 @@ impl Refusal {
         } else {
             path.display().to_string()
         };
-        let Some(occasion) = &self.occasion else {
+        let Some(kind) = &self.kind else {
             return format!("Your message is saved in {file}.");
         };
         let mut words = vec!["git"];
         words.extend(command.folders.iter().map(String::as_str));
         words.push("commit");
         let is_terminal = io::stderr().is_terminal();
-        match occasion {
-            Occasion::Amend => words.push("--amend"),
-            Occasion::Reuse(revision) if is_terminal => words.extend(["-c", revision]),
+        match kind {
+            CommitKind::Amend => words.push("--amend"),
+            CommitKind::Reuse(revision) if is_terminal => words.extend(["-c", revision]),
             _ => {}
         }
         if !is_terminal {

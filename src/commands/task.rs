@@ -14,13 +14,15 @@ use crate::report::json;
 use crate::trail::footer;
 use crate::trail::snapshot::Snapshot;
 use crate::trail::style::SnapshotWhen;
-use crate::workspace::stamping::Hashing;
+use crate::workspace::preview::Hashing;
 use crate::workspace::{self, Workspace, started, state};
 use crate::{console, env};
 
+const NO_TASK: &str = "there is no task to complete; name one, as in `git pith task complete ID`";
+
 pub fn run(command: TaskCommand) -> Result<Outcome> {
     match command {
-        TaskCommand::Start { id, title } => start_titled(&Repo::open()?, &id, &title.join(" ")),
+        TaskCommand::Start { id, title } => start(&Repo::open()?, &id, &title.join(" ")),
         TaskCommand::Stop => stop(&Repo::open()?),
         TaskCommand::Show { format } => show(&Repo::open()?, format),
         TaskCommand::Complete { id, state } => complete(&Repo::open()?, id, state.json.as_deref()),
@@ -29,11 +31,8 @@ pub fn run(command: TaskCommand) -> Result<Outcome> {
     }
 }
 
-pub fn start(repo: &Repo, id: &str) -> Result<Outcome> {
-    start_titled(repo, id, "")
-}
-
-fn start_titled(repo: &Repo, id: &str, title: &str) -> Result<Outcome> {
+/// An empty `title` is none.
+pub fn start(repo: &Repo, id: &str, title: &str) -> Result<Outcome> {
     let title = compose::one_line(title);
     started::start(
         repo,
@@ -120,38 +119,34 @@ fn complete(repo: &Repo, id: Option<String>, flag: Option<&str>) -> Result<Outco
     };
     let id = match id {
         Some(id) => id,
-        None => {
-            workspace
-                .task()?
-                .context(
-                    "there is no task to complete; name one, as in `git pith task complete ID`",
-                )?
-                .id
-        }
+        None => workspace.task()?.context(NO_TASK)?.id,
     };
     let snapshot = match policy.footer.snapshot {
         SnapshotWhen::Never => None,
         _ => workspace.snapshot_to_record(flag)?,
     };
     let message = completion(&policy, &id, snapshot)?;
-    let everything = StagedAllIndex::stage(repo, workspace.state_file_name(), &[])?;
-    if everything.is_empty()? {
+    let staged = StagedAllIndex::stage(repo, workspace.state_file_name(), &[])?;
+    if staged.is_empty()? {
         console::line(&format!(
             "Nothing to commit for {id}: the work tree is clean."
         ))?;
     } else {
         // The hooks would otherwise put an inherited PITH_STATE in the place of `--state`.
-        let variables: Vec<_> = flag.map(|json| ("PITH_STATE", json)).into_iter().collect();
+        let variables: Vec<_> = flag
+            .map(|json| (env::PITH_STATE.name(), json))
+            .into_iter()
+            .collect();
         let bytes = repo.config.commit_charset().encode(&message).context(
             "git config `i18n.commitEncoding` cannot hold this task's id or state; use ASCII",
         )?;
-        if !everything.git.commit(&bytes, &[], &variables)? {
+        if !staged.git.commit(&bytes, &[], &variables)? {
             console::note(
                 "git-pith: the commit failed, so the task and your changes are as they were.",
             );
             return Ok(Outcome::Wrong);
         }
-        everything.adopt()?;
+        staged.adopt()?;
     }
     if started::find(repo).is_some_and(|task| task.id == id) {
         started::stop(repo)?;

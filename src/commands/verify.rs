@@ -59,7 +59,7 @@ pub fn run(args: &VerifyArgs) -> Result<Outcome> {
     if let Some(present) = present
         && matches == Some(false)
     {
-        name_who_recorded(&repo, &present.snapshot, &mut answer)?;
+        add_commit_that_recorded(&repo, &present.snapshot, &mut answer)?;
     }
     print(&answer, args.format)?;
     Ok(matches.map_or(Outcome::CannotRun, |matches| Outcome::wrong_if(!matches)))
@@ -107,7 +107,7 @@ fn compare(
         );
     };
     let is_foreign =
-        present.kind != Kind::Json && !recorded.starts_with('{') && !snapshot::is_label(recorded);
+        present.kind != Kind::Json && !recorded.starts_with('{') && !snapshot::is_sha256(recorded);
     match present.snapshot.matches(recorded) {
         Some(true) => (
             Some(true),
@@ -127,14 +127,14 @@ fn compare(
 }
 
 /// Looks through the histories of HEAD and of the commit in question.
-fn name_who_recorded(repo: &Repo, present: &Snapshot, answer: &mut Answer) -> Result<()> {
+fn add_commit_that_recorded(repo: &Repo, present: &Snapshot, answer: &mut Answer) -> Result<()> {
     let mut range = Range::all(repo);
     range.tips.push(answer.commit.clone());
     // Worked out once, since a large JSON state is slow to hash.
-    let spellings = present.spellings();
+    let footer_values = present.footer_values();
     commits::each(repo, &range, &["--date-order"], |commit| {
         let recorded = record::snapshot(commit.message);
-        if !recorded.is_some_and(|recorded| spellings.iter().any(|ours| ours == recorded)) {
+        if !recorded.is_some_and(|recorded| footer_values.iter().any(|ours| ours == recorded)) {
             return Ok(true);
         }
         let subject = commit.message.lines().next().unwrap_or_default();
@@ -170,4 +170,26 @@ fn print(answer: &Answer, format: Format) -> Result<()> {
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn matches(recorded: &str, present: &str, kind: Kind) -> Option<bool> {
+        let snapshot = Snapshot::verbatim(present);
+        compare(Some(recorded), Some(&Present { snapshot, kind }), "abc").0
+    }
+
+    #[test]
+    fn without_a_present_state_nothing_can_be_told() {
+        assert_eq!(compare(Some("{}"), None, "abc").0, None);
+    }
+
+    #[test]
+    fn another_programs_hash_is_compared_only_with_json() {
+        assert_eq!(matches("v1", "v1", Kind::Json), Some(true));
+        assert_eq!(matches("v1", "v2", Kind::Json), Some(false));
+        assert_eq!(matches("v1", "sha256:ab", Kind::Database), None);
+    }
 }

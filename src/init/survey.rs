@@ -73,7 +73,7 @@ impl Survey {
 
 /// The config arrives with any clone, so a symlink must not lead us out of the work tree.
 fn import(root: &Path, file: &str, repo: &Repo) -> Result<Import> {
-    crate::state::confine(root, file, &repo.common_dir)?;
+    crate::files::in_work_tree(root, file, &repo.common_dir)?;
     workspace::commitlint::import(&root.join(file), root)
 }
 

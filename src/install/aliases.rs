@@ -47,8 +47,8 @@ fn better_target(hooks: &Path, link: &Path) -> Option<PathBuf> {
     };
     let leads_to_a_hook = target_folder == hooks || target_folder == kept;
     // A link that came back from the other folder still names the way from there.
-    let is_detour = own_folder == right_folder && target.starts_with("..");
-    if !leads_to_a_hook || (target_folder == right_folder && !is_detour) {
+    let is_roundabout = own_folder == right_folder && target.starts_with("..");
+    if !leads_to_a_hook || (target_folder == right_folder && !is_roundabout) {
         return None;
     }
     let folder = if target.is_absolute() {

@@ -111,7 +111,8 @@ impl Folder {
         matches!(self.kind, Kind::Shared | Kind::Forwarding)
     }
 
-    pub fn reaches_colleagues(&self) -> bool {
+    /// Whether the folder is in the work tree, so that colleagues get its hooks too.
+    pub fn is_committed(&self) -> bool {
         matches!(self.kind, Kind::Tracked | Kind::Husky)
     }
 }

@@ -46,8 +46,8 @@ pub fn blocking_hook(repo: &Repo, hooks: &Path) -> Option<PathBuf> {
     Some(folder::husky_scripts(hooks).unwrap_or(hooks).join(name))
 }
 
-/// A hook of ours that is in the way of the upload. Without LFS, finding none reads no file.
-pub fn released_hook(repo: &Repo) -> Option<PathBuf> {
+/// A `pre-push` of ours that does not call Git LFS. In a clone without LFS, this reads no file.
+pub fn outdated_hook(repo: &Repo) -> Option<PathBuf> {
     if !is_in_use(repo) {
         return None;
     }
@@ -56,8 +56,8 @@ pub fn released_hook(repo: &Repo) -> Option<PathBuf> {
 }
 
 /// For the hooks to call: renews a `pre-push` hook of format 1. Returns a warning if it cannot.
-pub fn repair_released_hook(repo: &Repo) -> Option<String> {
-    let path = released_hook(repo)?;
+pub fn renew_outdated_hook(repo: &Repo) -> Option<String> {
+    let path = outdated_hook(repo)?;
     let harm = format!("{} keeps Git LFS from uploading its files", path.display());
     // A committed file is the team's, and a hook does not change it unasked.
     if stub::is_tracked(&script::text(&path)) {

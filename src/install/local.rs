@@ -8,7 +8,7 @@ use super::folder::{self, Folder, Kind};
 use super::manager::{self, Manager};
 use super::route::{self, Route};
 use super::settings::{self, BINARY_KEY, Scope};
-use super::{Hook, Installed, Removed, config_hooks, earlier, lock, paths, stubs, tracked};
+use super::{Hook, Installed, Removed, config_hooks, earlier, lock, paths, stub_files, tracked};
 use crate::git::repo::Repo;
 
 /// Installs these hooks, and renews any others of ours. It prints nothing.
@@ -40,7 +40,7 @@ pub fn uninstall(repo: &Repo) -> Result<Removed> {
     let folder = own_folder(repo, "uninstall")?;
     let mut removed = Removed::default();
     for hook in Hook::ALL {
-        if folder.reaches_colleagues() {
+        if folder.is_committed() {
             for hooks in [&folder.path, &earlier::folder(&folder.path)] {
                 tracked::forget_line_ends(&hooks.join(hook.name()))?;
             }
@@ -57,7 +57,7 @@ pub fn uninstall(repo: &Repo) -> Result<Removed> {
 pub fn was_set_up(repo: &Repo) -> bool {
     let hook = Hook::CommitMsg;
     // In a fresh clone, the team's hooks are committed but not yet turned on.
-    let is_committed = |root: &Path| {
+    let is_in_teams_files = |root: &Path| {
         manager::has_entry(&root.join(".husky").join(hook.name()), hook)
             || manager::find(root)
                 .iter()
@@ -65,20 +65,20 @@ pub fn was_set_up(repo: &Repo) -> bool {
     };
     Folder::of(repo).is_ok_and(|folder| folder.has(hook))
         || !route::all(repo, &folder::in_use(repo), hook, true).is_empty()
-        || repo.work_tree.as_deref().is_some_and(is_committed)
+        || repo.work_tree.as_deref().is_some_and(is_in_teams_files)
 }
 
 /// Says so if a manager will take our stub away and run nothing in its place.
-pub fn threat_to_stub(repo: &Repo, hook: Hook) -> Option<String> {
-    let threat = |(manager, config): (Manager, PathBuf)| {
+pub fn stub_removal_warning(repo: &Repo, hook: Hook) -> Option<String> {
+    let warning = |(manager, config): (Manager, PathBuf)| {
         if manager::has_entry(&config, hook) {
             return None;
         }
-        manager.threat(&config, hook)
+        manager.removal_warning(&config, hook)
     };
     manager::find(repo.work_tree.as_deref()?)
         .into_iter()
-        .find_map(threat)
+        .find_map(warning)
 }
 
 fn own_folder(repo: &Repo, command: &str) -> Result<Folder> {
@@ -110,7 +110,7 @@ impl Installer<'_> {
             }
             installed.routes.push((hook, route));
             Ok(())
-        } else if self.folder.reaches_colleagues() {
+        } else if self.folder.is_committed() {
             self.add_for_everyone(hook, installed)
         } else {
             self.add_for_this_clone(hook, installed)
@@ -123,7 +123,7 @@ impl Installer<'_> {
         let routes = route::all(self.repo, &hooks, hook, self.git_runs_config_hooks);
         routes.into_iter().find(|route| match route {
             // This user's config does nothing for colleagues.
-            Route::Config(_) if self.folder.reaches_colleagues() => false,
+            Route::Config(_) if self.folder.is_committed() => false,
             _ => !route.is_ours(),
         })
     }
@@ -148,9 +148,9 @@ impl Installer<'_> {
 
     /// Where a manager would take the stub away, a hook in git's config stands by to take over.
     fn add_for_this_clone(&self, hook: Hook, installed: &mut Installed) -> Result<()> {
-        let threat = threat_to_stub(self.repo, hook);
-        if threat.is_none() || !self.git_runs_config_hooks {
-            installed.warnings.extend(threat);
+        let warning = stub_removal_warning(self.repo, hook);
+        if warning.is_none() || !self.git_runs_config_hooks {
+            installed.warnings.extend(warning);
             return installed.add_stub(&self.folder, hook, &self.binary);
         }
         if config_hooks::add(&self.repo.git, Scope::Local, hook, &self.binary)? {
@@ -158,7 +158,7 @@ impl Installer<'_> {
         }
         installed.in_config.push(hook);
         // The manager's own script stays where it is. A free place gets a stub too, for an older git.
-        if stubs::is_someone_elses(&self.folder.path.join(hook.name())) {
+        if stub_files::is_someone_elses(&self.folder.path.join(hook.name())) {
             return Ok(());
         }
         installed.add_stub(&self.folder, hook, &self.binary)

@@ -1,11 +1,14 @@
 //! Puts the hooks where git looks for them, and takes them away again. Nothing here prints.
 //!
-//! `local` and `global` decide what to do. `stub` has the text of a hook, `stubs` writes it into a
+//! A *stub* is the short script that git runs as a hook, and that starts our binary.
+//!
+//! `local` and `global` decide what to do. `stub` has the text of a hook, `stub_files` writes it into a
 //! `folder`, and `earlier` keeps the hook that was there. `route` and `probe` tell whether the hooks run.
 
 #[cfg(unix)]
 pub mod aliases;
 pub mod config_hooks;
+pub mod duplicate;
 mod earlier;
 pub mod folder;
 pub mod global;
@@ -22,9 +25,8 @@ pub mod route;
 pub mod script;
 pub mod settings;
 pub mod stub;
-pub mod stubs;
+pub mod stub_files;
 pub mod tracked;
-pub mod twice;
 
 pub use local::install as in_repository;
 pub use outcome::{Installed, Removed};

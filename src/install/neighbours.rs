@@ -36,7 +36,7 @@ mod by_symbolic_links {
     pub fn link(hooks: &Path, kept: &Path) -> Result<()> {
         for name in helpers(hooks) {
             if !paths::is_taken(&kept.join(&name)) {
-                script::link(&kept.join(&name), &way_back(hooks).join(&name))?;
+                script::link(&kept.join(&name), &relative_path_to(hooks).join(&name))?;
             }
         }
         Ok(())
@@ -44,7 +44,7 @@ mod by_symbolic_links {
 
     pub fn unlink(hooks: &Path, kept: &Path) -> Result<()> {
         for entry in fs::read_dir(kept)?.flatten() {
-            let our_target = way_back(hooks).join(entry.file_name());
+            let our_target = relative_path_to(hooks).join(entry.file_name());
             if fs::read_link(entry.path()).is_ok_and(|target| target == our_target) {
                 script::remove(&entry.path())?;
             }
@@ -52,7 +52,7 @@ mod by_symbolic_links {
         Ok(())
     }
 
-    fn way_back(hooks: &Path) -> PathBuf {
+    fn relative_path_to(hooks: &Path) -> PathBuf {
         Path::new("..").join(hooks.file_name().unwrap_or_default())
     }
 }

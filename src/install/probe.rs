@@ -24,7 +24,7 @@ pub enum Caller {
     Gui,
 }
 
-/// Each but the first holds the line of the hooks' output that is likeliest to name the cause.
+/// The last two hold the line of the hooks' output that is likeliest to name the cause.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Probed {
     Refused,
@@ -66,7 +66,7 @@ pub fn run(repo: &Repo, work_tree: &Path, caller: Caller) -> Result<Probed> {
         .env(env::PITH_SKIP.name(), "1")
         .env(env::GIT_EDITOR.name(), ":")
         // With an empty index, a hook manager finds no unstaged change to put aside.
-        .env("GIT_INDEX_FILE", index)
+        .env(env::GIT_INDEX_FILE.name(), index)
         .stdin(Stdio::null())
         .stdout(log.try_clone()?)
         .stderr(log);
@@ -74,12 +74,12 @@ pub fn run(repo: &Repo, work_tree: &Path, caller: Caller) -> Result<Probed> {
         command.env("PATH", BARE_PATH).env_remove("GIT_EXEC_PATH");
     }
     let has_passed = command.status().context("cannot run the hook")?.success();
-    let said = telling_line(&String::from_utf8_lossy(&fs::read(output)?));
+    let output_line = likeliest_cause(&String::from_utf8_lossy(&fs::read(output)?));
     Ok(match (reached.exists(), has_passed) {
         (true, false) => Probed::Refused,
         (true, true) => Probed::RefusalIgnored,
-        (false, true) => Probed::NotReached(said),
-        (false, false) => Probed::FailedEarlier(said),
+        (false, true) => Probed::NotReached(output_line),
+        (false, false) => Probed::FailedEarlier(output_line),
     })
 }
 
@@ -101,8 +101,8 @@ fn hooks_command(repo: &Repo) -> Result<Command> {
     Ok(command)
 }
 
-fn telling_line(output: &str) -> String {
-    const SIGNS: &[&str] = &[
+fn likeliest_cause(output: &str) -> String {
+    const ERROR_WORDS: &[&str] = &[
         "not found",
         "no such file",
         "can't find",
@@ -114,7 +114,25 @@ fn telling_line(output: &str) -> String {
         .lines()
         .map(str::trim)
         .filter(|line| !line.is_empty());
-    let has_sign = |line: &&str| SIGNS.iter().any(|sign| line.to_lowercase().contains(sign));
-    let line = lines.clone().find(has_sign).or(lines.next_back());
+    let has_error_word = |line: &&str| {
+        ERROR_WORDS
+            .iter()
+            .any(|sign| line.to_lowercase().contains(sign))
+    };
+    let line = lines.clone().find(has_error_word).or(lines.next_back());
     anstream::adapter::strip_str(line.unwrap_or_default()).to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_cause_is_the_first_error_or_else_the_last_line() {
+        assert_eq!(
+            likeliest_cause("running\nsh: lint: not found\ndone\n"),
+            "sh: lint: not found"
+        );
+        assert_eq!(likeliest_cause("running\n\x1b[31mdone\x1b[0m\n\n"), "done");
+    }
 }

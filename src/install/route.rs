@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::config_hooks::{self, ConfigHook};
 use super::manager::{self, Manager};
-use super::{Hook, earlier, folder, paths, script, stub, stubs};
+use super::{Hook, earlier, folder, paths, script, stub, stub_files};
 use crate::git::repo::Repo;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,17 +34,17 @@ pub fn all(repo: &Repo, hooks: &Path, hook: Hook, git_runs_config_hooks: bool) -
     let mut routes = Vec::new();
     for path in scripts_run(repo, hooks, hook) {
         let text = script::text(&path);
-        if stub::runs(&text, hook) || stubs::is_link_to_binary(&path) {
+        if stub::runs(&text, hook) || stub_files::is_link_to_binary(&path) {
             routes.push(Route::Stub(path));
         } else if let Some(route) = through_manager(repo, &text, hook) {
             routes.push(route);
-        } else if manager::calls_us(&text, hook) {
+        } else if manager::runs_git_pith(&text, hook) {
             routes.push(Route::Script(path));
         }
     }
     if git_runs_config_hooks {
         for config_hook in config_hooks::enabled_for(&repo.config, hook) {
-            if config_hook.is_ours() || manager::calls_us(&config_hook.command, hook) {
+            if config_hook.is_ours() || manager::runs_git_pith(&config_hook.command, hook) {
                 routes.push(Route::Config(config_hook));
             } else {
                 routes.extend(through_manager(repo, &config_hook.command, hook));
@@ -66,7 +66,9 @@ pub fn scripts_run(repo: &Repo, hooks: &Path, hook: Hook) -> Vec<PathBuf> {
         next.push(scripts.join(hook.name()));
     } else if Manager::that_wrote(&text) == Some(Manager::PreCommit) {
         let chained = paths::with_suffix(&path, manager::CHAINED_SUFFIX);
-        next.extend(Some(chained).filter(|path| script::is_executable(path)));
+        if script::is_executable(&chained) {
+            next.push(chained);
+        }
     } else if stub::is_ours(&text) {
         next.extend(earlier::find(hooks, hook).filter(|path| script::is_executable(path)));
         if folder::is_forwarding(hooks) {

@@ -43,6 +43,10 @@ pub fn token_in(text: &str, word: Range<usize>) -> Option<Range<usize>> {
 }
 
 fn token_at(text: &str, start: usize, is_inside_name: bool) -> Option<Range<usize>> {
+    // No prefix starts with a digit, and a large JSON state is mostly numbers.
+    if text.as_bytes()[start].is_ascii_digit() {
+        return None;
+    }
     let (prefix, shortest) = PREFIXES
         .iter()
         .find(|(prefix, _)| text[start..].starts_with(prefix))?;

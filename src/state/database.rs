@@ -63,8 +63,8 @@ impl Database {
             "SELECT type, name, sql, tbl_name, rootpage > 0 {SCHEMA} ORDER BY rowid"
         ))?;
         let entries = statement.query_map([], |row| {
-            let has_pages: Option<bool> = row.get(4)?;
-            let definition = Definition(OwnedRow::new(values(row, 4)));
+            let has_pages: Option<bool> = row.get(Definition::WIDTH)?;
+            let definition = Definition(OwnedRow::new(values(row, Definition::WIDTH)));
             Ok((definition, has_pages == Some(true)))
         })?;
         let entries = entries.collect::<rusqlite::Result<Vec<_>>>()?;

@@ -66,5 +66,34 @@ pub fn snapshot(layout: &Layout, row_sets: &[RowSet]) -> Snapshot {
         row::encode(name, |bytes| hasher.update(bytes));
         rows.write(&mut hasher);
     }
-    Snapshot::verbatim(&snapshot::label(&hasher.finalize()))
+    Snapshot::verbatim(&snapshot::sha256_text(&hasher.finalize()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn row_set(numbers: &[i64]) -> RowSet {
+        let mut rows = RowSet::default();
+        for number in numbers {
+            rows.add([ValueRef::Integer(*number)]);
+        }
+        rows
+    }
+
+    #[test]
+    fn the_order_of_rows_does_not_count() {
+        assert_eq!(row_set(&[1, 2, 3]), row_set(&[3, 1, 2]));
+    }
+
+    #[test]
+    fn a_repeated_row_does_not_cancel_itself() {
+        assert_ne!(row_set(&[1, 1]), row_set(&[2, 2]));
+    }
+
+    #[test]
+    fn text_cannot_move_between_columns_unseen() {
+        let hash = |texts: [&str; 2]| row_hash(texts.map(ValueRef::from));
+        assert_ne!(hash(["ab", "c"]), hash(["a", "bc"]));
+    }
 }

@@ -29,6 +29,7 @@ pub struct Table {
 pub struct Definition(pub OwnedRow);
 
 impl Definition {
+    pub const WIDTH: usize = 4;
     pub const HASHED_COLUMNS: [&str; 3] = ["type", "name", "sql"];
 
     /// `table`, `index`, `view` or `trigger`.

@@ -34,6 +34,8 @@ const VERSION_FOLDERS: &[&str] = &[
 /// A longer number is a date or a timestamp.
 const MAX_ISSUE_DIGITS: usize = 7;
 
+const MIN_KEY_CHARS: usize = 2;
+
 /// With these two limits, an id that we find is never too long to be one.
 const MAX_NUMBER_DIGITS: usize = 30;
 pub const MAX_KEY_CHARS: usize = 40;
@@ -98,7 +100,7 @@ pub fn looks_like_id(word: &str) -> bool {
 
 fn first_group<'a>(pattern: &Regex, branch: &'a str) -> Option<&'a str> {
     let id = pattern.captures(branch)?.get(1)?.as_str();
-    (!id.is_empty()).then_some(id)
+    if id.is_empty() { None } else { Some(id) }
 }
 
 /// An id at the start of a part between slashes is surer than one further in.
@@ -131,7 +133,7 @@ fn numbered_task(part: &str) -> Option<&str> {
 /// `PROJ-123` or `BIZ_PROJ2-2342` at the start of a text.
 fn tracker_key(text: &str) -> Option<&str> {
     let (key, rest) = text.split_once('-')?;
-    let has_key_shape = (2..=MAX_KEY_CHARS).contains(&key.len())
+    let has_key_shape = (MIN_KEY_CHARS..=MAX_KEY_CHARS).contains(&key.len())
         && key.starts_with(|c: char| c.is_ascii_uppercase())
         && key
             .bytes()
@@ -155,9 +157,10 @@ fn tracker_key(text: &str) -> Option<&str> {
 fn listed_key(text: &str, key: &str) -> Option<String> {
     let (start, rest) = text.split_at_checked(key.len())?;
     let number = leading_number(rest.strip_prefix('-')?)?;
-    start
-        .eq_ignore_ascii_case(key)
-        .then(|| format!("{key}-{number}"))
+    if !start.eq_ignore_ascii_case(key) {
+        return None;
+    }
+    Some(format!("{key}-{number}"))
 }
 
 /// The number in `123-fix-login`, `fix/123`, `issue-123` and `fix-issue-123`.
@@ -183,7 +186,10 @@ fn after_issue_word(text: &str) -> Option<&str> {
     let is_issue_word = ISSUE_WORDS
         .iter()
         .any(|known| known.eq_ignore_ascii_case(word));
-    is_issue_word.then(|| rest.trim_start_matches(['-', '_', '/', '#']))
+    if !is_issue_word {
+        return None;
+    }
+    Some(rest.trim_start_matches(['-', '_', '/', '#']))
 }
 
 /// The digits that start a text, unless a word or a version number goes on from them.
@@ -194,8 +200,11 @@ fn leading_number(text: &str) -> Option<&str> {
         [b'.', b'0'..=b'9', ..] | [b'.', b'x'] | [b'.', b'x', b'-' | b'/', ..]
     );
     let number = &text[..text.len() - rest.len()];
-    let has_fit_length = (1..=MAX_NUMBER_DIGITS).contains(&number.len());
-    (has_fit_length && !is_version && !rest.starts_with(char::is_alphanumeric)).then_some(number)
+    let is_part_of_word = rest.starts_with(char::is_alphanumeric);
+    if number.is_empty() || number.len() > MAX_NUMBER_DIGITS || is_version || is_part_of_word {
+        return None;
+    }
+    Some(number)
 }
 
 fn is_year(number: &str) -> bool {

@@ -37,21 +37,21 @@ impl Footer {
     /// Makes this the message's only footer. JSON gives way to its hash where the message would pass `max_bytes`,
     /// or where the commit encoding lacks one of its characters.
     pub fn stamp(&self, buffer: &mut Buffer, max_bytes: usize) {
-        place(
+        write_trailers(
             buffer,
             &self.ids,
             self.snapshot.as_ref().map(Snapshot::value),
         );
         if let Some(snapshot) = &self.snapshot
-            && let Some(hash) = snapshot.stand_in()
+            && let Some(hash) = snapshot.fallback_hash()
             && (buffer.stored_size() > max_bytes || !buffer.can_hold(&snapshot.value()))
         {
-            place(buffer, &self.ids, Some(hash));
+            write_trailers(buffer, &self.ids, Some(hash));
         }
     }
 }
 
-fn place(buffer: &mut Buffer, ids: &[String], snapshot: Option<String>) {
+fn write_trailers(buffer: &mut Buffer, ids: &[String], snapshot: Option<String>) {
     let ids = ids.iter().map(|id| (Key::Task, id.as_str()));
     let wanted: Vec<_> = ids
         .chain(snapshot.as_deref().map(|value| (Key::Snapshot, value)))
@@ -71,7 +71,11 @@ fn place(buffer: &mut Buffer, ids: &[String], snapshot: Option<String>) {
         return;
     }
     // A paragraph of our own would hide the trailers above it from git; joining prose would hide ours.
-    let scan = buffer.scan();
+    let scan = if old.ours.is_empty() {
+        old
+    } else {
+        buffer.scan()
+    };
     match scan.block {
         // Where the scan still finds one of ours, that paragraph is an example that our footer had followed.
         Some(block) if scan.ours.is_empty() && has_real_trailer(buffer, block.clone()) => {

@@ -8,7 +8,8 @@ use sha2::{Digest, Sha256};
 use crate::{secrets, text};
 
 const MAX_CHARS: usize = 900;
-const LABEL_START: &str = "sha256:";
+const SHA256_PREFIX: &str = "sha256:";
+const SHA256_DIGITS: usize = 64;
 const CUT_MARK: &str = "...";
 
 /// A state, whole, before it is fitted into a message.
@@ -62,7 +63,7 @@ impl Snapshot {
 
     /// This snapshot, or its hash if a message would cut it. Many states can share one cut value, so a kept
     /// state could not be found by it.
-    pub fn uncut(self) -> Self {
+    pub fn hashed_if_long(self) -> Self {
         if text::length(&self.0) > MAX_CHARS {
             return Self(self.hashed());
         }
@@ -77,20 +78,24 @@ impl Snapshot {
         }
     }
 
-    /// The hash that stands in for JSON that a message cannot hold, where that would help.
-    pub fn stand_in(&self) -> Option<String> {
+    /// The hash to record if a message cannot hold this JSON. `None` where the hash would fit no better.
+    pub fn fallback_hash(&self) -> Option<String> {
         if !looks_like_json(&self.0) || is_cut(&self.0) {
             return None;
         }
         let hash = self.hashed();
-        let helps = hash.len() < self.0.len() || !self.0.is_ascii();
-        helps.then_some(hash)
+        let is_shorter = hash.len() < self.0.len();
+        if is_shorter || !self.0.is_ascii() {
+            Some(hash)
+        } else {
+            None
+        }
     }
 
     /// Whether a commit that holds `recorded` was made with this state; `None` where the
     /// recorded value was cut before any difference.
     pub fn matches(&self, recorded: &str) -> Option<bool> {
-        if self.spellings().iter().any(|ours| ours == recorded) {
+        if self.footer_values().iter().any(|ours| ours == recorded) {
             Some(true)
         } else if recorded == self.value() {
             None
@@ -100,32 +105,32 @@ impl Snapshot {
     }
 
     /// The two values by which a footer can hold this very state.
-    pub fn spellings(&self) -> [String; 2] {
+    pub fn footer_values(&self) -> [String; 2] {
         [self.0.trim().to_owned(), self.hashed()]
     }
 
     fn hashed(&self) -> String {
-        label(&Sha256::digest(&self.0))
+        sha256_text(&Sha256::digest(&self.0))
     }
 }
 
 /// `sha256:` and the digest in hex.
-pub fn label(digest: &[u8]) -> String {
-    format!("{LABEL_START}{}", text::hex(digest))
+pub fn sha256_text(digest: &[u8]) -> String {
+    format!("{SHA256_PREFIX}{}", text::hex(digest))
 }
 
-/// 64 hex digits that name the state behind a footer's value. JSON and the hash that stands in for it share them.
+/// 64 hex digits that name the state behind a footer's value. They are the same for JSON and its fallback hash.
 pub fn key(recorded: &str) -> String {
-    if is_label(recorded) {
-        return recorded[LABEL_START.len()..].to_owned();
+    if is_sha256(recorded) {
+        return recorded[SHA256_PREFIX.len()..].to_owned();
     }
     text::hex(&Sha256::digest(recorded.trim()))
 }
 
-pub fn is_label(value: &str) -> bool {
-    value
-        .strip_prefix(LABEL_START)
-        .is_some_and(|hex| hex.len() == 64 && hex.bytes().all(|byte| byte.is_ascii_hexdigit()))
+pub fn is_sha256(value: &str) -> bool {
+    value.strip_prefix(SHA256_PREFIX).is_some_and(|hex| {
+        hex.len() == SHA256_DIGITS && hex.bytes().all(|byte| byte.is_ascii_hexdigit())
+    })
 }
 
 fn is_cut(value: &str) -> bool {
@@ -175,7 +180,7 @@ mod tests {
         for hash in ["{3F25-4F89}", "{SHA}é"] {
             let snapshot = Snapshot::from_json(&format!(r#"{{"hash": "{hash}"}}"#)).unwrap();
             assert_eq!(snapshot.value(), hash);
-            assert_eq!((fault(hash), snapshot.stand_in()), (None, None));
+            assert_eq!((fault(hash), snapshot.fallback_hash()), (None, None));
         }
     }
 
@@ -186,7 +191,7 @@ mod tests {
 
     #[test]
     fn a_hash_that_reads_as_broken_json_is_recorded_as_its_sha256() {
-        assert!(is_label(&value(r#"{"hash": "{\"a"}"#)));
+        assert!(is_sha256(&value(r#"{"hash": "{\"a"}"#)));
     }
 
     #[test]

@@ -109,3 +109,16 @@ fn ignore_list_in(policy: &[u8]) -> Option<Vec<String>> {
         None => Some(Vec::new()),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_ignore_list_is_read_from_a_policy_with_other_faults() {
+        let policy = b"unknown = 1\n[state]\nignore = ['logs']";
+        assert_eq!(ignore_list_in(policy).unwrap(), ["logs"]);
+        assert_eq!(ignore_list_in(b"[rules]"), Some(Vec::new()));
+        assert_eq!(ignore_list_in(b"not TOML"), None);
+    }
+}

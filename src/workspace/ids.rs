@@ -1,4 +1,8 @@
 //! Which task ids a message gets: its own, those of a squash, the present task's, or a stand-in.
+//!
+//! A *stand-in* takes the place of an id where every commit gets a footer and there is no task.
+
+use std::cell::LazyCell;
 
 use anyhow::Result;
 
@@ -46,34 +50,35 @@ impl Workspace<'_> {
     }
 
     pub fn task_ids(&self, buffer: &Buffer) -> Result<TaskIds> {
-        let mut found = buffer.scan().ids();
-        let mut source = None;
-        if found.is_empty() {
-            found = self.squashed_ids(buffer);
-            source = (!found.is_empty()).then(|| FROM_SQUASH.to_owned());
-        } else if self.footer_when() != FooterWhen::Always
-            && !found.iter().any(|id| id == UNTRACKED)
-        {
-            return Ok(TaskIds::real(found, None));
+        self.task_ids_given(buffer.scan().ids(), buffer)
+    }
+
+    /// As `task_ids`, for a caller that has read the ids in the message's footer already.
+    pub(super) fn task_ids_given(&self, own: Vec<String>, buffer: &Buffer) -> Result<TaskIds> {
+        let may_hold_stand_in =
+            self.footer_when() == FooterWhen::Always || own.iter().any(|id| id == UNTRACKED);
+        if !own.is_empty() && !may_hold_stand_in {
+            return Ok(TaskIds::real(own, None));
         }
+        let (found, source) = if own.is_empty() {
+            (self.squashed_ids(buffer), Some(FROM_SQUASH.to_owned()))
+        } else {
+            (own, None)
+        };
+        let is_from_squash = source.is_some();
         let named = match self.id_in_subject(buffer) {
             Some(id) => Some((id, "the subject".to_owned())),
             None => self.named_task()?.map(|task| (task.id, task.source)),
         };
-        let named_id = named.as_ref().map(|(id, _)| id.as_str());
-        let (mut stand_ins, mut real): (Vec<String>, Vec<String>) = {
-            let is_stand_in = self.stand_in_test();
-            found
-                .into_iter()
-                .partition(|id| Some(id.as_str()) != named_id && is_stand_in(id))
-        };
+        let named_id = named.as_ref().map(|(id, _)| id);
+        let (mut stand_ins, mut real) = self.split_off_stand_ins(found, named_id);
         if !real.is_empty() {
             // A squash belongs to the task that the user has named too, but not to one that is merely assumed.
             if let Some(id) = named_id
-                && source.is_some()
-                && !real.iter().any(|known| known == id)
+                && is_from_squash
+                && !real.contains(id)
             {
-                real.push(id.to_owned());
+                real.push(id.clone());
             }
             return Ok(TaskIds::real(real, source));
         }
@@ -83,10 +88,11 @@ impl Workspace<'_> {
         if let Some(task) = self.assumed_task()? {
             return Ok(TaskIds::real(vec![task.id], Some(task.source)));
         }
+        // A branch's name says more than `untracked`.
         if stand_ins.len() > 1 {
             stand_ins.retain(|id| id != UNTRACKED);
         }
-        if stand_ins.is_empty() || (source.is_some() && self.requires_task()) {
+        if stand_ins.is_empty() || (is_from_squash && self.requires_task()) {
             return Ok(self.stand_in());
         }
         Ok(TaskIds {
@@ -118,30 +124,34 @@ impl Workspace<'_> {
         self.policy.rules.get(RuleId::TaskIdRequired).is_some()
     }
 
-    /// Tells a stand-in that was written earlier: `untracked`, or the name of a branch that has no task.
-    fn stand_in_test(&self) -> impl Fn(&str) -> bool {
-        let all_branches = std::cell::OnceCell::new();
-        move |id| {
-            if self.policy.default_task.as_deref() == Some(id) {
+    /// Gives the stand-ins among ids that were written earlier, and then the real ids. A stand-in is `untracked`,
+    /// or the name of a branch that has no task. The id that the user has `named` is always real.
+    fn split_off_stand_ins(
+        &self,
+        ids: Vec<String>,
+        named: Option<&String>,
+    ) -> (Vec<String>, Vec<String>) {
+        // Listing the branches takes time, so it is done only if an id could be the name of one.
+        let all_branches = LazyCell::new(|| self.repo.known_branch_names());
+        ids.into_iter().partition(|id| {
+            if Some(id) == named || Some(id) == self.policy.default_task.as_ref() {
                 return false;
             }
-            if id == UNTRACKED || self.footer_when() != FooterWhen::Always {
-                return id == UNTRACKED;
+            if id == UNTRACKED {
+                return true;
             }
-            let is_real = self
-                .policy
-                .branch_rules
-                .task_id(id)
-                .is_some_and(|found| found == id)
-                || started::on_branch(self.repo, id).is_some_and(|task| task.id == id);
-            let gave_it = |branch: &String| id::stand_in(branch) == id;
-            !is_real
-                && (self.repo.branch().as_ref().is_some_and(gave_it)
-                    || all_branches
-                        .get_or_init(|| self.repo.known_branch_names())
-                        .iter()
-                        .any(gave_it))
-        }
+            if self.footer_when() != FooterWhen::Always || self.is_task_of_branch_so_named(id) {
+                return false;
+            }
+            let gives_id = |branch: &String| id::stand_in(branch) == *id;
+            self.repo.branch().as_ref().is_some_and(gives_id) || all_branches.iter().any(gives_id)
+        })
+    }
+
+    /// A branch may be named after its task, as `ENG-204` is.
+    fn is_task_of_branch_so_named(&self, id: &str) -> bool {
+        self.policy.branch_rules.task_id(id).as_deref() == Some(id)
+            || started::on_branch(self.repo, id).is_some_and(|task| task.id == id)
     }
 
     /// The id in `task: complete ID`, or in the place of `{task}` in `[subject] format`.

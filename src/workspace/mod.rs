@@ -12,6 +12,7 @@ pub mod message_file;
 mod next_commit;
 mod offline;
 pub mod packages;
+pub mod preview;
 pub mod saved;
 pub mod scopes;
 pub mod situation;
@@ -39,7 +40,7 @@ pub fn policy(repo: &Repo) -> Result<Policy> {
     let Some(root) = &repo.work_tree else {
         return committed_policy(repo, "HEAD");
     };
-    match crate::state::confine(root, FILE, &repo.common_dir)
+    match files::in_work_tree(root, FILE, &repo.common_dir)
         .with_context(|| format!("cannot read {FILE}"))?
     {
         Some(path) => parse_policy(repo, &files::read_text(&path)?),

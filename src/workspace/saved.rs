@@ -15,13 +15,13 @@ use crate::trail::snapshot;
 const TEXT: &str = "message";
 /// The one before, in case a second refusal replaced a text that was still wanted.
 const PREVIOUS: &str = "message.old";
-/// Where the text was refused: HEAD, a space and the occasion's word, then the branch on a second line.
+/// Where the text was refused: HEAD, a space and `CommitKind::word`, then the branch on a second line.
 /// Format 1 has no second line, and so fits any branch.
 const ORIGIN: &str = "message.origin";
 
 /// The kind of commit that a text was written for.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Occasion {
+pub enum CommitKind {
     New,
     Amend,
     /// `-c` or `-C` with this revision.
@@ -30,8 +30,8 @@ pub enum Occasion {
     Prepared(String),
 }
 
-impl Occasion {
-    /// That of the commit which runs this hook.
+impl CommitKind {
+    /// The kind of the commit that runs this hook.
     pub fn present(repo: &Repo, handover: &Handover) -> Self {
         if repo.is_amending(handover.reused.as_deref()) {
             return Self::Amend;
@@ -42,13 +42,9 @@ impl Occasion {
         let Some(message) = repo.squash_message().or_else(|| repo.merge_message()) else {
             return Self::New;
         };
-        let stops = [repo.is_picking(), repo.is_reverting()].map(u8::from);
-        Self::Prepared(snapshot::label(
-            &Sha256::new()
-                .chain_update(stops)
-                .chain_update(message)
-                .finalize(),
-        ))
+        let stopped_operations = [repo.is_picking(), repo.is_reverting()].map(u8::from);
+        let hasher = Sha256::new_with_prefix(stopped_operations).chain_update(message);
+        Self::Prepared(snapshot::sha256_text(&hasher.finalize()))
     }
 
     fn word(&self) -> String {
@@ -75,7 +71,7 @@ pub fn path(repo: &Repo) -> PathBuf {
 }
 
 /// Saves a text, for the next editor on this branch and HEAD to start from.
-pub fn keep(repo: &Repo, text: &[u8], occasion: &Occasion) -> Result<PathBuf> {
+pub fn keep(repo: &Repo, text: &[u8], kind: &CommitKind) -> Result<PathBuf> {
     let path = path(repo);
     if fs::read(&path).is_ok_and(|old| old != text) {
         make_room(repo);
@@ -87,7 +83,7 @@ pub fn keep(repo: &Repo, text: &[u8], occasion: &Occasion) -> Result<PathBuf> {
     );
     files::write(
         &repo.private_file(ORIGIN),
-        format!("{head} {}\n{branch}", occasion.word()).as_bytes(),
+        format!("{head} {}\n{branch}", kind.word()).as_bytes(),
     )?;
     Ok(path)
 }
@@ -101,12 +97,12 @@ pub fn keep_copy(repo: &Repo, file: &Path) -> Result<PathBuf> {
 }
 
 fn make_room(repo: &Repo) {
-    retire(repo);
+    stop_offering(repo);
     let _ = fs::rename(path(repo), repo.private_file(PREVIOUS));
 }
 
 /// What the saved text was written for, if it was refused on this branch and HEAD.
-pub fn occasion(repo: &Repo) -> Option<Occasion> {
+pub fn refused_kind(repo: &Repo) -> Option<CommitKind> {
     let origin = fs::read_to_string(repo.private_file(ORIGIN)).ok()?;
     let (first_line, is_this_branch) = match origin.split_once('\n') {
         Some((first_line, branch)) => (first_line, branch == repo.branch().unwrap_or_default()),
@@ -114,10 +110,30 @@ pub fn occasion(repo: &Repo) -> Option<Occasion> {
     };
     let (head, word) = first_line.split_once(' ')?;
     let is_here = is_this_branch && head == repo.head().unwrap_or_default() && path(repo).is_file();
-    is_here.then(|| Occasion::from_word(word))
+    if !is_here {
+        return None;
+    }
+    Some(CommitKind::from_word(word))
 }
 
 /// Stops offering the text. It stays on disk until the next refusal needs its place.
-pub fn retire(repo: &Repo) {
+pub fn stop_offering(repo: &Repo) {
     let _ = fs::remove_file(repo.private_file(ORIGIN));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_kind_is_read_back_from_its_word() {
+        for kind in [
+            CommitKind::New,
+            CommitKind::Amend,
+            CommitKind::Reuse(":/two words".into()),
+            CommitKind::Prepared("sha256:ab".into()),
+        ] {
+            assert_eq!(CommitKind::from_word(&kind.word()), kind);
+        }
+    }
 }

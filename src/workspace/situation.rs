@@ -2,7 +2,7 @@
 
 use super::Workspace;
 use super::handover::Handover;
-use super::saved::{self, Occasion};
+use super::saved::{self, CommitKind};
 use crate::git::repo::Repo;
 use crate::message::buffer::Buffer;
 use crate::plan::{Operation, SavedFor, Situation, Source, TextKind};
@@ -45,13 +45,13 @@ impl Workspace<'_> {
 
 /// Whether a text was refused on this branch and HEAD, and whether this commit may start from it.
 pub fn saved_for(repo: &Repo, handover: &Handover) -> Option<SavedFor> {
-    let refused = saved::occasion(repo)?;
+    let refused = saved::refused_kind(repo)?;
     let is_this_commit = match handover.source {
         Source::Plain | Source::Template => true,
         // The author has just given another text.
         Source::Message => false,
         Source::Merge | Source::Squash | Source::Commit => {
-            refused == Occasion::present(repo, handover)
+            refused == CommitKind::present(repo, handover)
         }
     };
     Some(if is_this_commit {

@@ -24,7 +24,9 @@ pub struct Started {
 
 pub fn find(repo: &Repo) -> Option<Started> {
     match repo.branch() {
-        Some(branch) => on_branch(repo, &branch).or_else(|| brought_along(repo, &branch)),
+        Some(branch) => {
+            on_branch(repo, &branch).or_else(|| inherited_from_detached_head(repo, &branch))
+        }
         None => on_detached_head(repo),
     }
 }
@@ -46,7 +48,7 @@ fn on_detached_head(repo: &Repo) -> Option<Started> {
 }
 
 /// The detached HEAD's task, if the user created this branch from there after starting it.
-fn brought_along(repo: &Repo, branch: &str) -> Option<Started> {
+fn inherited_from_detached_head(repo: &Repo, branch: &str) -> Option<Started> {
     let task = on_detached_head(repo)?;
     let started_at = fs::metadata(repo.private_file(ID_FILE))
         .ok()?
@@ -64,18 +66,22 @@ fn brought_along(repo: &Repo, branch: &str) -> Option<Started> {
         .filter(|entry| entry.time >= creation.time)
         .filter_map(|entry| entry.checkout());
     let (came_from, _) = visits.rfind(|(from, to)| *from == branch || *to == branch)?;
-    (is_new && came_from == creation.commit).then_some(task)
+    if is_new && came_from == creation.commit {
+        Some(task)
+    } else {
+        None
+    }
 }
 
 /// Stores a task that came along from a detached HEAD with its branch, where it outlives the worktree.
-pub fn settle(repo: &Repo) -> Result<()> {
+pub fn move_to_branch(repo: &Repo) -> Result<()> {
     if !repo.private_file(ID_FILE).exists() {
         return Ok(());
     }
     let Some(branch) = repo.branch() else {
         return Ok(());
     };
-    match brought_along(repo, &branch) {
+    match inherited_from_detached_head(repo, &branch) {
         Some(task) if on_branch(repo, &branch).is_none() => {
             start(repo, &task.id, task.title.as_deref())
         }
@@ -109,7 +115,7 @@ fn store(repo: &Repo, values: [Option<&str>; 2]) -> Result<()> {
             None => {}
         }
     }
-    if brought_along(repo, &branch).is_some() {
+    if inherited_from_detached_head(repo, &branch).is_some() {
         store_detached(repo, [None, None])?;
     }
     Ok(())
@@ -132,5 +138,9 @@ fn config_key(branch: &str, key: &str) -> String {
 }
 
 fn non_empty(value: &str) -> Option<String> {
-    (!value.is_empty()).then(|| value.to_owned())
+    if value.is_empty() {
+        None
+    } else {
+        Some(value.to_owned())
+    }
 }

@@ -64,7 +64,7 @@ impl Workspace<'_> {
             return Ok(None);
         };
         if self.policy.keeps_state {
-            return Ok(Some(snapshot.uncut()));
+            return Ok(Some(snapshot.hashed_if_long()));
         }
         Ok(Some(snapshot))
     }

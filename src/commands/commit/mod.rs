@@ -18,7 +18,7 @@ use crate::git::remote::Push;
 use crate::git::repo::Repo;
 use crate::message::buffer::Buffer;
 use crate::trail::snapshot;
-use crate::workspace::stamping::Hashing;
+use crate::workspace::preview::Hashing;
 use crate::workspace::{self, Workspace, context, saved};
 use crate::{console, env, interrupt};
 use selection::Selection;
@@ -92,7 +92,7 @@ fn commit(
     let before = repo.head();
     // The installed hooks would otherwise hash the state a second time.
     let scan = message.scan();
-    let hash = scan.snapshot().filter(|value| snapshot::is_label(value));
+    let hash = scan.snapshot().filter(|value| snapshot::is_sha256(value));
     let variables = [(
         env::GIT_PITH_FRESH_SNAPSHOT.name(),
         hash.unwrap_or_default(),
@@ -102,7 +102,7 @@ fn commit(
     if repo.head() == before {
         return Ok(false);
     }
-    saved::retire(repo);
+    saved::stop_offering(repo);
     selection.keep()?;
     Ok(true)
 }

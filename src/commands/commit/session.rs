@@ -14,7 +14,7 @@ use crate::message::wording;
 use crate::plan::Operation;
 use crate::prompt::context::Context;
 use crate::workspace::drafting::{DraftOptions, Staged};
-use crate::workspace::saved::{self, Occasion};
+use crate::workspace::saved::{self, CommitKind};
 use crate::workspace::{Workspace, message_file};
 use crate::{console, files, interrupt, shell};
 
@@ -220,7 +220,7 @@ impl<'a> Session<'a> {
     /// On disk from now on, so that not even Ctrl-C loses it.
     fn save(&mut self, message: &Buffer) {
         self.is_saved |=
-            saved::keep(self.workspace.repo, &message.stored(), &Occasion::New).is_ok();
+            saved::keep(self.workspace.repo, &message.stored(), &CommitKind::New).is_ok();
     }
 
     fn buffer_of(&self, text: &str) -> Buffer {

@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow, bail};
 
 use super::Outcome;
 use crate::git::repo::Repo;
-use crate::workspace::stamping::Hashing;
+use crate::workspace::preview::Hashing;
 use crate::workspace::{self, Workspace, context};
 use crate::{console, env};
 use hooks::hooks;
@@ -22,13 +22,11 @@ pub fn run() -> Result<Outcome> {
     let policy = workspace::policy(&repo);
     let mut findings = vec![("versions", versions(&repo))];
     findings.extend(hooks(&repo));
-    findings.push((
-        "policy",
-        policy
-            .as_ref()
-            .map(|_| policy_source(&repo))
-            .map_err(|fault| anyhow!("{fault:#}")),
-    ));
+    let policy_status = match &policy {
+        Ok(_) => Ok(policy_source(&repo)),
+        Err(fault) => Err(anyhow!("{fault:#}")),
+    };
+    findings.push(("policy", policy_status));
     findings.push(("settings", personal(&repo)));
     findings.push(("provider", chosen_provider(&repo)));
     if env::PITH_CONTEXT.get().is_some() {
@@ -38,17 +36,16 @@ pub fn run() -> Result<Outcome> {
         ));
     }
     for (topic, finding) in &findings {
-        let (mark, text) = finding.as_ref().map_or_else(
-            |fault| ("PROBLEM", format!("{fault:#}")),
-            |text| ("ok", text.clone()),
-        );
-        console::line(&format!("{mark:<7} {topic}: {text}"))?;
+        console::line(&match finding {
+            Ok(status) => format!("ok      {topic}: {status}"),
+            Err(fault) => format!("PROBLEM {topic}: {fault:#}"),
+        })?;
     }
     let mut is_sound = findings.iter().all(|(_, finding)| finding.is_ok());
     if let (Ok(policy), Some(_)) = (&policy, &repo.work_tree) {
-        unlisted_types(&repo, policy)
-            .iter()
-            .try_for_each(|advice| console::line(&format!("note    {advice}")))?;
+        if let Some(advice) = unlisted_types(&repo, policy) {
+            console::line(&format!("note    {advice}"))?;
+        }
         let workspace = Workspace {
             repo: &repo,
             policy,

@@ -14,7 +14,7 @@ use crate::message::wording;
 use crate::plan::{Operation, TextKind};
 use crate::workspace::handover::Handover;
 use crate::workspace::message_file::{self, MessageFile};
-use crate::workspace::saved::{self, Occasion};
+use crate::workspace::saved::{self, CommitKind};
 use crate::workspace::{self, Workspace, situation, started};
 
 pub fn run(repo: &Repo, path: &Path) -> Result<Outcome> {
@@ -29,7 +29,7 @@ pub fn run(repo: &Repo, path: &Path) -> Result<Outcome> {
             console::error(&error);
             Refusal {
                 saved: saved::keep_copy(repo, path),
-                occasion: None,
+                kind: None,
             }
             .explain(path);
             return Ok(Outcome::CannotRun);
@@ -44,7 +44,7 @@ pub fn run(repo: &Repo, path: &Path) -> Result<Outcome> {
     }
     file.buffer.remove_comments();
     if let Some(reason) = reason_to_abort(&file.buffer.stored_text(), &handover) {
-        saved::retire(repo);
+        saved::stop_offering(repo);
         console::note(&format!("git-pith: {reason}, so the commit is aborted."));
         return Ok(Outcome::Wrong);
     }
@@ -54,15 +54,15 @@ pub fn run(repo: &Repo, path: &Path) -> Result<Outcome> {
         Outcome::CannotRun
     });
     if outcome == Outcome::Fine {
-        saved::retire(repo);
-        // It is tried again on the next commit, and until then the task is found where it is.
-        let _ = started::settle(repo);
+        saved::stop_offering(repo);
+        // If this fails, the task is still found in its old place, and the next commit tries again.
+        let _ = started::move_to_branch(repo);
     } else {
-        let occasion = Occasion::present(repo, &handover);
+        let kind = CommitKind::present(repo, &handover);
         let text = authors_text(repo, authored, &handover, operation);
         Refusal {
-            saved: saved::keep(repo, &text, &occasion),
-            occasion: Some(occasion),
+            saved: saved::keep(repo, &text, &kind),
+            kind: Some(kind),
         }
         .explain(path);
     }

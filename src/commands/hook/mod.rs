@@ -4,6 +4,8 @@ mod commit_msg;
 mod draft_notes;
 mod prepare;
 mod push;
+mod reopen;
+mod squash;
 mod subject;
 
 use std::ffi::OsString;
@@ -25,7 +27,7 @@ pub fn run(hook: Hook, args: &[OsString]) -> Result<Outcome> {
         Hook::PrepareCommitMsg => {
             never_fail(|| {
                 let repo = Repo::open()?;
-                if let Some(warning) = lfs::repair_released_hook(&repo) {
+                if let Some(warning) = lfs::renew_outdated_hook(&repo) {
                     console::warn(&warning);
                 }
                 prepare::run(

@@ -7,7 +7,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::subject::{self, Filled};
+use super::subject::{self, SubjectOutcome};
+use super::{reopen, squash};
 use crate::config::policy::Policy;
 use crate::console::invocation;
 use crate::git::repo::Repo;
@@ -17,7 +18,7 @@ use crate::plan::{self, FooterStep, Operation, Plan, Situation, Source, SubjectS
 use crate::trail::{footer, snapshot};
 use crate::workspace::handover::Handover;
 use crate::workspace::message_file::{self, MessageFile};
-use crate::workspace::stamping::Hashing;
+use crate::workspace::preview::Hashing;
 use crate::workspace::{self, Workspace, saved, situation};
 use crate::{console, env, text};
 
@@ -105,20 +106,20 @@ impl Preparation<'_> {
         // Git's own comments are the only proof of which lines it will drop.
         let may_comment = editor_opens && buffer.has_gits_comments();
         buffer.remove_comments();
-        let mut filled = match plan.subject {
-            SubjectStep::Keep => Filled::default(),
+        let mut outcome = match plan.subject {
+            SubjectStep::Keep => SubjectOutcome::default(),
             SubjectStep::Draft => subject::draft(self.workspace, &self.situation, buffer),
-            SubjectStep::Squash => subject::squash(self.workspace, &self.situation, buffer),
-            SubjectStep::Reopen => subject::reopen(self.workspace.repo, source, buffer)?,
+            SubjectStep::Squash => squash::fill(self.workspace, &self.situation, buffer),
+            SubjectStep::Reopen => reopen::fill(self.workspace.repo, source, buffer)?,
         };
         if source == Source::Message && self.situation.text == TextKind::Authored {
-            subject::warn_of_unmarked_break(self.workspace, buffer);
+            squash::warn_of_unmarked_break(self.workspace, buffer);
         }
-        if source == Source::Template && !filled.has_subject {
+        if source == Source::Template && !outcome.has_subject {
             handover.template = Some(buffer.stored_text());
         }
         if self.situation.saved.is_some() && plan.subject != SubjectStep::Reopen {
-            self.mention_saved_text(&mut filled, may_comment);
+            self.mention_saved_text(&mut outcome, may_comment);
         }
         if plan.footer == FooterStep::AddNow && handover.template.is_none() {
             handover.snapshot = self.stamp(buffer);
@@ -130,19 +131,19 @@ impl Preparation<'_> {
         let may_be_git_revert =
             self.situation.text == TextKind::Revert && plan.subject != SubjectStep::Reopen;
         if may_comment && !may_be_git_revert {
-            buffer.add_comments(&self.comments(plan, filled, buffer));
+            buffer.add_comments(&self.comments(plan, outcome, buffer));
         }
         Ok(())
     }
 
-    fn mention_saved_text(&self, filled: &mut Filled, may_comment: bool) {
+    fn mention_saved_text(&self, outcome: &mut SubjectOutcome, may_comment: bool) {
         let path = console::path_for_user(&saved::path(self.workspace.repo));
         if may_comment {
-            filled
+            outcome
                 .notes
                 .push("Your last message was refused; it is in this file:".into());
-            filled.notes.push(format!("  {path}"));
-        } else if filled.has_subject {
+            outcome.notes.push(format!("  {path}"));
+        } else if outcome.has_subject {
             console::warn(&format!(
                 "this commit gets a draft, and not your refused message, which is still in {path}"
             ));
@@ -171,11 +172,11 @@ impl Preparation<'_> {
         buffer
             .scan()
             .snapshot()
-            .filter(|value| snapshot::is_label(value))
+            .filter(|value| snapshot::is_sha256(value))
             .map(str::to_owned)
     }
 
-    fn comments(&self, plan: Plan, filled: Filled, buffer: &Buffer) -> Vec<String> {
+    fn comments(&self, plan: Plan, outcome: SubjectOutcome, buffer: &Buffer) -> Vec<String> {
         let preview = match &self.policy_fault {
             Some(fault) => Err(fault.clone()),
             None if plan.footer == FooterStep::Leave => Ok(Vec::new()),
@@ -184,7 +185,7 @@ impl Preparation<'_> {
                 .preview_for(buffer, Hashing::Later)
                 .map_err(|fault| format!("{fault:#}")),
         };
-        let mut comments = filled.notes;
+        let mut comments = outcome.notes;
         match preview {
             Ok(lines) => comments.extend(
                 lines
@@ -197,7 +198,7 @@ impl Preparation<'_> {
             ]),
         }
         comments.push("To abort, delete the subject and all text under it.".into());
-        comments.extend(filled.squash_list);
+        comments.extend(outcome.squash_list);
         comments.iter().map(|line| text::printable(line)).collect()
     }
 }

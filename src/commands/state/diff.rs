@@ -2,23 +2,18 @@
 
 use std::io::{self, Read, Write};
 
-use anstyle::Style;
 use anyhow::{Context, Result};
-use rusqlite::types::ValueRef;
-use serde::Serialize;
 use serde_json::json;
 use tempfile::NamedTempFile;
 
-use super::{Recorded, recorded, values};
+use super::printer::{Output, Printer};
+use super::{Recorded, recorded};
 use crate::cli::{Format, StateDiffArgs};
 use crate::commands::Outcome;
 use crate::console::json_array::JsonArray;
 use crate::console::{self, pager, table};
 use crate::git::repo::Repo;
-use crate::state::diff::json::KeyChange;
-use crate::state::diff::rows::RowChange;
 use crate::state::{Content, diff, digest};
-use crate::text;
 use crate::trail::snapshot::Snapshot;
 use crate::workspace::{self, Workspace, state};
 
@@ -91,7 +86,7 @@ fn print_changes(repo: &Repo, old: &Recorded, new: Content, printer: &mut Printe
             }
             "The two states differ only in the order of their keys."
         }
-        (Content::Other(old), Content::Other(new)) => {
+        (Content::PlainFile(old), Content::PlainFile(new)) => {
             for line in patch(repo, old, new)?.lines() {
                 printer.patch_line(line)?;
             }
@@ -116,103 +111,4 @@ fn patch(repo: &Repo, mut old: impl Read, mut new: impl Read) -> Result<String> 
         None if patch.is_empty() => patch,
         None => "The binary files differ.".into(),
     })
-}
-
-enum Output<'a, 'b> {
-    Lines(&'a mut dyn Write),
-    Json(&'a mut JsonArray<'b>),
-}
-
-struct Printer<'a, 'b> {
-    output: Output<'a, 'b>,
-    /// The table whose name was printed last.
-    heading: Option<String>,
-    has_printed: bool,
-}
-
-impl<'a, 'b> Printer<'a, 'b> {
-    fn new(output: Output<'a, 'b>) -> Self {
-        Self {
-            output,
-            heading: None,
-            has_printed: false,
-        }
-    }
-
-    fn print(&mut self, style: Style, line: &str, item: &impl Serialize) -> Result<()> {
-        self.has_printed = true;
-        match &mut self.output {
-            Output::Json(array) => array.add(item),
-            Output::Lines(out) => {
-                let line = text::visible(&text::disarm(line));
-                Ok(writeln!(out, "{style}{line}{style:#}")?)
-            }
-        }
-    }
-
-    fn row(&mut self, change: &RowChange) -> Result<()> {
-        let name = &change.table.name;
-        if let Output::Json(_) = self.output {
-            let side = |row| values::row_as_json(&change.table.columns, row);
-            let item =
-                json!({"table": name, "old": change.old.map(side), "new": change.new.map(side)});
-            return self.print(table::PLAIN, "", &item);
-        }
-        if self.heading.as_ref() != Some(name) {
-            self.heading = Some(name.clone());
-            self.print(table::CYAN, name, &())?;
-        }
-        let (style, line) = row_line(change);
-        self.print(style, &format!("  {line}"), &())
-    }
-
-    fn key(&mut self, change: &KeyChange) -> Result<()> {
-        let path = change.path;
-        let (style, line) = match (change.old, change.new) {
-            (Some(old), Some(new)) => (table::YELLOW, format!("~ {path}: {old} -> {new}")),
-            (Some(old), None) => (table::RED, format!("- {path}: {old}")),
-            (None, Some(new)) => (table::GREEN, format!("+ {path}: {new}")),
-            (None, None) => return Ok(()),
-        };
-        self.print(style, &line, change)
-    }
-
-    fn patch_line(&mut self, line: &str) -> Result<()> {
-        let style = match line.chars().next() {
-            Some('+') => table::GREEN,
-            Some('-') => table::RED,
-            Some('@') => table::CYAN,
-            _ => table::PLAIN,
-        };
-        self.print(style, line, &json!({"line": line}))
-    }
-}
-
-/// Such as `~ id=7: status 'open' -> 'done'`.
-fn row_line(change: &RowChange) -> (Style, String) {
-    let table = change.table;
-    let fields = |row: &[ValueRef], wanted: &[String]| {
-        let fields = table.columns.iter().zip(row);
-        let fields = fields.filter(|(column, _)| wanted.contains(column));
-        let shown = fields.map(|(column, value)| format!("{column}={}", values::literal(*value)));
-        shown.collect::<Vec<_>>().join(", ")
-    };
-    match (change.old, change.new) {
-        (Some(old), Some(new)) => {
-            let mut edits = Vec::new();
-            for ((column, old), new) in table.columns.iter().zip(old).zip(new) {
-                if old != new {
-                    let (old, new) = (values::literal(*old), values::literal(*new));
-                    edits.push(format!("{column} {old} -> {new}"));
-                }
-            }
-            let key = fields(new, &table.key);
-            (table::YELLOW, format!("~ {key}: {}", edits.join(", ")))
-        }
-        (Some(old), None) => (table::RED, format!("- {}", fields(old, &table.columns))),
-        (None, new) => {
-            let new = new.unwrap_or_default();
-            (table::GREEN, format!("+ {}", fields(new, &table.columns)))
-        }
-    }
 }

@@ -1,6 +1,7 @@
 //! `git pith state`.
 
 mod diff;
+mod printer;
 mod share;
 mod show;
 mod values;

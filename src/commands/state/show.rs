@@ -30,8 +30,8 @@ pub fn run(repo: &Repo, revision: &str, format: Format) -> Result<Outcome> {
         (Content::Json(text), Format::Json) => {
             console::result(&json::inert(&compact::whole(&text)?)?)?;
         }
-        (Content::Other(bytes), Format::Human) => print_file(repo, bytes)?,
-        (Content::Other(_), Format::Json) => {
+        (Content::PlainFile(bytes), Format::Human) => print_file(repo, bytes)?,
+        (Content::PlainFile(_), Format::Json) => {
             bail!("this state is a plain file, which has no JSON form; leave out --format")
         }
     }

@@ -51,3 +51,30 @@ fn as_json(value: ValueRef) -> Value {
         ValueRef::Text(bytes) | ValueRef::Blob(bytes) => json!({"hex": text::hex(bytes)}),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_and_numbers_look_different() {
+        let values = [
+            ValueRef::Text(b"1"),
+            ValueRef::Integer(1),
+            ValueRef::Real(1.0),
+            ValueRef::Blob(b"1"),
+        ];
+        assert_eq!(values.map(literal), ["'1'", "1", "1.0", "x'31'"]);
+    }
+
+    #[test]
+    fn a_cell_is_one_line() {
+        assert_eq!(cell(ValueRef::Text(b"a\nb")), r"a\nb");
+    }
+
+    #[test]
+    fn what_json_lacks_is_spelled_out() {
+        assert_eq!(as_json(ValueRef::Text(b"\xff")), json!({"hex": "ff"}));
+        assert_eq!(as_json(ValueRef::Real(f64::INFINITY)), json!("inf"));
+    }
+}

@@ -119,18 +119,18 @@ fn merged(name: &str, old: Option<&Table>, new: Option<&Table>) -> Table {
 
 /// Holds a hash for each row, and only the removed rows themselves.
 fn compare(table: &Table, old: &Rows, new: &Rows, visit: &mut Visitor) -> Result<()> {
-    let mut surplus = Surplus::count(old, new)?;
+    let mut copies = CopyCounts::count(old, new)?;
     let mut removed: Vec<Option<OwnedRow>> = Vec::new();
     let mut removed_by_key = HashMap::new();
     old(&mut |row| {
-        if surplus.take(row, Surplus::OLD) {
+        if copies.take_extra(row, CopyCounts::OLD) {
             removed_by_key.extend(key_of(table, row).map(|key| (key, removed.len())));
             removed.push(Some(OwnedRow::new(row.iter().copied())));
         }
         Ok(())
     })?;
     new(&mut |row| {
-        if !surplus.take(row, Surplus::NEW) {
+        if !copies.take_extra(row, CopyCounts::NEW) {
             return Ok(());
         }
         let place = key_of(table, row).and_then(|key| removed_by_key.get(&key));
@@ -160,9 +160,9 @@ fn key_of(table: &Table, row: &[ValueRef]) -> Option<OwnedRow> {
 }
 
 /// How many more copies of each row the new side has than the old. A table may hold one row several times.
-struct Surplus(HashMap<RowHash, i64>);
+struct CopyCounts(HashMap<RowHash, i64>);
 
-impl Surplus {
+impl CopyCounts {
     const OLD: i64 = -1;
     const NEW: i64 = 1;
 
@@ -180,7 +180,7 @@ impl Surplus {
     }
 
     /// Whether this side has a copy of the row that the other lacks. That copy is then accounted for.
-    fn take(&mut self, row: &[ValueRef], side: i64) -> bool {
+    fn take_extra(&mut self, row: &[ValueRef], side: i64) -> bool {
         match self.0.get_mut(&digest::row_hash(row.iter().copied())) {
             Some(count) if count.signum() == side => {
                 *count -= side;
@@ -188,5 +188,63 @@ impl Surplus {
             }
             _ => false,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    type Pair = [i64; 2];
+
+    /// Compares two versions of a table `(id, value)`, and gives the old and the new side of each change.
+    fn changes(key: &[&str], old: &[Pair], new: &[Pair]) -> Vec<[Option<Pair>; 2]> {
+        let table = Table {
+            name: "t".into(),
+            columns: vec!["id".into(), "value".into()],
+            key: key.iter().map(|name| name.to_string()).collect(),
+        };
+        let each = |rows: &[Pair], visit: &mut RowVisitor| {
+            rows.iter()
+                .try_for_each(|row| visit(&row.map(ValueRef::Integer)))
+        };
+        let pair = |row: &[ValueRef]| [row[0], row[1]].map(|value| value.as_i64().unwrap());
+        let mut changes = Vec::new();
+        let mut note = |change: RowChange| {
+            changes.push([change.old.map(pair), change.new.map(pair)]);
+            Ok(())
+        };
+        compare(
+            &table,
+            &|visit| each(old, visit),
+            &|visit| each(new, visit),
+            &mut note,
+        )
+        .unwrap();
+        changes
+    }
+
+    #[test]
+    fn rows_with_the_same_key_are_one_change() {
+        assert_eq!(
+            changes(&["id"], &[[1, 5], [2, 6]], &[[2, 7], [1, 5]]),
+            [[Some([2, 6]), Some([2, 7])]]
+        );
+    }
+
+    #[test]
+    fn without_a_key_a_change_is_an_addition_and_a_removal() {
+        assert_eq!(
+            changes(&[], &[[2, 6]], &[[2, 7]]),
+            [[None, Some([2, 7])], [Some([2, 6]), None]]
+        );
+    }
+
+    #[test]
+    fn one_of_two_equal_rows_can_go() {
+        assert_eq!(
+            changes(&[], &[[1, 1], [1, 1]], &[[1, 1]]),
+            [[Some([1, 1]), None]]
+        );
     }
 }

@@ -61,7 +61,7 @@ impl KeptState {
     pub fn content(&self) -> Result<Content<'_>> {
         Ok(match self.kind {
             Kind::Database => Content::Database(Box::new(self)),
-            Kind::Other => Content::Other(Box::new(self.bytes())),
+            Kind::PlainFile => Content::PlainFile(Box::new(self.bytes())),
             Kind::Json => {
                 let name = Path::new("its JSON");
                 let bytes = files::read_start(self.bytes(), name)?;

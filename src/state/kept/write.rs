@@ -20,30 +20,30 @@ use crate::state::{Kind, copy_and_hash, row};
 use crate::trail::snapshot::Snapshot;
 
 pub fn keep_json(git: &Git, bytes: &[u8]) -> Result<Snapshot> {
-    let snapshot = Snapshot::from_json(&files::decode(bytes)?)?.uncut();
-    let draft = Draft::start(git)?;
-    let mut content = draft.stream();
+    let snapshot = Snapshot::from_json(&files::decode(bytes)?)?.hashed_if_long();
+    let writer = StateWriter::start(git)?;
+    let mut content = writer.stream();
     content.write_all(bytes)?;
-    draft.add(super::CONTENT_STREAM, content)?;
-    draft.publish(Kind::Json, None, snapshot)
+    writer.add(super::CONTENT_STREAM, content)?;
+    writer.publish(Kind::Json, None, snapshot)
 }
 
 pub fn keep_file(git: &Git, bytes: impl Read) -> Result<Snapshot> {
-    let draft = Draft::start(git)?;
-    let mut content = draft.stream();
+    let writer = StateWriter::start(git)?;
+    let mut content = writer.stream();
     let snapshot = copy_and_hash(bytes, &mut content)?;
-    draft.add(super::CONTENT_STREAM, content)?;
-    draft.publish(Kind::Other, None, snapshot)
+    writer.add(super::CONTENT_STREAM, content)?;
+    writer.publish(Kind::PlainFile, None, snapshot)
 }
 
 pub fn keep_database(git: &Git, database: &Database, ignore: &IgnoreList) -> Result<Snapshot> {
     let layout = database.layout(ignore)?;
-    let draft = Draft::start(git)?;
-    let mut schema = draft.stream();
+    let writer = StateWriter::start(git)?;
+    let mut schema = writer.stream();
     for definition in &layout.schema {
         write_row(&mut schema, &definition.0.values())?;
     }
-    draft.add(super::SCHEMA_STREAM, schema)?;
+    writer.add(super::SCHEMA_STREAM, schema)?;
     let mut facts = DatabaseFacts {
         ignore: ignore.clone(),
         user_version: database.header_number("user_version")?,
@@ -52,25 +52,25 @@ pub fn keep_database(git: &Git, database: &Database, ignore: &IgnoreList) -> Res
     };
     let mut row_sets = Vec::new();
     for (position, table) in layout.tables.iter().enumerate() {
-        row_sets.push(keep_table(&draft, database, position, table)?);
+        row_sets.push(keep_table(&writer, database, position, table)?);
         facts.tables.push(KeptTable {
             table: table.clone(),
             sequence: database.sequence(&table.name)?,
         });
     }
     let snapshot = digest::snapshot(&layout, &row_sets);
-    draft.publish(Kind::Database, Some(facts), snapshot)
+    writer.publish(Kind::Database, Some(facts), snapshot)
 }
 
 /// Implicit rowids are no part of the hash, but a full-text index refers to rows by them. They get a stream of
 /// their own, so that the rows cost nothing again when `VACUUM` renumbers them.
 fn keep_table(
-    draft: &Draft,
+    writer: &StateWriter,
     database: &Database,
     position: usize,
     table: &Table,
 ) -> Result<RowSet> {
-    let (mut rows, mut rowids) = (draft.stream(), RowidRuns::new(draft.stream()));
+    let (mut rows, mut rowids) = (writer.stream(), RowidRuns::new(writer.stream()));
     let (mut row_set, width) = (RowSet::default(), table.columns.len());
     let rowid_name = database.rowid_name(&table.name)?;
     database.scan(table, rowid_name, |row| {
@@ -83,8 +83,8 @@ fn keep_table(
         Ok(())
     })?;
     rowids.end_run()?;
-    draft.add(&super::rows_stream(position), rows)?;
-    draft.add(&super::rowids_stream(position), rowids.stream)?;
+    writer.add(&super::rows_stream(position), rows)?;
+    writer.add(&super::rowids_stream(position), rowids.stream)?;
     Ok(row_set)
 }
 
@@ -132,13 +132,13 @@ impl<'a> RowidRuns<'a> {
 }
 
 /// A state whose objects are being written, and that no ref names yet.
-struct Draft<'a> {
+struct StateWriter<'a> {
     git: &'a Git,
     objects: RefCell<ObjectWriter>,
     streams: RefCell<Vec<TreeEntry>>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> StateWriter<'a> {
     fn start(git: &'a Git) -> Result<Self> {
         Ok(Self {
             git,

@@ -18,7 +18,7 @@ use super::digest;
 use super::kept::KeptState;
 use super::tables::Tables;
 use crate::interrupt;
-use schema::StandInResult;
+use schema::SubstituteResult;
 
 /// SQLite would apply a leftover file with one of these endings to the new database, and corrupt it.
 const JOURNAL_ENDINGS: [&str; 2] = ["-wal", "-journal"];
@@ -40,8 +40,8 @@ pub fn to_file(state: &KeptState, path: &Path) -> Result<Vec<String>> {
     let mut warnings = Vec::new();
     if state.kind == Kind::Database {
         // A build that fails is rolled back, which leaves the file empty for the second try.
-        warnings = build_database(state, file.path(), StandInResult::Null)
-            .or_else(|_| build_database(state, file.path(), StandInResult::FirstArgument))?;
+        warnings = build_database(state, file.path(), SubstituteResult::Null)
+            .or_else(|_| build_database(state, file.path(), SubstituteResult::FirstArgument))?;
         ensure_same_snapshot(state, file.path())?;
     } else {
         io::copy(&mut state.bytes(), &mut file)?;
@@ -69,7 +69,7 @@ fn ensure_free(path: &Path, kind: Kind) -> Result<()> {
     Ok(())
 }
 
-fn build_database(state: &KeptState, path: &Path, result: StandInResult) -> Result<Vec<String>> {
+fn build_database(state: &KeptState, path: &Path, result: SubstituteResult) -> Result<Vec<String>> {
     let mut database = Database {
         connection: Connection::open(path)?,
     };
@@ -80,16 +80,16 @@ fn build_database(state: &KeptState, path: &Path, result: StandInResult) -> Resu
          BEGIN; PRAGMA user_version = {}; PRAGMA application_id = {}",
         state.facts.user_version, state.facts.application_id
     ))?;
-    let stand_ins =
+    let substitutes =
         schema::create_tables_and_indexes(&mut database.connection, state.layout(), result)?;
     let mut warnings = rows::fill_tables(&database, state)?;
     schema::write_definitions(&database.connection, state.layout())?;
     database.connection.execute_batch("COMMIT")?;
-    if !stand_ins.is_empty() {
+    if !substitutes.is_empty() {
         warnings.push(format!(
             "the schema uses {}, which only its application has; run `REINDEX` there before you \
              rely on an index, and rewrite any stored generated column that uses them",
-            stand_ins.join(" and ")
+            substitutes.join(" and ")
         ));
     }
     Ok(warnings)

@@ -277,3 +277,49 @@ fn numbered_text(before: &str, digits: usize, after: &str) -> Candidate {
         after: after.to_owned(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn for_text_column(is_required: bool, default: Option<&str>) -> Placeholders {
+        let column = Column {
+            name: "hash".into(),
+            declared_type: "TEXT".into(),
+            is_required,
+            default: default.map(str::to_owned),
+            is_key: false,
+        };
+        let parent_keys = Vec::new();
+        let mut placeholders = Placeholders::new(
+            vec![IgnoredColumn {
+                column,
+                parent_keys,
+            }],
+            String::new(),
+            0,
+        );
+        placeholders.start_row();
+        placeholders
+    }
+
+    #[track_caller]
+    fn assert_gives(placeholders: &Placeholders, value: ValueRef) {
+        assert_eq!(placeholders.values(&[]).values(), [value]);
+    }
+
+    #[test]
+    fn null_comes_first_and_then_the_default() {
+        assert_gives(&for_text_column(false, Some("'none'")), ValueRef::Null);
+        assert_gives(&for_text_column(true, Some("'none'")), "none".into());
+    }
+
+    #[test]
+    fn a_unique_column_moves_on_to_the_rows_number() {
+        let mut placeholders = for_text_column(true, None);
+        assert_gives(&placeholders, "".into());
+        placeholders.start_row();
+        placeholders.try_another("UNIQUE constraint failed: t.hash", 1);
+        assert_gives(&placeholders, "2".into());
+    }
+}

@@ -27,9 +27,9 @@ pub fn fill_tables(database: &Database, state: &KeptState) -> Result<Vec<String>
     let mut warnings = Vec::new();
     for (has_ignored, position) in order {
         let name = text::quoted(&tables[position].name);
-        let kept_checking = fill_table(database, state, position)
+        let met_every_check = fill_table(database, state, position)
             .with_context(|| format!("cannot fill the table {name}"))?;
-        if has_ignored && !kept_checking {
+        if has_ignored && !met_every_check {
             warnings.push(format!(
                 "no placeholder was found that meets every CHECK of the table {name}; \
                  `PRAGMA integrity_check` shows where to put your own"

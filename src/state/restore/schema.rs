@@ -16,34 +16,34 @@ use crate::text;
 const EXECUTED_STATEMENTS: [&str; 3] = ["CREATE TABLE", "CREATE INDEX", "CREATE UNIQUE INDEX"];
 const ANY_ARGUMENT_COUNT: i32 = -1;
 
-/// What the stand-in for one of the application's own functions gives.
+/// What the substitute for one of the application's own functions gives.
 #[derive(Clone, Copy)]
-pub enum StandInResult {
+pub enum SubstituteResult {
     /// This passes every `CHECK` and `UNIQUE`.
     Null,
     /// This is for a generated column that is `NOT NULL`.
     FirstArgument,
 }
 
-/// Returns the application's own functions and collations that needed a stand-in.
+/// Returns the application's own functions and collations that needed a substitute.
 pub fn create_tables_and_indexes(
     connection: &mut Connection,
     layout: &Layout,
-    result: StandInResult,
+    result: SubstituteResult,
 ) -> Result<Vec<String>> {
     let mut definitions: Vec<&Definition> = layout.schema.iter().collect();
     definitions.retain(|definition| has_pages(definition, layout));
     definitions.sort_by_key(|definition| definition.kind() == "index");
-    let mut stand_ins = Vec::new();
+    let mut substitutes = Vec::new();
     connection.authorizer(Some(allow_creating_only))?;
     for definition in definitions {
-        create(connection, &definition.sql(), result, &mut stand_ins).with_context(|| {
+        create(connection, &definition.sql(), result, &mut substitutes).with_context(|| {
             let name = text::quoted(&definition.name());
             format!("cannot create the {} {name}", definition.kind())
         })?;
     }
     connection.authorizer(None::<fn(AuthContext) -> Authorization>)?;
-    Ok(stand_ins)
+    Ok(substitutes)
 }
 
 fn has_pages(definition: &Definition, layout: &Layout) -> bool {
@@ -75,8 +75,8 @@ fn allow_creating_only(context: AuthContext) -> Authorization {
 fn create(
     connection: &Connection,
     sql: &str,
-    result: StandInResult,
-    stand_ins: &mut Vec<String>,
+    result: SubstituteResult,
+    substitutes: &mut Vec<String>,
 ) -> Result<()> {
     let statement = sql.to_ascii_uppercase();
     ensure!(
@@ -88,8 +88,8 @@ fn create(
     // SQLite names one missing function or collation at a time.
     while let Err(error) = connection.execute(sql, []) {
         let complaint = complaint(&error);
-        match add_stand_in(connection, &complaint, result)? {
-            Some(name) if !stand_ins.contains(&name) => stand_ins.push(name),
+        match add_substitute(connection, &complaint, result)? {
+            Some(name) if !substitutes.contains(&name) => substitutes.push(name),
             _ => return Err(anyhow!(complaint)),
         }
     }
@@ -104,11 +104,11 @@ pub fn complaint(error: &Error) -> String {
     }
 }
 
-/// A collation's stand-in compares bytes, which keeps apart all that any collation keeps apart.
-fn add_stand_in(
+/// A collation's substitute compares bytes, which keeps apart all that any collation keeps apart.
+fn add_substitute(
     connection: &Connection,
     complaint: &str,
-    result: StandInResult,
+    result: SubstituteResult,
 ) -> Result<Option<String>> {
     if let Some(name) = complaint.strip_prefix("no such function: ") {
         let flags = FunctionFlags::SQLITE_UTF8
@@ -119,7 +119,7 @@ fn add_stand_in(
             ANY_ARGUMENT_COUNT,
             flags,
             move |call| match result {
-                StandInResult::FirstArgument if !call.is_empty() => call.get(0),
+                SubstituteResult::FirstArgument if !call.is_empty() => call.get(0),
                 _ => Ok(Value::Null),
             },
         )?;
@@ -153,9 +153,9 @@ mod tests {
     fn guarded(sql: &str) -> Result<Vec<String>> {
         let mut connection = Connection::open_in_memory()?;
         connection.authorizer(Some(allow_creating_only))?;
-        let mut stand_ins = Vec::new();
-        create(&connection, sql, StandInResult::Null, &mut stand_ins)?;
-        Ok(stand_ins)
+        let mut substitutes = Vec::new();
+        create(&connection, sql, SubstituteResult::Null, &mut substitutes)?;
+        Ok(substitutes)
     }
 
     #[test]
@@ -173,7 +173,7 @@ mod tests {
     }
 
     #[test]
-    fn an_applications_own_function_and_collation_get_stand_ins() {
+    fn an_applications_own_function_and_collation_get_substitutes() {
         assert_eq!(
             guarded("CREATE TABLE t(a COLLATE mine UNIQUE CHECK (is_valid(a)))").unwrap(),
             ["the collation `mine`", "the function `is_valid`"]

@@ -1,6 +1,6 @@
 //! Rewrites JSON in its compact form while it is parsed. No tree is built, so a large state takes little memory.
 
-use std::fmt;
+use std::fmt::{self, Write};
 use std::ops::Range;
 
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
@@ -53,9 +53,8 @@ impl<'a> ValueWriter<'a> {
         parser.end()
     }
 
-    fn write<E>(self, literal: impl fmt::Display) -> Result<(), E> {
-        self.out.push_str(&literal.to_string());
-        Ok(())
+    fn write<E: Error>(self, literal: impl fmt::Display) -> Result<(), E> {
+        write!(self.out, "{literal}").map_err(E::custom)
     }
 }
 
@@ -74,19 +73,19 @@ impl<'de> Visitor<'de> for ValueWriter<'_> {
         formatter.write_str("a JSON value")
     }
 
-    fn visit_unit<E>(self) -> Result<(), E> {
+    fn visit_unit<E: Error>(self) -> Result<(), E> {
         self.write("null")
     }
 
-    fn visit_bool<E>(self, value: bool) -> Result<(), E> {
+    fn visit_bool<E: Error>(self, value: bool) -> Result<(), E> {
         self.write(value)
     }
 
-    fn visit_i64<E>(self, value: i64) -> Result<(), E> {
+    fn visit_i64<E: Error>(self, value: i64) -> Result<(), E> {
         self.write(value)
     }
 
-    fn visit_u64<E>(self, value: u64) -> Result<(), E> {
+    fn visit_u64<E: Error>(self, value: u64) -> Result<(), E> {
         self.write(value)
     }
 
@@ -181,6 +180,7 @@ fn javascript_number(literal: &str) -> String {
         return literal.to_owned();
     }
     let float: f64 = literal.parse().unwrap_or(f64::NAN);
+    // JavaScript writes an exponent outside these bounds.
     match float.abs() {
         0.0 => "0".to_owned(),
         1e-6..1e21 => float.to_string(),

@@ -8,7 +8,7 @@ use crate::trail::footer::Footer;
 use crate::trail::snapshot::{self, Snapshot};
 use crate::trail::style::FooterWhen;
 use crate::workspace::Workspace;
-use crate::workspace::stamping::Hashing;
+use crate::workspace::preview::Hashing;
 
 const SHA256_BYTES: usize = 32;
 
@@ -50,7 +50,7 @@ fn bytes_added_by_hooks(workspace: Workspace, subject: &str) -> usize {
         && let Ok(preview) = workspace.footer_preview(&message, Hashing::Later)
     {
         // The preview has only a placeholder for a hash, and all hashes are equally long.
-        let any_hash = snapshot::label(&[0; SHA256_BYTES]);
+        let any_hash = snapshot::sha256_text(&[0; SHA256_BYTES]);
         let snapshot = preview.snapshot.map(|value| {
             Snapshot::verbatim(if value.starts_with("sha256:") {
                 &any_hash

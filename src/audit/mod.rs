@@ -1,15 +1,16 @@
 //! Sums a history up by task, for `git pith task list`.
 
+mod date;
+mod reverts;
+
 use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
 use crate::message::wording::{self, Wording};
 use crate::trail::footer;
-
-const REVERT_NOTE: &str = "This reverts commit ";
-/// The shortest id that git writes into a revert's message.
-const MIN_ID_DIGITS: usize = 7;
+use date::seconds;
+use reverts::{MIN_ID_DIGITS, reverted_ids};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -127,8 +128,7 @@ impl History {
 
     /// The task with the newest commit comes first.
     pub fn summaries(mut self) -> Vec<TaskSummary> {
-        let mut reverts = self.reverts_by_id();
-        self.add_reverts_by_subject(&mut reverts);
+        let reverts = reverts::find(&self.entries);
         let mut undone: HashSet<usize> = HashSet::new();
         for (position, entry) in self.entries.iter().enumerate() {
             // A revert that was itself reverted undoes nothing.
@@ -149,45 +149,6 @@ impl History {
             }
         }
         self.tasks
-    }
-
-    /// For the position of each revert, the positions of the commits that it reverts.
-    fn reverts_by_id(&self) -> HashMap<usize, Vec<usize>> {
-        let mut reverts: HashMap<usize, Vec<usize>> = HashMap::new();
-        // Each id that is still to come, with the revert that wants it, by the id's first digits.
-        let mut wanted: HashMap<&str, Vec<(&str, usize)>> = HashMap::new();
-        for (position, entry) in self.entries.iter().enumerate() {
-            let own = entry.reverted_ids.iter().map(|id| (id, position));
-            let mut newly_wanted: Vec<(&String, usize)> = own.collect();
-            for (id, revert) in wanted.get(&entry.id[..MIN_ID_DIGITS]).into_iter().flatten() {
-                if entry.id.starts_with(id) {
-                    reverts.entry(*revert).or_default().push(position);
-                    newly_wanted.extend(entry.merged_ids.iter().map(|id| (id, *revert)));
-                }
-            }
-            for (id, revert) in newly_wanted {
-                wanted
-                    .entry(&id[..MIN_ID_DIGITS])
-                    .or_default()
-                    .push((id, revert));
-            }
-        }
-        reverts
-    }
-
-    /// A rebase changes the id that a revert names, and a forge may name none. The subject is still quoted.
-    fn add_reverts_by_subject(&self, reverts: &mut HashMap<usize, Vec<usize>>) {
-        let mut wanted_subjects: HashMap<String, Vec<usize>> = HashMap::new();
-        for (position, entry) in self.entries.iter().enumerate() {
-            if let Some(revert) = wanted_subjects.get_mut(&entry.subject).and_then(Vec::pop) {
-                reverts.insert(revert, vec![position]);
-            }
-            if let Some(subject) = reverted_subject(&entry.subject)
-                && !reverts.contains_key(&position)
-            {
-                wanted_subjects.entry(subject).or_default().push(position);
-            }
-        }
     }
 }
 
@@ -224,43 +185,6 @@ fn completes(message: &str, id: &str) -> bool {
             .strip_prefix(&completion)
     });
     in_subject.is_some_and(is_whole_id) || listed.any(is_whole_id)
-}
-
-fn reverted_ids(message: &str) -> Vec<String> {
-    let notes = message.lines().map(str::trim_start);
-    notes
-        .filter_map(|line| line.strip_prefix(REVERT_NOTE))
-        .filter_map(|rest| rest.split(|c: char| !c.is_ascii_hexdigit()).next())
-        .filter(|id| id.len() >= MIN_ID_DIGITS)
-        .map(str::to_owned)
-        .collect()
-}
-
-/// `Revert "X"` reverts `X`, and `Reapply "X"` reverts `Revert "X"`.
-fn reverted_subject(subject: &str) -> Option<String> {
-    if !subject.starts_with("Re") || wording::of(subject) != Wording::Revert {
-        return None;
-    }
-    let (verb, rest) = subject.split_once(" \"")?;
-    let (quoted, _) = rest.rsplit_once('"')?;
-    Some(match verb {
-        "Reapply" => format!("Revert \"{quoted}\""),
-        _ => quoted.to_owned(),
-    })
-}
-
-/// Orders dates such as `2026-03-01T09:30:00+01:00`, whose text does not sort across time zones.
-fn seconds(date: &str) -> Option<i64> {
-    let number = |start: usize, end: usize| date.get(start..end)?.parse::<i64>().ok();
-    let (year, month, day) = (number(0, 4)?, number(5, 7)?, number(8, 10)?);
-    // In a year that starts in March, the leap day comes last and every five months have 153 days.
-    let (year, month) = (year - i64::from(month < 3), (month + 9) % 12);
-    let days = year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + day;
-    let minutes = (days * 24 + number(11, 13)?) * 60 + number(14, 16)?;
-    let zone = number(20, 22).unwrap_or(0) * 60 + number(23, 25).unwrap_or(0);
-    let is_west = date.get(19..20) == Some("-");
-    let utc_minutes = minutes + if is_west { zone } else { -zone };
-    Some(utc_minutes * 60 + number(17, 19)?)
 }
 
 #[cfg(test)]
@@ -331,14 +255,5 @@ mod tests {
         );
         assert_eq!(status(&[done, revert]), "reverted");
         assert_eq!(status(&[done, revert, again]), "complete");
-    }
-
-    #[test]
-    fn dates_compare_across_zones_and_months() {
-        assert_eq!(
-            seconds("2024-02-29T23:30:00-01:00").unwrap(),
-            seconds("2024-03-01T00:30:00Z").unwrap()
-        );
-        assert!(seconds("2026-01-01T01:00:00+05:30") < seconds("2025-12-31T23:00:00+00:00"));
     }
 }

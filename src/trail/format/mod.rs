@@ -3,30 +3,17 @@
 //! `"[{task}] {emoji} {header}"` has two parts before the header, `[{task}] ` and `{emoji} `. Each is added
 //! or left out as a whole.
 
+mod part;
+
 use std::ops::Range;
 
-use super::{branch, id};
+use super::branch;
 use crate::message::commit_type::{CommitType, TASK_TYPE};
 use crate::message::header::Header;
 use crate::message::wording;
+use part::{Found, Part, SLOTS, Side, Slot, parts};
 
 const HEADER: &str = "{header}";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Slot {
-    Task,
-    Emoji,
-}
-
-const SLOTS: [(&str, Slot); 2] = [("{task}", Slot::Task), ("{emoji}", Slot::Emoji)];
-
-/// One placeholder with the text that belongs to it, or text alone.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-struct Part {
-    start: String,
-    slot: Option<Slot>,
-    end: String,
-}
 
 /// The default has no parts, and so leaves every line as it is.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -37,7 +24,7 @@ pub struct SubjectFormat {
 
 /// A first line, taken apart.
 #[derive(Debug)]
-pub struct Reading<'a> {
+pub struct ParsedLine<'a> {
     /// Where the conventional header is.
     pub header: Range<usize>,
     /// What stands in the place of `{task}`.
@@ -98,10 +85,10 @@ impl SubjectFormat {
     }
 
     /// `known_ids` are those in the message's footer, which may have any shape.
-    pub fn read<'a>(&self, line: &'a str, known_ids: &[String]) -> Reading<'a> {
+    pub fn read<'a>(&self, line: &'a str, known_ids: &[String]) -> ParsedLine<'a> {
         let is_id =
             |word: &str| branch::looks_like_id(word) || known_ids.iter().any(|id| id == word);
-        let mut reading = Reading {
+        let mut parsed = ParsedLine {
             header: 0..line.len(),
             task: None,
             before: vec![],
@@ -113,10 +100,10 @@ impl SubjectFormat {
             let found = part.at_start(rest).filter(|found| {
                 part.slot != Some(Slot::Task)
                     || is_id(found.value)
-                    || self.is_label(found.value, &rest[found.text.len()..])
+                    || self.is_task_name(found.value, &rest[found.text.len()..])
             });
-            let text = reading.note_task(part, found);
-            reading.before.push(text);
+            let text = parsed.note_task(part, found);
+            parsed.before.push(text);
             rest = &rest[text.len()..];
         }
         let start = line.len() - rest.len();
@@ -130,22 +117,22 @@ impl SubjectFormat {
             .iter()
             .any(|part| ends_in(part, unnumbered).is_some())
         {
-            (rest, reading.request_number) = rest.split_at(unnumbered.len());
+            (rest, parsed.request_number) = rest.split_at(unnumbered.len());
         }
         for part in self.after.iter().rev() {
-            let text = reading.note_task(part, ends_in(part, rest));
-            reading.after.insert(0, text);
+            let text = parsed.note_task(part, ends_in(part, rest));
+            parsed.after.insert(0, text);
             rest = &rest[..rest.len() - text.len()];
         }
-        reading.header = start..start + rest.len();
-        reading
+        parsed.header = start..start + rest.len();
+        parsed
     }
 
     /// The line with the parts that it lacks. A line that holds no conventional header stays as it is.
     pub fn complete(&self, line: &str, task: Option<&str>, comment_marker: &str) -> String {
         let known_ids: Vec<String> = task.map(str::to_owned).into_iter().collect();
-        let reading = self.read(line, &known_ids);
-        let Ok(header) = Header::parse(&line[reading.header.clone()]) else {
+        let parsed = self.read(line, &known_ids);
+        let Ok(header) = Header::parse(&line[parsed.header.clone()]) else {
             return line.to_owned();
         };
         let text_of = |part: &Part, present: &str| {
@@ -160,7 +147,7 @@ impl SubjectFormat {
                 .unwrap_or_default()
         };
         let mut completed = String::new();
-        for (part, present) in self.before.iter().zip(reading.before) {
+        for (part, present) in self.before.iter().zip(parsed.before) {
             let text = text_of(part, present);
             let would_start_comment =
                 completed.is_empty() && present.is_empty() && text.starts_with(comment_marker);
@@ -169,15 +156,15 @@ impl SubjectFormat {
             }
         }
         completed += header.line;
-        for (part, present) in self.after.iter().zip(reading.after) {
+        for (part, present) in self.after.iter().zip(parsed.after) {
             completed += &text_of(part, present);
         }
-        completed + reading.request_number
+        completed + parsed.request_number
     }
 
     /// A started task may have any name, and a commit may have no footer to confirm it. So a word counts as the
     /// task where a header follows, unless it starts a header itself, as `fix` does in `fix: api: retry`.
-    fn is_label(&self, word: &str, rest: &str) -> bool {
+    fn is_task_name(&self, word: &str, rest: &str) -> bool {
         let kind = word.split(['(', '!']).next().unwrap_or(word);
         let starts_header =
             kind.len() < word.len() || kind == TASK_TYPE || CommitType::spelled(kind).is_some();
@@ -193,7 +180,7 @@ impl SubjectFormat {
     }
 }
 
-impl<'a> Reading<'a> {
+impl<'a> ParsedLine<'a> {
     /// Returns the part's text.
     fn note_task(&mut self, part: &Part, found: Option<Found<'a>>) -> &'a str {
         let Some(found) = found else { return "" };
@@ -201,111 +188,6 @@ impl<'a> Reading<'a> {
             self.task = Some(found.value);
         }
         found.text
-    }
-}
-
-/// A part as a line has it.
-struct Found<'a> {
-    text: &'a str,
-    value: &'a str,
-}
-
-impl Part {
-    fn at_start<'a>(&self, line: &'a str) -> Option<Found<'a>> {
-        let rest = line.strip_prefix(&self.start)?;
-        let length = match self.slot {
-            None => 0,
-            _ if self.end.is_empty() => rest.len() - rest.trim_start_matches(is_symbol).len(),
-            Some(_) => rest.find(&self.end)?,
-        };
-        let text = line.get(..self.start.len() + length + self.end.len())?;
-        self.found(text, &rest[..length])
-    }
-
-    fn at_end<'a>(&self, line: &'a str) -> Option<Found<'a>> {
-        let rest = line.strip_suffix(&self.end)?;
-        let value_start = match self.slot {
-            None => rest.strip_suffix(&self.start).map(|_| rest.len())?,
-            _ if self.start.is_empty() => rest.trim_end_matches(is_symbol).len(),
-            Some(_) => rest.rfind(&self.start)? + self.start.len(),
-        };
-        self.found(
-            &line[value_start - self.start.len()..],
-            &rest[value_start..],
-        )
-    }
-
-    fn found<'a>(&self, text: &'a str, value: &'a str) -> Option<Found<'a>> {
-        let fits = match self.slot {
-            Some(Slot::Task) => id::fault(value).is_none(),
-            Some(Slot::Emoji) => is_emoji(value),
-            None => true,
-        };
-        fits.then_some(Found { text, value })
-    }
-}
-
-fn is_symbol(c: char) -> bool {
-    !c.is_ascii() && !c.is_alphanumeric() && !c.is_whitespace()
-}
-
-/// `✨`, or its name as in `:sparkles:`.
-fn is_emoji(text: &str) -> bool {
-    match text
-        .strip_prefix(':')
-        .and_then(|rest| rest.strip_suffix(':'))
-    {
-        Some(name) => {
-            !name.is_empty()
-                && name
-                    .chars()
-                    .all(|c| c.is_ascii_alphanumeric() || "_+-".contains(c))
-        }
-        None => !text.is_empty() && text.chars().all(is_symbol),
-    }
-}
-
-#[derive(Clone, Copy)]
-enum Side {
-    Before,
-    After,
-}
-
-/// Splits the text on one side of `{header}`. Text between two placeholders is cut at a space, so that each
-/// part keeps its own brackets and the space towards the header.
-fn parts(text: &str, side: Side) -> Vec<Part> {
-    let mut slots: Vec<(Range<usize>, Slot)> = SLOTS
-        .iter()
-        .filter_map(|(name, slot)| text.find(name).map(|at| (at..at + name.len(), *slot)))
-        .collect();
-    slots.sort_by_key(|(span, _)| span.start);
-    let part = |whole: Range<usize>, (span, slot): &(Range<usize>, Slot)| Part {
-        start: text[whole.start..span.start].to_owned(),
-        slot: Some(*slot),
-        end: text[span.end..whole.end].to_owned(),
-    };
-    match &slots[..] {
-        [] if text.is_empty() => Vec::new(),
-        [] => vec![Part {
-            start: text.to_owned(),
-            ..Part::default()
-        }],
-        [only] => vec![part(0..text.len(), only)],
-        [first, second, ..] => {
-            let between = &text[first.0.end..second.0.start];
-            let at_space = match side {
-                Side::Before => between.rfind(' ').map(|space| space + 1),
-                Side::After => between.find(' '),
-            };
-            // With no space, the signs belong to the task: an emoji needs none.
-            let without_space = if first.1 == Slot::Task {
-                between.len()
-            } else {
-                0
-            };
-            let cut = first.0.end + at_space.unwrap_or(without_space);
-            vec![part(0..cut, first), part(cut..text.len(), second)]
-        }
     }
 }
 

@@ -43,7 +43,7 @@ impl Folder {
             earlier::set_aside(&self.path, hook)?;
         }
         let kept = earlier::folder(&self.path);
-        let first = if earlier::find(&self.path, hook).is_some() {
+        let runs_first = if earlier::find(&self.path, hook).is_some() {
             Earlier::SetAside {
                 hooks: &self.path,
                 kept: &kept,
@@ -53,8 +53,13 @@ impl Folder {
         } else {
             Earlier::None
         };
-        let own_path = (self.kind != Kind::Tracked).then_some(binary);
-        let is_changed = script::write(&file, &stub::script(hook, own_path, &first))?;
+        // A committed stub must not hold a path of this machine.
+        let own_path = if self.kind == Kind::Tracked {
+            None
+        } else {
+            Some(binary)
+        };
+        let is_changed = script::write(&file, &stub::script(hook, own_path, &runs_first))?;
         Ok(Added { file, is_changed })
     }
 

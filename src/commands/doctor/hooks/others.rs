@@ -1,0 +1,54 @@
+//! Whether the hooks of other tools still run.
+
+use anyhow::anyhow;
+
+use super::HookChecker;
+use crate::install::folder::Kind;
+use crate::install::manager::{self, Manager};
+use crate::install::{Hook, global, script, stub};
+
+impl HookChecker<'_> {
+    /// A hook of someone else's that no longer runs as it did without us.
+    pub(super) fn broken_hook_of_another_tool(&self) -> Option<anyhow::Error> {
+        #[cfg(unix)]
+        if let Some(link) = crate::install::aliases::find_misdirected(&self.folder.path) {
+            let (link, repair) = (crate::console::path(&link), self.repair());
+            return Some(anyhow!(
+                "{link} is a link to a hook that has moved; {repair}"
+            ));
+        }
+        if self.folder.kind != Kind::Forwarding {
+            return None;
+        }
+        let own_hooks = self.repo.common_dir.join("hooks");
+        let hidden = stub::FORWARDED.iter().find(|name| {
+            let (own, shared) = (own_hooks.join(name), self.folder.path.join(name));
+            script::is_executable(&own)
+                && !stub::is_ours(&script::text(&shared))
+                && script::text(&own) != script::text(&shared)
+        });
+        if let Some(name) = hidden {
+            return Some(anyhow!(
+                "this repository's {name} hook does not run, since {} does not pass it on; remove that file and {}",
+                self.folder.path.join(name).display(),
+                self.repair()
+            ));
+        }
+        let is_set_up = |manager: Manager| {
+            let names = stub::FORWARDED
+                .iter()
+                .copied()
+                .chain(Hook::ALL.map(Hook::name));
+            let mut scripts = names.map(|name| script::text(&own_hooks.join(name)));
+            scripts.any(|script| Manager::that_wrote(&script) == Some(manager))
+        };
+        let (manager, _) = manager::find(self.repo.work_tree.as_deref()?)
+            .into_iter()
+            .find(|(manager, _)| *manager != Manager::SimpleGitHooks && !is_set_up(*manager))?;
+        Some(anyhow!(
+            "the hooks of {} are not set up: {}",
+            manager.name(),
+            global::MANAGERS_REFUSE
+        ))
+    }
+}

@@ -1,0 +1,41 @@
+//! Starts a message from the text that was refused.
+
+use std::collections::HashSet;
+use std::fs;
+
+use anyhow::Result;
+
+use super::subject::SubjectOutcome;
+use crate::git::repo::Repo;
+use crate::message::buffer::Buffer;
+use crate::message::{trailers, wording};
+use crate::plan::Source;
+use crate::workspace::saved;
+
+pub fn fill(repo: &Repo, source: Source, buffer: &mut Buffer) -> Result<SubjectOutcome> {
+    let given = buffer.stored_text();
+    buffer.set_text(&fs::read(saved::path(repo))?);
+    let reopened = buffer.stored_text();
+    let present: HashSet<&str> = reopened.lines().collect();
+    // Keep what `-s` and `--trailer` have just added. Where git filled in a message, keep only the
+    // Signed-off-by and Co-authored-by lines: other trailers may belong to that old message.
+    let is_added = |line: &&str| {
+        let is_from_flag = source == Source::Plain || wording::names_a_person(line);
+        trailers::split(line).is_some() && is_from_flag && !present.contains(line)
+    };
+    let last_paragraph = given.rsplit("\n\n").next().unwrap_or_default();
+    let added: String = last_paragraph
+        .lines()
+        .filter(is_added)
+        .flat_map(|line| [line, "\n"])
+        .collect();
+    if !added.is_empty() {
+        buffer.add_trailers(&added);
+    }
+    let notes = vec!["This is your last message, which was refused.".into()];
+    Ok(SubjectOutcome {
+        has_subject: true,
+        notes,
+        ..SubjectOutcome::default()
+    })
+}

@@ -1,0 +1,121 @@
+//! Shows the footer that a commit would get.
+
+use anyhow::Result;
+
+use super::ids::TaskIds;
+use super::{Workspace, task};
+use crate::message::buffer::Buffer;
+use crate::message::trailers::SNAPSHOT_KEY;
+use crate::text;
+use crate::trail::footer::Footer;
+use crate::trail::snapshot::Snapshot;
+use crate::trail::style::{FooterWhen, SnapshotWhen};
+
+/// A preview shows this much of a snapshot.
+const PREVIEW_CHARS: usize = 120;
+
+/// Whether a preview may read a large state to hash it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Hashing {
+    Now,
+    Later,
+}
+
+/// The footer that a commit would get, with where its parts come from.
+pub struct FooterPreview {
+    pub task: TaskIds,
+    pub snapshot: Option<String>,
+    pub state_source: Option<String>,
+}
+
+impl Workspace<'_> {
+    pub fn footer_preview(&self, buffer: &Buffer, hashing: Hashing) -> Result<FooterPreview> {
+        let mut preview = FooterPreview {
+            task: self.task_ids(buffer)?,
+            snapshot: None,
+            state_source: None,
+        };
+        if self.footer_when() == FooterWhen::Never
+            || self.policy.footer.snapshot == SnapshotWhen::Never
+        {
+            return Ok(preview);
+        }
+        if let Some((value, source)) = self.state_preview(hashing == Hashing::Now)? {
+            (preview.snapshot, preview.state_source) = (Some(value), Some(source));
+        } else {
+            let own = Footer::found(&buffer.scan()).snapshot;
+            preview.snapshot = own
+                .or_else(|| self.empty_snapshot(&preview.task.ids))
+                .map(|snapshot| snapshot.value());
+        }
+        Ok(preview)
+    }
+
+    /// Lines that show the next commit's footer.
+    pub fn preview(&self, hashing: Hashing) -> Result<Vec<String>> {
+        self.preview_for(&Buffer::plain(""), hashing)
+    }
+
+    /// Lines that show the footer that this message will get.
+    pub fn preview_for(&self, buffer: &Buffer, hashing: Hashing) -> Result<Vec<String>> {
+        let preview = self.footer_preview(buffer, hashing)?;
+        let key = &self.policy.footer.task_key;
+        let mut lines = Vec::new();
+        if self.footer_when() == FooterWhen::Never {
+            lines.push("Commits get no footer, because the footer setting is `never`.".to_owned());
+            if let (Some(id), Some(source)) = (preview.task.ids.first(), &preview.task.source) {
+                lines.push(format!("The task is {id}, from {source}."));
+            }
+            return Ok(lines);
+        }
+        lines.extend(preview.task.ids.iter().map(|id| format!("  {key}: {id}")));
+        if let Some(value) = &preview.snapshot {
+            lines.push(format!(
+                "  {SNAPSHOT_KEY}: {}",
+                text::ellipsize(value, PREVIEW_CHARS)
+            ));
+        }
+        if !lines.is_empty() {
+            lines.insert(
+                0,
+                format!("The next commit gets this footer{}:", preview.sources()),
+            );
+        }
+        if preview.task.ids.is_empty() || preview.task.is_stand_in {
+            let effect = if preview.task.is_stand_in {
+                "that id stands in".to_owned()
+            } else {
+                format!("no {key}")
+            };
+            lines.push(format!(
+                "There is no task, so {effect}; {}.",
+                task::HOW_TO_START
+            ));
+            lines.push(format!("  Why: {}.", self.why_no_task()?));
+        }
+        Ok(lines)
+    }
+}
+
+impl FooterPreview {
+    fn sources(&self) -> String {
+        let mut sources: Vec<String> = self
+            .task
+            .source
+            .iter()
+            .map(|source| format!("the id from {source}"))
+            .collect();
+        match &self.state_source {
+            Some(source) => sources.push(format!("the state from {source}")),
+            None if self.snapshot == Some(Snapshot::empty().value()) => {
+                sources.push("no state".into())
+            }
+            None => {}
+        }
+        if sources.is_empty() {
+            String::new()
+        } else {
+            format!(", with {}", sources.join(" and "))
+        }
+    }
+}
