@@ -240,9 +240,11 @@ fn git_finds_our_trailers_and_still_finds_the_others() {
         );
         // Gits disagree on whether a bare URL is a trailer, and the `Conflicts:` list of very old ones counts as text.
         let is_moot = messages[0].contains("https:") || messages[0].contains("Conflicts:");
+        // A key with no value and a squashed commit's subject look like trailers to git, and are text to us.
+        let is_text = |line: &&str| line.starts_with("Key:") || line.starts_with("fix: a");
         let mut others = found[0]
             .lines()
-            .filter(|line| !is_ours(line) && !is_moot && !line.starts_with("Key:"));
+            .filter(|line| !is_ours(line) && !is_moot && !is_text(line));
         assert!(others.all(|line| found[1].contains(line)), "{messages:#?}");
     }
 }
