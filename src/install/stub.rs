@@ -23,8 +23,7 @@ const FIND_IN_THIS_WORKTREE: &str = "\n[ -x \"$pith\" ] || for pith in node_modu
 
 const RUN_EARLIER: &str = "if [ -x \"$earlier\" ]; then \"$earlier\" \"$@\"; fi || exit\n";
 
-/// The hooks that a shared folder passes on to each repository's own. Left out are those whose mere
-/// presence changes what git does, and those that run on every update of a ref or of the index.
+/// The hooks that a shared folder passes on to each repository's own.
 pub const FORWARDED: &[&str] = &[
     "applypatch-msg",
     "pre-applypatch",
@@ -43,6 +42,18 @@ pub const FORWARDED: &[&str] = &[
     "pre-auto-gc",
     "post-rewrite",
     "sendemail-validate",
+];
+
+/// The mere presence of some of these changes what git does, and others run on every update of a ref or of the index.
+pub const NOT_FORWARDED: &[&str] = &[
+    "reference-transaction",
+    "post-index-change",
+    "push-to-checkout",
+    "proc-receive",
+    "p4-changelist",
+    "p4-prepare-changelist",
+    "p4-post-changelist",
+    "p4-pre-submit",
 ];
 
 /// Git LFS uses these to keep files that can be locked read-only.

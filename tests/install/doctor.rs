@@ -1,4 +1,5 @@
 use crate::support::Repo;
+use crate::tools::with_older_git;
 
 #[test]
 fn a_sound_set_up_ends_with_the_next_footer() {
@@ -99,5 +100,22 @@ fn a_stricter_earlier_hook_is_no_fault() {
     let repo = Repo::new();
     repo.write_script(".git/hooks/commit-msg", "grep -q JIRA \"$1\"");
     repo.pith(&["install"]).ok();
+    repo.pith(&["doctor"]).ok();
+}
+
+#[test]
+fn a_hook_that_the_global_folder_does_not_pass_on_is_named_with_its_cure() {
+    let repo = with_older_git(&Repo::new());
+    repo.write_script(".git/hooks/post-index-change", "touch .git/ran");
+    repo.pith(&["install", "--global"]).ok();
+    let report = repo
+        .pith(&["doctor"])
+        .exits(1)
+        .says("post-index-change hook does not run");
+    let (_, cure) = report.stdout.split_once("hides it; run `").unwrap();
+    repo.sh(cure.split('`').next().unwrap());
+    repo.pith(&["install"]).ok();
+    repo.commit("Bad").exits(1);
+    assert!(repo.exists(".git/ran"));
     repo.pith(&["doctor"]).ok();
 }

@@ -87,7 +87,7 @@ fn build_database(state: &KeptState, path: &Path, result: SubstituteResult) -> R
     database.connection.execute_batch("COMMIT")?;
     if !substitutes.is_empty() {
         warnings.push(format!(
-            "the schema uses {}, which only its application has; run `REINDEX` there before you \
+            "the schema uses {}, which git-pith lacks; run `REINDEX` in your application before you \
              rely on an index, and rewrite any stored generated column that uses them",
             substitutes.join(" and ")
         ));

@@ -6,6 +6,7 @@ use super::HookChecker;
 use crate::install::folder::Kind;
 use crate::install::manager::{self, Manager};
 use crate::install::{Hook, global, script, stub};
+use crate::shell;
 
 impl HookChecker<'_> {
     /// A hook of someone else's that no longer runs as it did without us.
@@ -32,6 +33,16 @@ impl HookChecker<'_> {
                 "this repository's {name} hook does not run, since {} does not pass it on; remove that file and {}",
                 self.folder.path.join(name).display(),
                 self.repair()
+            ));
+        }
+        let is_skipped = |name: &&str| {
+            script::is_executable(&own_hooks.join(name)) && !self.folder.path.join(name).exists()
+        };
+        if let Some(name) = stub::NOT_FORWARDED.iter().copied().find(is_skipped) {
+            return Some(anyhow!(
+                "this repository's {name} hook does not run, since the global core.hooksPath hides it; \
+                 run `git config core.hooksPath {}` and `git pith install` here",
+                shell::quote(&own_hooks.to_string_lossy())
             ));
         }
         let is_set_up = |manager: Manager| {
