@@ -27,7 +27,7 @@ pub fn run(args: &SuggestArgs) -> Result<Outcome> {
             let staged = workspace.staged(&repo.git)?;
             (
                 staged.context("nothing is staged; stage a change with `git add` first")?,
-                Vec::new(),
+                workspace.bare_messages(&workspace.squashed_commits()),
             )
         }
     };

@@ -16,6 +16,7 @@ pub mod preview;
 pub mod saved;
 pub mod scopes;
 pub mod situation;
+mod squashing;
 pub mod stamping;
 pub mod started;
 pub mod state;

@@ -60,6 +60,29 @@ fn several_commits_keep_the_mark_the_notes_the_people_and_the_ids() {
 }
 
 #[test]
+fn our_own_commands_make_the_same_message_as_the_hooks() {
+    let breaking = format!("fix!: drop v1\n\nThe reason.\n\n{NOTE}\n\n{CO_AUTHOR}\nTASK-ID: A-1");
+    let long = format!("fix: {}end", "and so on ".repeat(8));
+    let failing = format!("Drop v1.\n\n{NOTE}");
+    for messages in [
+        &[breaking.as_str()][..],
+        &[&long],
+        &[&failing],
+        &[&breaking, "feat: add v2\n\nTASK-ID: B-2"],
+    ] {
+        let repo = squashing(messages).env("GIT_AUTHOR_EMAIL", "lead@example.com");
+        let suggested = repo.pith(&["suggest"]).ok().stdout;
+        repo.git(&["commit", "-q", "--no-edit"]).quiet();
+        let by_hooks = repo.message();
+        assert_eq!(suggested.trim_end(), repo.subject());
+
+        repo.sh("git reset --hard HEAD~; git merge --squash side");
+        repo.pith(&["commit", "--yes", "--", "-q"]).quiet();
+        assert_eq!(repo.message(), by_hooks);
+    }
+}
+
+#[test]
 fn a_commit_that_fails_the_check_is_drafted_and_keeps_its_note() {
     let repo = squashing(&[&format!("Drop v1.\n\n{NOTE}")]);
     repo.env("GIT_AUTHOR_EMAIL", "lead@example.com")

@@ -12,7 +12,7 @@ pub struct Parts {
     pub is_breaking: bool,
     pub description: String,
     pub body: String,
-    /// The whole paragraph, with its key.
+    /// With its key, and with any paragraphs that follow it.
     pub breaking_note: String,
     /// The closing paragraph of trailers, if the author wrote one.
     pub trailers: String,
@@ -46,7 +46,7 @@ impl Parts {
             .iter()
             .position(|text| text.starts_with(BREAKING_CHANGE))
         {
-            parts.breaking_note = paragraphs.remove(at).into();
+            parts.breaking_note = paragraphs.split_off(at).join("\n\n");
         }
         parts.body = paragraphs.join("\n\n");
         parts
@@ -94,6 +94,12 @@ mod tests {
         assert_eq!(parts.breaking_note, "BREAKING CHANGE: it is\ngone");
         assert_eq!(parts.trailers, "Acked-by: A");
         assert_eq!(parts.text(), message);
+    }
+
+    #[test]
+    fn the_paragraphs_of_a_note_stay_in_their_order() {
+        let message = "fix!: a\n\nBREAKING CHANGE: v1 is gone\n\nUse v2.\n\nAcked-by: A\n";
+        assert_eq!(Parts::of(message).text(), message);
     }
 
     #[test]

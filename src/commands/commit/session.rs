@@ -10,6 +10,7 @@ use crate::cli::CommitArgs;
 use crate::commands::{gate, questions, suggest};
 use crate::compose::Draft;
 use crate::message::buffer::Buffer;
+use crate::message::squash::SquashedCommit;
 use crate::message::wording;
 use crate::plan::Operation;
 use crate::prompt::context::Context;
@@ -25,6 +26,8 @@ pub struct Session<'a> {
     args: &'a CommitArgs,
     staged: &'a Staged<'a>,
     context: Option<&'a Context>,
+    /// The commits of a `git merge --squash` that this commit finishes.
+    squashed: Vec<SquashedCommit>,
     /// The subjects shown so far.
     offered: Vec<String>,
     /// What the author has picked or typed, which a new draft keeps.
@@ -45,6 +48,7 @@ impl<'a> Session<'a> {
             args,
             staged,
             context,
+            squashed: workspace.squashed_commits(),
             offered: Vec::new(),
             settled: Vec::new(),
             is_saved: false,
@@ -81,9 +85,17 @@ impl<'a> Session<'a> {
     }
 
     fn draft(&mut self) -> Result<(Draft, Buffer)> {
-        let draft = self.staged.draft_as(self.options())?;
+        let squashed = self.workspace.bare_messages(&self.squashed);
+        let draft = self.staged.draft_as(DraftOptions {
+            squashed: &squashed,
+            ..self.options()
+        })?;
         suggest::explain_missing_body(&self.args.draft, &draft);
-        let mut text = draft.text() + "\n";
+        let mut text = self.workspace.with_kept_text(&draft.text(), &self.squashed);
+        ensure!(
+            self.squashed.is_empty() || self.buffer_of("").can_hold(&text),
+            "git-pith cannot write the squashed commits' text in this `i18n.commitEncoding`; finish the squash with `git commit`"
+        );
         if !self.settled.is_empty() {
             let mut parts = Parts::of(&text);
             for (part, value) in &self.settled {
@@ -101,11 +113,13 @@ impl<'a> Session<'a> {
 
     fn options(&self) -> DraftOptions<'_> {
         let repo = self.workspace.repo;
+        let kept_text = self.workspace.with_kept_text("", &self.squashed);
         let mut options = DraftOptions {
             context: self.context,
             declined: &self.offered,
             stays_offline: repo.is_replaying(),
-            reserved_bytes: arguments::added_bytes(&self.args.git_args, &repo.author()),
+            reserved_bytes: arguments::added_bytes(&self.args.git_args, &repo.author())
+                + kept_text.trim_end().len(),
             ..suggest::options(&self.args.draft)
         };
         for (part, value) in &self.settled {
@@ -131,10 +145,15 @@ impl<'a> Session<'a> {
     /// typed around it does not come apart, and bytes that we cannot decode would be garbled.
     fn can_change_in_place(&self, part: Part, message: &Buffer) -> bool {
         let text = message.stored_text();
-        let is_long_body = part == Part::Body && parts::unwrapped(&Parts::of(&text).body).is_none();
+        let parts = Parts::of(&text);
+        let is_long = match part {
+            Part::Body => parts::unwrapped(&parts.body).is_none(),
+            Part::BreakingNote => parts::unwrapped(&parts.breaking_note).is_none(),
+            Part::Type | Part::Scope | Part::Description => false,
+        };
         let header = message.header();
         let is_bare = self.workspace.policy.format.inner(&header) == header;
-        is_bare && !is_long_body && self.buffer_of(&text).stored() == message.stored()
+        is_bare && !is_long && self.buffer_of(&text).stored() == message.stored()
     }
 
     /// Asks for the part's new value, unless that came with the key.

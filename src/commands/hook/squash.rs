@@ -3,15 +3,12 @@
 use super::subject::{OfferedDraft, SubjectOutcome, draft};
 use crate::console;
 use crate::draft::intent::squash::is_breaking;
-use crate::lint::Stage;
 use crate::message::buffer::Buffer;
-use crate::message::squash::{self, SquashedCommit};
-use crate::message::wording::{self, Wording};
+use crate::message::squash;
 use crate::plan::Situation;
 use crate::trail::footer::Footer;
 use crate::trail::style::FooterWhen;
 use crate::workspace::Workspace;
-use crate::workspace::verdict::{Submission, Verdict};
 
 /// Replaces git's list with one message that keeps what the squashed commits must not lose.
 pub fn fill(workspace: Workspace, situation: &Situation, buffer: &mut Buffer) -> SubjectOutcome {
@@ -19,15 +16,15 @@ pub fn fill(workspace: Workspace, situation: &Situation, buffer: &mut Buffer) ->
     let list = squash::take_list(&mut squashed);
     let commits = squash::commits(&list.join("\n"));
     let mut outcome = SubjectOutcome::default();
-    let kept_text = match &commits[..] {
-        [only] if passes_check(workspace, only) => {
+    let kept_text = match workspace.only_good_message(&commits) {
+        Some(message) => {
             outcome.has_subject = true;
             outcome
                 .notes
                 .push("This is the message of the one squashed commit.".into());
-            only.message.clone()
+            message.to_owned()
         }
-        _ => squash::breaking_notes(&commits).join("\n\n"),
+        None => squash::breaking_notes(&commits).join("\n\n"),
     };
     let known_lines = format!("{}\n{kept_text}", squashed.stored_text());
     let co_authors = squash::co_author_lines(&commits, &workspace.repo.author(), &known_lines);
@@ -40,10 +37,7 @@ pub fn fill(workspace: Workspace, situation: &Situation, buffer: &mut Buffer) ->
         // A body has to leave room for all that the squash keeps.
         let mut with_co_authors = squashed.clone();
         with_co_authors.add_trailers(&co_authors);
-        let messages: Vec<String> = commits
-            .iter()
-            .map(|commit| without_format(workspace, &commit.message))
-            .collect();
+        let messages = workspace.bare_messages(&commits);
         match OfferedDraft::make(workspace, situation, &with_co_authors, &messages) {
             Some(offer) => outcome = offer.write(&mut squashed),
             // Nobody could type a subject, so the list is left for the check to refuse.
@@ -67,11 +61,8 @@ pub fn fill(workspace: Workspace, situation: &Situation, buffer: &mut Buffer) ->
 
 /// A message that the author gave for a squash is theirs, so what it leaves out is only pointed out.
 pub fn warn_of_unmarked_break(workspace: Workspace, buffer: &Buffer) {
-    let Some(list) = workspace.repo.squash_message() else {
-        return;
-    };
-    let is_breaking = |message: &str| is_breaking(&without_format(workspace, message));
-    let commits = squash::commits(&buffer.decode(&list));
+    let is_breaking = |message: &str| is_breaking(&workspace.without_format(message));
+    let commits = workspace.squashed_commits();
     if commits.iter().any(|commit| is_breaking(&commit.message))
         && !is_breaking(&buffer.stored_text())
     {
@@ -92,20 +83,4 @@ fn add_squashed_ids(workspace: Workspace, situation: &Situation, buffer: &mut Bu
         }
         .stamp(buffer, usize::MAX);
     }
-}
-
-/// The footer is added later, so the rules that ask for one are left out, as for a replayed commit.
-fn passes_check(workspace: Workspace, commit: &SquashedCommit) -> bool {
-    let buffer = Buffer::plain(&commit.message);
-    let verdict = Verdict::of(
-        Submission::of(&buffer, None),
-        workspace.policy,
-        Stage::Replaying,
-    );
-    !verdict.has_errors() && wording::of(verdict.header()) != Wording::Autosquash
-}
-
-fn without_format(workspace: Workspace, message: &str) -> String {
-    let (first_line, rest) = message.split_at(message.find('\n').unwrap_or(message.len()));
-    format!("{}{rest}", workspace.policy.format.inner(first_line))
 }
