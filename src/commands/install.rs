@@ -18,6 +18,9 @@ use crate::trail::style::FooterWhen;
 use crate::workspace::drafting;
 use crate::{console, env};
 
+const OUT_OF_REACH: &str = "this repository has a core.hooksPath of its own, as under husky, \
+    so the global hooks do not run here; run `git pith install` here too";
+
 pub fn install(args: &InstallArgs) -> Result<Outcome> {
     if let Some(id) = &args.task {
         id::validate(id, "--task")?;
@@ -29,10 +32,14 @@ pub fn install(args: &InstallArgs) -> Result<Outcome> {
     };
     let hooks = wanted_hooks(args, repo.as_ref())?;
     let footer = args.footer.or_else(|| first_footer(args, repo.as_ref()?));
-    let (installed, scope) = match &repo {
+    let (mut installed, scope) = match &repo {
         Some(repo) if !args.global => (install::in_repository(repo, &hooks)?, Scope::Local),
         _ => (global::install(&hooks)?, Scope::Global),
     };
+    // The repository is opened again to see the config that was just written.
+    if args.global && Repo::find()?.as_ref().is_some_and(is_out_of_reach) {
+        installed.warnings.push(OUT_OF_REACH.into());
+    }
     let mut lines = describe(&installed);
     if let Some(when) = footer.map(FooterWhen::name) {
         settings::set(&Git::default(), scope, FOOTER_KEY, when)?;
@@ -74,6 +81,12 @@ fn first_footer(args: &InstallArgs, repo: &Repo) -> Option<FooterWhen> {
         return None;
     }
     Some(when)
+}
+
+/// Whether nothing runs our `commit-msg` in this repository.
+fn is_out_of_reach(repo: &Repo) -> bool {
+    repo.work_tree.is_some()
+        && route::all(repo, &folder::in_use(repo), Hook::CommitMsg, true).is_empty()
 }
 
 fn print(lines: &[String], warnings: &[String]) -> Result<()> {

@@ -121,6 +121,18 @@ fn a_first_global_install_keeps_each_repositorys_own_hooks() {
 }
 
 #[test]
+fn a_global_install_says_that_it_does_not_reach_a_repository_with_its_own_folder() {
+    let warning = "the global hooks do not run here";
+    let repo = with_older_git(&Repo::new());
+    let first = repo.pith(&["install", "--global"]).ok();
+    assert!(!first.stderr.contains(warning), "{}", first.stderr);
+    repo.config("core.hooksPath", ".githooks");
+    repo.pith(&["install", "--global"]).ok().says(warning);
+    repo.pith(&["install"]).ok();
+    assert_checks_once(&repo);
+}
+
+#[test]
 fn a_global_and_a_local_install_run_once_together() {
     for repo in [Repo::hooked(), with_older_git(&Repo::hooked())] {
         repo.pith(&["install", "--global"]).ok();
