@@ -13,6 +13,8 @@ pub struct Refusal {
     pub saved: Result<PathBuf>,
     /// `None` for a text that no editor will reopen.
     pub kind: Option<CommitKind>,
+    /// Otherwise the cause is elsewhere, as in the policy or the state.
+    pub is_text_at_fault: bool,
 }
 
 impl Refusal {
@@ -58,8 +60,10 @@ impl Refusal {
             .join(" ");
         if is_terminal {
             format!("Your message is saved in {file}; `{line}` reopens it.")
-        } else {
+        } else if self.is_text_at_fault {
             format!("Your message is saved in {file}; mend it there, then run `{line}`.")
+        } else {
+            format!("Your message is saved in {file}; put that error right, then run `{line}`.")
         }
     }
 }

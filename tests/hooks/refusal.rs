@@ -170,3 +170,11 @@ fn a_subject_that_looks_like_a_trailer_is_still_the_authors() {
         .exits(1)
         .says("1 | sort-by: name");
 }
+
+#[test]
+fn a_fault_in_the_state_is_not_blamed_on_the_message() {
+    let repo = Repo::hooked().env("PITH_STATE", "{");
+    repo.commit("fix: a")
+        .exits(1)
+        .says("put that error right, then run `git commit -F .git/pith-message");
+}

@@ -30,6 +30,7 @@ pub fn run(repo: &Repo, path: &Path) -> Result<Outcome> {
             Refusal {
                 saved: saved::keep_copy(repo, path),
                 kind: None,
+                is_text_at_fault: true,
             }
             .explain(path);
             return Ok(Outcome::CannotRun);
@@ -63,6 +64,7 @@ pub fn run(repo: &Repo, path: &Path) -> Result<Outcome> {
         Refusal {
             saved: saved::keep(repo, &text, &kind),
             kind: Some(kind),
+            is_text_at_fault: outcome == Outcome::Wrong,
         }
         .explain(path);
     }
