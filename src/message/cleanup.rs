@@ -196,7 +196,9 @@ pub fn lines(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
 
 /// Git's white space is these four bytes, in any locale.
 pub fn trim_end(line: &[u8]) -> &[u8] {
-    let last_text = line.iter().rposition(|byte| !b" \t\r\n".contains(byte));
+    let last_text = line
+        .iter()
+        .rposition(|byte| !matches!(byte, b' ' | b'\t' | b'\r' | b'\n'));
     &line[..last_text.map_or(0, |last| last + 1)]
 }
 

@@ -37,8 +37,14 @@ impl Footer {
     /// Makes this the message's only footer. JSON gives way to its hash where the message would pass `max_bytes`,
     /// or where the commit encoding lacks one of its characters.
     pub fn stamp(&self, buffer: &mut Buffer, max_bytes: usize) {
+        self.stamp_scanned(buffer, buffer.scan(), max_bytes);
+    }
+
+    /// As `stamp`, for a caller that has scanned the message already.
+    pub fn stamp_scanned(&self, buffer: &mut Buffer, scan: Scan, max_bytes: usize) {
         write_trailers(
             buffer,
+            scan,
             &self.ids,
             self.snapshot.as_ref().map(Snapshot::value),
         );
@@ -46,17 +52,16 @@ impl Footer {
             && let Some(hash) = snapshot.fallback_hash()
             && (buffer.stored_size() > max_bytes || !buffer.can_hold(&snapshot.value()))
         {
-            write_trailers(buffer, &self.ids, Some(hash));
+            write_trailers(buffer, buffer.scan(), &self.ids, Some(hash));
         }
     }
 }
 
-fn write_trailers(buffer: &mut Buffer, ids: &[String], snapshot: Option<String>) {
+fn write_trailers(buffer: &mut Buffer, old: Scan, ids: &[String], snapshot: Option<String>) {
     let ids = ids.iter().map(|id| (Key::Task, id.as_str()));
     let wanted: Vec<_> = ids
         .chain(snapshot.as_deref().map(|value| (Key::Snapshot, value)))
         .collect();
-    let old = buffer.scan();
     let present = old
         .ours
         .iter()

@@ -35,7 +35,7 @@ impl Workspace<'_> {
                 .or(snapshot)
                 .or_else(|| self.empty_snapshot(&ids));
         }
-        Footer { ids, snapshot }.stamp(buffer, self.policy.max_bytes());
+        Footer { ids, snapshot }.stamp_scanned(buffer, scan, self.policy.max_bytes());
         Ok(())
     }
 
