@@ -42,10 +42,9 @@ impl Provider for Shell {
         } else {
             format!("the command {}", output.how_it_ended())
         };
-        // The usual causes, such as a missing login, do not pass within seconds.
         let retry = match output.status.code() {
             Some(code) if CANNOT_START.contains(&code) => Retry::Never,
-            _ => Retry::IfConfigured,
+            _ => Retry::Later,
         };
         Err(Failure { cause, retry })
     }

@@ -64,13 +64,11 @@ fn what_a_failing_command_prints_is_no_subject() {
 }
 
 #[test]
-fn a_failing_command_runs_once_unless_retries_are_set() {
-    for ending in ["exit 1", "true"] {
-        let repo = staged()
-            .env("WORKER_EVOLUTION_COMMIT_RETRY_BACKOFF_SECONDS", "")
-            .with_command(&format!("echo run >>.git/runs; {ending}"));
-        repo.falls_back("after 1 attempt");
-        assert_eq!(repo.read(".git/runs"), "run\n");
+fn a_failing_command_is_tried_again_unless_it_cannot_start() {
+    for (ending, runs) in [("exit 1", 3), ("true", 3), ("no-such-program", 1)] {
+        let repo = staged().with_command(&format!("echo run >>.git/runs; {ending}"));
+        repo.falls_back(&format!("after {runs} attempt"));
+        assert_eq!(repo.read(".git/runs"), "run\n".repeat(runs));
     }
 }
 

@@ -75,7 +75,7 @@ pub struct Settings {
     pub backend: Backend,
     pub attempts: u32,
     pub backoff: Duration,
-    /// Whether the user set the attempts or the back-off. If so, a stopped server or a failed command is tried again too.
+    /// Whether the user set the attempts or the back-off. If so, a stopped server is tried again too.
     pub has_own_retries: bool,
     pub timeout: Duration,
 }
