@@ -125,3 +125,15 @@ fn connect_lets_the_user_pick() {
     assert!(terminal.exits(0).contains("Connected llm"));
     assert_eq!(repo.git(&["config", "pith.provider"]).stdout, "llm\n");
 }
+
+#[test]
+fn one_key_takes_the_correction_of_a_refused_message() {
+    let repo = drafting();
+    let mut terminal = Terminal::start(&repo, &[]);
+    terminal.choose("d Retry the call.");
+    terminal.choose("y");
+    assert!(terminal.answer(QUESTION, "c").contains("correction (c)"));
+    terminal.choose("y");
+    terminal.exits(0);
+    assert!(repo.message().ends_with(": retry the call\n"));
+}

@@ -18,6 +18,8 @@ const QUESTION: &str = "Accept (y), cancel (n), edit (e) or regenerate (r)?";
 pub enum Choice {
     Accept,
     Cancel,
+    /// Take the check's correction.
+    Correct,
     Edit,
     Regenerate,
     /// With the new value, where it followed the key, as in `t fix`.
@@ -79,6 +81,7 @@ fn parse(answer: &str) -> Option<Choice> {
     Some(match (key.to_lowercase().as_str(), value) {
         ("" | "y" | "yes" | "accept", None) => Choice::Accept,
         ("n" | "no" | "cancel" | "q", None) => Choice::Cancel,
+        ("c" | "correct", None) => Choice::Correct,
         ("e" | "edit", None) => Choice::Edit,
         ("r" | "regenerate", None) => Choice::Regenerate,
         ("t" | "type", value) => Choice::Change(Part::Type, value),

@@ -9,6 +9,7 @@ use super::parts::{self, Parts};
 use crate::cli::CommitArgs;
 use crate::commands::{gate, questions, suggest};
 use crate::compose::Draft;
+use crate::lint::Stage;
 use crate::message::buffer::Buffer;
 use crate::message::squash::SquashedCommit;
 use crate::message::wording;
@@ -65,8 +66,18 @@ impl<'a> Session<'a> {
             match dialogue::choose()? {
                 Choice::Cancel => return Ok(None),
                 Choice::Accept => match self.with_footer_if_it_passes(&message)? {
+                    None if self.corrected(&message).is_some() => {
+                        console::note("Take that correction (c), or edit the message to mend it.");
+                    }
                     None => console::note("Edit the message to mend it."),
                     finished => return Ok(finished),
+                },
+                Choice::Correct => match self.corrected(&message) {
+                    Some(corrected) => {
+                        message = corrected;
+                        self.show_changed(&message.stored_text());
+                    }
+                    None => console::note("The check has no correction for this message."),
                 },
                 Choice::Regenerate => match self.draft() {
                     Ok(next) => (draft, message) = next,
@@ -234,6 +245,16 @@ impl<'a> Session<'a> {
             questions::explain(&format!("The check says: {problem}."));
         }
         self.offered.push(subject.to_owned());
+    }
+
+    /// The message with the check's correction, if it has a fault that this mends.
+    fn corrected(&self, message: &Buffer) -> Option<Buffer> {
+        let (mut corrected, author) = (message.clone(), self.workspace.repo.author());
+        // The footer is added only on acceptance, so this stage must not ask for one.
+        let judged =
+            self.workspace
+                .judge_and_autofix(&mut corrected, &author, Stage::Replaying, true);
+        judged.autofixed.map(|_| corrected)
     }
 
     /// On disk from now on, so that not even Ctrl-C loses it.
