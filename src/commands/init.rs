@@ -136,7 +136,7 @@ fn outcome(plan: &Plan, installed: &Installed) -> Vec<Vec<String>> {
     if files.is_empty() {
         files.push("Nothing was changed: all of this was set up already.".into());
     } else if !plan.changes.is_empty() {
-        files.push("Commit the files in the work tree, so that the whole team gets them.".into());
+        files.push("Commit the files outside .git, so that the whole team gets them.".into());
     }
     vec![install::describe(installed), files]
 }
@@ -152,7 +152,9 @@ fn next_steps(repo: &Repo, root: &Path) -> Vec<Vec<String>> {
         let advice = format!(
             "Hooks can be skipped, so also run `{command} check` in CI, in a clone with the whole history."
         );
-        return vec![vec![advice], agents];
+        let pointer =
+            "This repository shows no CI service; git-pith's docs/ci.md has a job for each.";
+        return vec![vec![advice, pointer.to_owned()], agents];
     };
     let placeholder = if job.text.contains("OWNER") {
         "OWNER/git-pith@REV, put git-pith's repository and a commit"

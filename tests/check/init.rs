@@ -78,6 +78,16 @@ fn a_commitlint_config_is_read_but_never_run() {
     init(&repo).0.says("--print-config");
     assert!(!repo.exists("ran"));
     assert_eq!(broken_by(&repo, "Words"), ["type-empty", "subject-empty"]);
+    repo.pith(&["doctor"]).says("import - --stdout");
+
+    repo.write(
+        "printed.json",
+        r#"{"extends": ["@commitlint/config-conventional"]}"#,
+    );
+    repo.pith(&["import", "--force", "printed.json"]).ok();
+    let (run, policy) = init(&repo);
+    assert!(!run.stdout.contains("--print-config"));
+    assert!(policy.contains_key("footer"));
 }
 
 #[test]

@@ -1,8 +1,9 @@
 //! What there is to say of the team's policy.
 
+use std::fs;
 use std::path::Path;
 
-use crate::config::commitlint::{self, PRINT_CONFIG};
+use crate::config::commitlint::{self, HEADING, PRINT_CONFIG};
 use crate::config::entry::FILE;
 use crate::config::policy::Policy;
 use crate::git::history;
@@ -37,10 +38,17 @@ pub fn unlisted_types(repo: &Repo, policy: &Policy) -> Option<String> {
 
 pub fn commitlint_advice(root: &Path) -> Option<Vec<String>> {
     let config = workspace::commitlint::find(root)?;
-    if root.join(FILE).exists() {
-        return Some(vec![format!(
-            "commitlint is still set up in {config}; with {FILE} in place, you can remove it and its hook."
-        )]);
+    if let Ok(policy) = fs::read_to_string(root.join(FILE)) {
+        let mut advice = vec![format!(
+            "commitlint is still set up in {config}; once its rules are in {FILE}, you can remove it and its hook."
+        )];
+
+        if commitlint::is_script(config) && !policy.contains(HEADING) {
+            advice.push(format!(
+                "`init` reads only its plain values. To see all of its rules, run `{PRINT_CONFIG} --stdout`."
+            ));
+        }
+        return Some(advice);
     }
     let command = if commitlint::is_script(config) {
         PRINT_CONFIG.to_owned()

@@ -28,6 +28,9 @@ pub const FILES: &[&str] = &[
 ];
 
 pub const PRINT_CONFIG: &str = "npx commitlint --print-config json | git pith import -";
+/// The first line of what `import` writes, which also shows that a policy came from there.
+pub const HEADING: &str =
+    "# A rule that is not named here has its default; `git pith explain` lists them all.";
 
 /// The packages of a monorepo, which commitlint's lerna, nx and pnpm configs take for scopes.
 #[derive(Clone, Debug, Default)]
@@ -243,9 +246,7 @@ impl Import {
 
     /// A whole `.pith.toml`.
     pub fn toml(&self) -> String {
-        let mut toml = String::from(
-            "# A rule that is not named here has its default; `git pith explain` lists them all.\n[rules]\n",
-        );
+        let mut toml = format!("{HEADING}\n[rules]\n");
         for (id, value) in self.entries() {
             toml += &format!("{} = {value}\n", id.name());
         }

@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::edit;
 use super::survey::Survey;
-use crate::config::commitlint::PRINT_CONFIG;
+use crate::config::commitlint::{HEADING, PRINT_CONFIG};
 use crate::config::entry::FILE;
 use crate::config::policy::Policy;
 use crate::git::repo::Repo;
@@ -105,10 +105,13 @@ impl<'a> Proposal<'a> {
 fn from_commitlint(proposal: &mut Proposal, survey: &Survey) -> Result<()> {
     let (file, import) = match &survey.commitlint {
         Some((file, Ok(import))) => (file, import),
+        Some((_, Err(_))) if proposal.text.contains(HEADING) => return Ok(()),
         Some((file, Err(error))) => {
-            proposal.notes.push(format!(
-                "{file} was not read, so the default rules stay on: {error:#}. To carry its rules over, first run `{PRINT_CONFIG}`."
-            ));
+            proposal.notes.extend([
+                format!("Warning: the rules of {file} are not in this proposal, so the default rules stay on: {error:#}."),
+                format!("To carry them over, run `{PRINT_CONFIG}` and then `init` again."),
+                format!("Once {FILE} exists, `import` needs --force, which replaces that file."),
+            ]);
             return Ok(());
         }
         None => return Ok(()),
