@@ -1,14 +1,14 @@
 //! Builds subjects from a guess, and falls back step by step until one passes the check.
 
 use super::draft::MAX_ALTERNATIVES;
+use super::last_resort::PLAIN_DESCRIPTION;
 use super::{Composer, Draft, one_line};
 use crate::draft::Guess;
 use crate::lint::rule::Part;
-use crate::lint::setting::{Level, Setting, When};
+use crate::lint::setting::{Setting, When};
 use crate::lint::{RuleId, fix};
 use crate::message::header::{self, Header, Prefix};
 use crate::message::sections::Message;
-use crate::text;
 
 /// The lead in probability under which the type is a close call.
 const CLEAR_LEAD: f32 = 0.25;
@@ -18,12 +18,17 @@ const MAX_TYPES: usize = 3;
 /// If no description passes with this many allowed scopes, another scope will not help.
 const MAX_TRIES: usize = 2;
 /// A long history has hundreds of scopes. A policy that refuses this many wants another kind.
-const MAX_SCOPES: usize = 40;
-/// Scopes of several lengths that are true of any change.
-const PLAIN_SCOPES: [&str; 5] = ["repo", "all", "project", "repository", "r"];
-/// Descriptions that are true of any change, for a policy that leaves room for no other.
-const PLAIN_DESCRIPTIONS: [&str; 4] = ["change some files", "update", "edit", "e"];
+pub(super) const MAX_SCOPES: usize = 40;
 const FILLER: &str = " as part of the staged change to this repository";
+
+/// The best subject with one of the guessed types.
+struct Typed<'g> {
+    kind: &'g str,
+    probability: f32,
+    subject: String,
+    /// The place of its description among the guessed ones.
+    description: usize,
+}
 
 impl Composer<'_> {
     /// `place` names where the change is, to lengthen a description that a rule finds too short.
@@ -39,58 +44,71 @@ impl Composer<'_> {
             .iter()
             .map(|found| found.text.clone())
             .collect();
-        let mut by_type =
-            self.prefixes(guess)
-                .take(MAX_TYPES)
-                .filter_map(|(kind, odds, scopes)| {
-                    let found = self.subject(kind, &scopes, &texts);
-                    let (subject, at) = found
-                        .or_else(|| self.subject(kind, &scopes, &self.lengthened(&texts, place)))?;
-                    Some((kind, odds, subject, at % texts.len()))
-                });
-        let Some((kind, odds, subject, chosen)) = by_type.next() else {
+        let typed = self.best_of_each_type(guess, &texts, place);
+        let Some((best, others)) = typed.split_first() else {
             return Draft {
                 subject: self.last_resort(guess, &texts, place),
                 is_weak: true,
                 ..ranked
             };
         };
-        let other_types: Vec<_> = by_type
-            .take(MAX_TYPES - 1)
-            .filter(|(other, odds, ..)| *other != kind && *odds >= PICKABLE_TYPE)
-            .collect();
-        let is_close_call = other_types
+        let is_rival =
+            |other: &&Typed| other.kind != best.kind && other.probability >= PICKABLE_TYPE;
+        let rivals: Vec<&Typed> = others.iter().filter(is_rival).collect();
+        let lead = rivals
             .first()
-            .is_some_and(|(_, next, ..)| odds - next < CLEAR_LEAD);
-        let scopes = self.scopes_for(kind, guess);
-        let pickable = guess
-            .descriptions
+            .map(|next| best.probability - next.probability);
+        let description = &guess.descriptions[best.description];
+        Draft {
+            subject: best.subject.clone(),
+            alternatives: self.alternatives(guess, best, &rivals),
+            is_close_call: lead.is_some_and(|lead| lead < CLEAR_LEAD),
+            is_weak: description.is_weak || best.subject.contains('…'),
+            words_from: description.origin,
+            ..ranked
+        }
+    }
+
+    fn best_of_each_type<'g>(
+        &'g self,
+        guess: &'g Guess,
+        texts: &[String],
+        place: &str,
+    ) -> Vec<Typed<'g>> {
+        let typed = |(kind, probability, scopes): (&'g str, f32, Vec<String>)| {
+            let (subject, at) = self
+                .subject(kind, &scopes, texts)
+                .or_else(|| self.subject(kind, &scopes, &self.lengthened(texts, place)))?;
+            Some(Typed {
+                kind,
+                probability,
+                subject,
+                // The lengthened descriptions go through the same list twice.
+                description: at % texts.len(),
+            })
+        };
+        self.prefixes(guess)
+            .take(MAX_TYPES)
+            .filter_map(typed)
+            .collect()
+    }
+
+    /// The subjects with the other likely types, and then the best type with other descriptions.
+    fn alternatives(&self, guess: &Guess, best: &Typed, rivals: &[&Typed]) -> Vec<String> {
+        let scopes = self.scopes_for(best.kind, guess);
+        let retyped = rivals.iter().map(|rival| rival.subject.clone());
+        let reworded = guess.descriptions[best.description + 1..]
             .iter()
-            .skip(chosen + 1)
-            .filter(|other| other.is_pickable);
-        let reworded = pickable.filter_map(|other| self.whole_subject(kind, &scopes, &other.text));
+            .filter(|other| other.is_pickable)
+            .filter_map(|other| self.whole_subject(best.kind, &scopes, &other.text));
         let mut alternatives: Vec<String> = Vec::new();
-        for other in other_types
-            .into_iter()
-            .map(|(_, _, other, _)| other)
-            .chain(reworded)
-        {
-            if other != subject
-                && !alternatives.contains(&other)
-                && alternatives.len() < MAX_ALTERNATIVES
-            {
+        for other in retyped.chain(reworded) {
+            if other != best.subject && !alternatives.contains(&other) {
                 alternatives.push(other);
             }
         }
-        let description = &guess.descriptions[chosen];
-        Draft {
-            is_weak: description.is_weak || subject.contains('…'),
-            words_from: description.origin,
-            subject,
-            alternatives,
-            is_close_call,
-            ..ranked
-        }
+        alternatives.truncate(MAX_ALTERNATIVES);
+        alternatives
     }
 
     /// The likeliest type and scope that the rules allow.
@@ -122,13 +140,11 @@ impl Composer<'_> {
             .settings
             .get(RuleId::ScopeEnum)
             .filter(|setting| setting.when == When::Always);
-        let own_list = listing.and_then(|setting| {
-            setting
-                .by_type
-                .iter()
-                .find(|(name, _)| name.eq_ignore_ascii_case(kind))
-        });
-        let listed = own_list.map_or(listing.map_or(&[][..], Setting::list), |(_, names)| names);
+        let mut by_type = listing.iter().flat_map(|setting| &setting.by_type);
+        let listed = match by_type.find(|(name, _)| name.eq_ignore_ascii_case(kind)) {
+            Some((_, scopes)) => scopes,
+            None => listing.map_or(&[][..], Setting::list),
+        };
         let is_listed =
             |scope: &&String| scope.is_empty() || listed.is_empty() || listed.contains(scope);
         let guessed = guess
@@ -148,12 +164,12 @@ impl Composer<'_> {
     }
 
     /// Whether the rules for the type and the scope let these through, whatever follows them.
-    fn allows_prefix(&self, kind: &str, scope: &str) -> bool {
+    pub(super) fn allows_prefix(&self, kind: &str, scope: &str) -> bool {
         let line = self.with_fixed_parts(&header::join(
             kind,
             &one_line(scope),
             false,
-            PLAIN_DESCRIPTIONS[0],
+            PLAIN_DESCRIPTION,
         ));
         let line = fix::mend_header(&self.linter(), &line, None);
         let is_for_prefix = |id| {
@@ -214,7 +230,7 @@ impl Composer<'_> {
     }
 
     /// Each description with its place, and then each with enough words to meet any least length.
-    fn lengthened(&self, descriptions: &[String], place: &str) -> Vec<String> {
+    pub(super) fn lengthened(&self, descriptions: &[String], place: &str) -> Vec<String> {
         let least = |id| self.settings.get(id).map_or(0, Setting::number);
         let least = least(RuleId::HeaderMinLength).max(least(RuleId::SubjectMinLength));
         let filler = FILLER.repeat(least.min(super::MAX_LINE).div_ceil(FILLER.len()));
@@ -226,89 +242,5 @@ impl Composer<'_> {
         with(format!(" in {place}"))
             .chain(with(format!(" in {place}{filler}")))
             .collect()
-    }
-
-    /// A subject for a policy that refuses every guess. It gives up, in this order: our own limit on
-    /// the length, the guessed words, and the rules that only warn.
-    fn last_resort(&self, guess: &Guess, texts: &[String], place: &str) -> String {
-        let plain = PLAIN_DESCRIPTIONS.map(String::from);
-        let descriptions = [
-            texts,
-            &self.lengthened(&texts[..1], place),
-            &plain,
-            &self.lengthened(&plain[..1], "the code"),
-        ]
-        .concat();
-        let mut errors_only = self.settings.clone();
-        for (rule, setting) in self
-            .settings
-            .in_force()
-            .filter(|(_, setting)| setting.level == Level::Warn)
-        {
-            errors_only.set(
-                rule.id,
-                Setting {
-                    level: Level::Off,
-                    ..setting.clone()
-                },
-            );
-        }
-        let listed = self.settings.allowed(RuleId::TypeEnum).iter();
-        let mut types: Vec<&String> = guess
-            .types
-            .iter()
-            .map(|(kind, _)| kind)
-            .chain(listed)
-            .collect();
-        types.truncate(if self.fixed.kind.is_some() {
-            1
-        } else {
-            MAX_SCOPES
-        });
-        for settings in [self.settings, &errors_only] {
-            let mut composer = Composer {
-                fixed: self.fixed.clone(),
-                ..Composer::new(settings, super::MAX_LINE)
-            };
-            composer.fixed.breaking |= settings
-                .get(RuleId::SubjectExclamationMark)
-                .is_some_and(|setting| setting.when == When::Always);
-            let least_scope = settings
-                .get(RuleId::ScopeMinLength)
-                .map_or(0, Setting::number)
-                .min(super::MAX_LINE);
-            let mut prefixes: Vec<(&String, String)> = Vec::new();
-            for kind in &types {
-                let mut scopes = composer.scopes_for(kind, guess);
-                scopes.extend(PLAIN_SCOPES.map(String::from));
-                scopes.push("repository".chars().cycle().take(least_scope).collect());
-                let usable = scopes
-                    .into_iter()
-                    .filter(|scope| composer.allows_prefix(kind, scope));
-                prefixes.extend(usable.map(|scope| (*kind, scope)));
-            }
-            // A limit on the length may rule out the likeliest prefix, and leave the shortest or the longest.
-            let length = |(kind, scope): &&(&String, String)| kind.len() + scope.len();
-            let tried = [
-                prefixes.first(),
-                prefixes.iter().min_by_key(length),
-                prefixes.iter().max_by_key(length),
-            ];
-            for (kind, scope) in tried.into_iter().flatten() {
-                if let Some((subject, _)) =
-                    composer.subject(kind, std::slice::from_ref(scope), &descriptions)
-                {
-                    return subject;
-                }
-            }
-        }
-        // The rules contradict each other or ask for what only the author knows, and the check will say so.
-        let kind = types.first().map_or("chore", |kind| kind);
-        let line = self.with_fixed_parts(&header::join(kind, "", false, &one_line(&texts[0])));
-        text::ellipsize(
-            &fix::mend_header(&self.linter(), &line, None),
-            self.max_chars,
-        )
-        .into_owned()
     }
 }

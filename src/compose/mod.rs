@@ -2,6 +2,7 @@
 
 mod draft;
 mod guessed;
+mod last_resort;
 
 pub use draft::{Draft, DraftSource};
 
@@ -17,7 +18,7 @@ use crate::{secrets, text};
 /// A description cut shorter than this says nothing.
 const MIN_DESCRIPTION: usize = 8;
 /// No subject holds more than this, so the rest of a longer line is not read.
-const MAX_LINE: usize = 400;
+pub const MAX_LINE: usize = 400;
 
 /// The parts of a subject that are settled, and so are not guessed.
 #[derive(Clone, Debug, Default)]
@@ -55,36 +56,38 @@ impl<'a> Composer<'a> {
         }
     }
 
-    /// An author's or an agent's own words, with their type and scope as far as the rules allow, and the guess's for the rest.
+    /// An author's or an agent's own words, with their type and scope as far as the rules allow, and
+    /// the guess's for the rest.
     pub fn adopt(&self, words: &str, guess: &Guess) -> Option<String> {
         let prefix = self.prefix(guess)?;
         let line = self.typed(words, &prefix, true);
         let header = Header::parse(&line).ok();
-        let own = header.as_ref().filter(|header| self.allows(header.kind()));
+        let Some(own) = header.filter(|header| self.allows(header.kind())) else {
+            return self.with_allowed_scope(&prefix.kind, false, words, guess);
+        };
         // A guessed scope gives way before the words are cut.
         let unscoped = Prefix {
             scope: String::new(),
-            ..prefix.clone()
+            ..prefix
         };
-        let whole = || {
-            self.accept(&line)
-                .or_else(|| self.accept(&self.typed(words, &unscoped, true)))
-        };
-        own.and_then(|_| whole().or_else(|| self.fit(&line)))
-            .or_else(|| {
-                let description = [own.map_or(words, Header::subject).to_owned()];
-                let kind = own.map_or(prefix.kind.as_str(), Header::kind);
-                let (subject, _) =
-                    self.subject(kind, &self.scopes_for(kind, guess), &description)?;
-                let found = Header::parse(&subject).ok()?;
-                let marked = header::join(
-                    kind,
-                    found.scope(),
-                    own.is_some_and(|own| own.breaking),
-                    found.subject(),
-                );
-                self.fit(&marked).or(Some(subject))
-            })
+        self.accept(&line)
+            .or_else(|| self.accept(&self.typed(words, &unscoped, true)))
+            .or_else(|| self.fit(&line))
+            .or_else(|| self.with_allowed_scope(own.kind(), own.breaking, own.subject(), guess))
+    }
+
+    fn with_allowed_scope(
+        &self,
+        kind: &str,
+        breaking: bool,
+        description: &str,
+        guess: &Guess,
+    ) -> Option<String> {
+        let scopes = self.scopes_for(kind, guess);
+        let (subject, _) = self.subject(kind, &scopes, &[description.to_owned()])?;
+        let found = Header::parse(&subject).ok()?;
+        let marked = header::join(kind, found.scope(), breaking, found.subject());
+        self.fit(&marked).or(Some(subject))
     }
 
     /// Judges the first of a reply's lines that has a type. `prefix` serves for one that is only a description.
@@ -170,10 +173,11 @@ impl<'a> Composer<'a> {
             .max_chars
             .saturating_sub(text::length(prefix))
             .min(self.settings.limit(RuleId::SubjectMaxLength));
+        if room < MIN_DESCRIPTION.min(text::length(header.subject())) {
+            return None;
+        }
         // One character less leaves room for a full stop that a rule demands.
-        let cuts = [room, room.saturating_sub(1)]
-            .into_iter()
-            .filter(|_| room >= MIN_DESCRIPTION.min(text::length(header.subject())));
+        let cuts = [room, room.saturating_sub(1)].into_iter();
         cuts.map(|room| format!("{prefix}{}", text::ellipsize(header.subject(), room)))
             .find_map(|line| self.accept(&line))
     }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::asking::Question;
 use super::{Workspace, context};
 use crate::change::Change;
-use crate::compose::{Composer, Draft};
+use crate::compose::{Composer, Draft, MAX_LINE};
 use crate::config::provider::Sources;
 use crate::draft::intent::Intent;
 use crate::draft::{self, Evidence, Guess, History};
@@ -143,7 +143,7 @@ impl<'a> Workspace<'a> {
         let staged = self.staged(&self.repo.git).ok().flatten()?;
         let intent = staged.intent(&DraftOptions::default());
         self.composer()
-            .prefix(&staged.guess(&intent, Some(text::head(words, 400)), None))
+            .prefix(&staged.guess(&intent, Some(text::head(words, MAX_LINE)), None))
     }
 }
 

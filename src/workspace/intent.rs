@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::drafting::{DraftOptions, Staged};
-use crate::compose::one_line;
+use crate::compose::{MAX_LINE, one_line};
 use crate::draft::intent::{Intent, branch, squash};
 use crate::git::commits;
 use crate::git::range::Range;
@@ -11,8 +11,6 @@ use crate::git::repo::Repo;
 use crate::trail::record;
 use crate::{env, text};
 
-/// No subject holds more than this, so the rest of a longer text is not read.
-const MAX_CHARS: usize = 400;
 /// A task's earlier commits are looked for among this many of the newest.
 const RECENT_COMMITS: &str = "--max-count=300";
 
@@ -104,5 +102,5 @@ fn clean_line(text: &str) -> Option<String> {
     if line.is_empty() {
         return None;
     }
-    Some(text::head(&line, MAX_CHARS).to_owned())
+    Some(text::head(&line, MAX_LINE).to_owned())
 }

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 use super::Workspace;
 use super::drafting::{DraftOptions, Staged};
-use crate::compose::{Composer, Draft, DraftSource, Fixed, one_line};
+use crate::compose::{Composer, Draft, DraftSource, Fixed, MAX_LINE, one_line};
 use crate::draft::Guess;
 use crate::draft::intent::{Intent, Origin, squash};
 use crate::git::range::Range;
@@ -144,7 +144,7 @@ impl<'a> Staged<'a> {
                 words,
                 &self.guess(
                     intent,
-                    Some(text::head(words, 400)),
+                    Some(text::head(words, MAX_LINE)),
                     composer.fixed.kind.as_deref(),
                 ),
             )?;
