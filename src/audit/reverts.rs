@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::Entry;
-use crate::message::wording::{self, Wording};
+use crate::message::wording;
 
 const REVERT_NOTE: &str = "This reverts commit ";
 /// The shortest id that git writes into a revert's message.
@@ -49,7 +49,7 @@ fn add_reverts_by_subject(entries: &[Entry], reverts: &mut Reverts) {
         if let Some(revert) = wanted_subjects.get_mut(&entry.subject).and_then(Vec::pop) {
             reverts.insert(revert, vec![position]);
         }
-        if let Some(subject) = reverted_subject(&entry.subject)
+        if let Some(subject) = wording::reverted_subject(&entry.subject)
             && !reverts.contains_key(&position)
         {
             wanted_subjects.entry(subject).or_default().push(position);
@@ -66,17 +66,4 @@ pub fn reverted_ids(message: &str) -> Vec<String> {
         .filter(|id| id.len() >= MIN_ID_DIGITS)
         .map(str::to_owned)
         .collect()
-}
-
-/// `Revert "X"` reverts `X`, and `Reapply "X"` reverts `Revert "X"`.
-fn reverted_subject(subject: &str) -> Option<String> {
-    if !subject.starts_with("Re") || wording::of(subject) != Wording::Revert {
-        return None;
-    }
-    let (verb, rest) = subject.split_once(" \"")?;
-    let (quoted, _) = rest.rsplit_once('"')?;
-    Some(match verb {
-        "Reapply" => format!("Revert \"{quoted}\""),
-        _ => quoted.to_owned(),
-    })
 }

@@ -11,7 +11,7 @@ use crate::git::index::StagedAllIndex;
 use crate::git::repo::Repo;
 use crate::message::buffer::Buffer;
 use crate::report::json;
-use crate::trail::footer;
+use crate::trail::footer::{self, Footer};
 use crate::trail::snapshot::Snapshot;
 use crate::trail::style::SnapshotWhen;
 use crate::workspace::preview::Hashing;
@@ -111,6 +111,24 @@ fn completion(policy: &Policy, id: &str, snapshot: Option<Snapshot>) -> Result<S
     footer::completion(id, snapshot, &policy.footer.task_key, policy.max_bytes())
 }
 
+/// A completion that finishes a `git merge --squash` keeps the ids of the squashed commits.
+fn with_squashed_ids(workspace: Workspace, completion: &str) -> Result<String> {
+    let with_task_key = |text: &str| Buffer {
+        task_key: workspace.policy.footer.task_key.clone(),
+        ..Buffer::plain(text)
+    };
+    let mut message = with_task_key(completion);
+    let task = workspace.task_ids(&with_task_key(&message.header()))?;
+    if task.is_from_squash() {
+        let footer = Footer {
+            ids: task.ids,
+            ..Footer::found(&message.scan())
+        };
+        footer.stamp(&mut message, workspace.policy.max_bytes());
+    }
+    Ok(message.stored_text())
+}
+
 fn complete(repo: &Repo, id: Option<String>, flag: Option<&str>) -> Result<Outcome> {
     let policy = workspace::policy(repo)?;
     let workspace = Workspace {
@@ -125,7 +143,7 @@ fn complete(repo: &Repo, id: Option<String>, flag: Option<&str>) -> Result<Outco
         SnapshotWhen::Never => None,
         _ => workspace.snapshot_to_record(flag)?,
     };
-    let message = completion(&policy, &id, snapshot)?;
+    let message = with_squashed_ids(workspace, &completion(&policy, &id, snapshot)?)?;
     let staged = StagedAllIndex::stage(repo, workspace.state_file_name(), &[])?;
     if staged.is_empty()? {
         console::line(&format!(

@@ -49,6 +49,19 @@ pub fn of(header: &str) -> Wording {
     }
 }
 
+/// `Revert "X"` reverts `X`, and `Reapply "X"` reverts `Revert "X"`.
+pub fn reverted_subject(subject: &str) -> Option<String> {
+    if !subject.starts_with("Re") || of(subject) != Wording::Revert {
+        return None;
+    }
+    let (verb, rest) = subject.split_once(" \"")?;
+    let (quoted, _) = rest.rsplit_once('"')?;
+    Some(match verb {
+        "Reapply" => format!("Revert \"{quoted}\""),
+        _ => quoted.to_owned(),
+    })
+}
+
 /// `Revert "…"` or `Reapply "…"`, and any `(#12)` that forges have added.
 fn is_revert(header: &str) -> bool {
     let quoted = header

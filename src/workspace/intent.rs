@@ -8,6 +8,8 @@ use crate::draft::intent::{Intent, branch, squash};
 use crate::git::commits;
 use crate::git::range::Range;
 use crate::git::repo::Repo;
+use crate::message::wording;
+use crate::trail::format::SubjectFormat;
 use crate::trail::record;
 use crate::{env, text};
 
@@ -21,7 +23,7 @@ impl Staged<'_> {
             .hint
             .map(str::to_owned)
             .or_else(|| env::PITH_HINT.get());
-        let subjects = options.squashed.iter().map(|text| squash::subject(text));
+        let subjects = standing_subjects(options.squashed, &workspace.policy.format);
         let branch = repo
             .branch()
             .filter(|name| !branch::is_trunk(name) && !repo.is_default_branch(name));
@@ -33,7 +35,7 @@ impl Staged<'_> {
         let is_one_commit = options.squashed.is_empty();
         Intent {
             hint: hint.as_deref().and_then(clean_line),
-            squashed: subjects.filter_map(clean_line).collect(),
+            squashed: subjects.into_iter().filter_map(clean_line).collect(),
             starts_task: is_one_commit
                 && task
                     .zip(title.as_ref())
@@ -64,6 +66,22 @@ impl Staged<'_> {
         });
         has_begun
     }
+}
+
+/// The subjects of squashed commits, but for those that a later one reverts: their work is not in the change.
+fn standing_subjects<'a>(messages: &'a [String], format: &SubjectFormat) -> Vec<&'a str> {
+    let mut reverted: Vec<String> = Vec::new();
+    let mut standing = Vec::new();
+    for subject in messages.iter().rev().map(|text| squash::subject(text)) {
+        if let Some(at) = reverted.iter().position(|old| format.inner(old) == subject) {
+            reverted.swap_remove(at);
+        } else {
+            reverted.extend(wording::reverted_subject(subject));
+            standing.push(subject);
+        }
+    }
+    standing.reverse();
+    standing
 }
 
 /// Whether the branch has no commit of its own yet.

@@ -7,9 +7,9 @@ use anyhow::Result;
 use sha2::{Digest, Sha256};
 
 use super::handover::Handover;
-use crate::files;
 use crate::git::repo::Repo;
 use crate::trail::snapshot;
+use crate::{console, files};
 
 /// The text alone, so that `git commit -F` takes it.
 const TEXT: &str = "message";
@@ -114,6 +114,12 @@ pub fn refused_kind(repo: &Repo) -> Option<CommitKind> {
         return None;
     }
     Some(CommitKind::from_word(word))
+}
+
+/// The warning for a commit that gets a draft while a refused text is waiting.
+pub fn passed_over(repo: &Repo) -> String {
+    let path = console::path_for_user(&path(repo));
+    format!("this commit gets a draft, and not your refused message, which is still in {path}")
 }
 
 /// Stops offering the text. It stays on disk until the next refusal needs its place.

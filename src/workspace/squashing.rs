@@ -1,11 +1,15 @@
 //! The commits of a `git merge --squash` that waits to be committed.
 
+use std::collections::HashSet;
+
 use super::Workspace;
 use super::verdict::{Submission, Verdict};
 use crate::lint::Stage;
 use crate::message::buffer::Buffer;
 use crate::message::squash::{self, SquashedCommit};
 use crate::message::wording::{self, Wording};
+use crate::trail::record;
+use crate::trail::style::FooterWhen;
 
 impl Workspace<'_> {
     /// Oldest first; empty where no squash is waiting.
@@ -56,13 +60,35 @@ impl Workspace<'_> {
             }
         }
         text.push('\n');
-        let co_authors = squash::co_author_lines(commits, &self.repo.author(), &text);
-        if co_authors.is_empty() {
+        let trailers = self.kept_trailers(commits, &text);
+        if trailers.is_empty() {
             return text;
         }
         let mut message = Buffer::plain(&text);
-        message.add_trailers(&co_authors);
+        message.add_trailers(&trailers);
         message.stored_text()
+    }
+
+    /// The lines for the co-authors, and for the task ids where no footer will bring them.
+    /// Those that `new_text` holds already are left out.
+    pub fn kept_trailers(&self, commits: &[SquashedCommit], new_text: &str) -> String {
+        let mut lines = squash::co_author_lines(commits, &self.repo.author(), new_text);
+        if self.footer_when() != FooterWhen::Never {
+            return lines;
+        }
+        let key = &self.policy.footer.task_key;
+        let ids = |text| {
+            record::of(text, key)
+                .into_iter()
+                .map(|record| record.task_id)
+        };
+        let mut seen: HashSet<&str> = ids(new_text).collect();
+        for id in commits.iter().flat_map(|commit| ids(&commit.message)) {
+            if !id.is_empty() && seen.insert(id) {
+                lines += &format!("{key}: {id}\n");
+            }
+        }
+        lines
     }
 }
 

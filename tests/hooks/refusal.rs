@@ -178,3 +178,13 @@ fn a_fault_in_the_state_is_not_blamed_on_the_message() {
         .exits(1)
         .says("put that error right, then run `git commit -F .git/pith-message");
 }
+
+#[test]
+fn our_commit_command_says_where_the_refused_text_is() {
+    let repo = Repo::hooked();
+    repo.stage_anything();
+    repo.commit("oops").exits(1);
+    repo.pith(&["commit", "--yes"])
+        .ok()
+        .says("your refused message, which is still in .git/pith-message");
+}

@@ -177,3 +177,42 @@ fn an_amend_folds_the_footers_that_a_rebase_left() {
         assert_eq!(message.matches("fix: step").count(), 8);
     }
 }
+
+#[test]
+fn a_commit_that_the_squash_also_reverts_does_not_describe_it() {
+    let (fix, feature) = ("fix: retry uploads", "feat: cache replies");
+    let revert = format!("Revert \"{feature}\"");
+    let reapply = format!("Reapply \"{feature}\"");
+    for (messages, subject) in [
+        (&[fix, feature, &revert][..], fix),
+        (&[fix, feature, &revert, &reapply], feature),
+    ] {
+        let repo = squashing(messages);
+        repo.git(&["commit", "-q", "--no-edit"]).quiet();
+        assert_eq!(repo.subject(), subject);
+    }
+}
+
+#[test]
+fn ids_are_kept_where_no_footer_is_written() {
+    for messages in [
+        &["fix: a\n\nTASK-ID: A-1\nTASK-ID: B-2"][..],
+        &["fix: a\n\nTASK-ID: A-1", "fix: b\n\nTASK-ID: B-2"],
+    ] {
+        let repo = squashing(messages).env("PITH_TASK_ID", "C-3");
+        repo.config("pith.footer", "never");
+        repo.git(&["commit", "-q", "--no-edit"]).quiet();
+        let ids = repo.sh("git log -1 --format='%(trailers:key=TASK-ID,valueonly)'");
+        assert_eq!(ids.stdout.trim_end(), "A-1\nB-2");
+    }
+}
+
+#[test]
+fn a_completion_keeps_the_squashed_ids() {
+    let repo = squashing(&["fix: a\n\nTASK-ID: A-1"]);
+    repo.pith(&["task", "complete", "B-2"]).ok();
+    assert_eq!(
+        repo.message(),
+        "task: complete B-2\n\nTASK-ID: A-1\nTASK-ID: B-2\ndevs-state-snapshot: {}\n"
+    );
+}

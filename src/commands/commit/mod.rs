@@ -55,6 +55,9 @@ pub fn run(args: &CommitArgs) -> Result<Outcome> {
         dialogue::show_files(selection.title(), &selection.staged.change.files);
         footer.iter().for_each(|line| console::note(line));
     }
+    if saved::refused_kind(&repo).is_some() {
+        console::warn(&saved::passed_over(&repo));
+    }
     let mut session = Session::new(workspace, args, &selection.staged, context.as_ref());
     let message = session.final_message()?;
     let is_saved = session.is_saved;

@@ -137,16 +137,14 @@ impl Preparation<'_> {
     }
 
     fn mention_saved_text(&self, outcome: &mut SubjectOutcome, may_comment: bool) {
-        let path = console::path_for_user(&saved::path(self.workspace.repo));
         if may_comment {
+            let path = console::path_for_user(&saved::path(self.workspace.repo));
             outcome
                 .notes
                 .push("Your last message was refused; it is in this file:".into());
             outcome.notes.push(format!("  {path}"));
         } else if outcome.has_subject {
-            console::warn(&format!(
-                "this commit gets a draft, and not your refused message, which is still in {path}"
-            ));
+            console::warn(&saved::passed_over(self.workspace.repo));
         }
     }
 

@@ -27,26 +27,26 @@ pub fn fill(workspace: Workspace, situation: &Situation, buffer: &mut Buffer) ->
         None => squash::breaking_notes(&commits).join("\n\n"),
     };
     let known_lines = format!("{}\n{kept_text}", squashed.stored_text());
-    let co_authors = squash::co_author_lines(&commits, &workspace.repo.author(), &known_lines);
-    if !buffer.can_hold(&kept_text) || !buffer.can_hold(&co_authors) {
+    let trailers = workspace.kept_trailers(&commits, &known_lines);
+    if !buffer.can_hold(&kept_text) || !buffer.can_hold(&trailers) {
         // Git's list holds the same text in its own bytes, so it stays.
         return draft(workspace, situation, buffer);
     }
     squashed.prepend_text(&kept_text, outcome.has_subject);
     if !outcome.has_subject {
         // A body has to leave room for all that the squash keeps.
-        let mut with_co_authors = squashed.clone();
-        with_co_authors.add_trailers(&co_authors);
+        let mut with_trailers = squashed.clone();
+        with_trailers.add_trailers(&trailers);
         let messages = workspace.bare_messages(&commits);
-        match OfferedDraft::make(workspace, situation, &with_co_authors, &messages) {
+        match OfferedDraft::make(workspace, situation, &with_trailers, &messages) {
             Some(offer) => outcome = offer.write(&mut squashed),
             // Nobody could type a subject, so the list is left for the check to refuse.
             None if !situation.editor_opens => return outcome,
             None => {}
         }
     }
-    if !co_authors.is_empty() {
-        squashed.add_trailers(&co_authors);
+    if !trailers.is_empty() {
+        squashed.add_trailers(&trailers);
     }
     // With an editor, `--no-verify` would skip the footer, and lose the ids.
     if situation.editor_opens && outcome.has_subject {
