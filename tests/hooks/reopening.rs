@@ -198,3 +198,17 @@ fn a_hundred_thousand_lines_are_reopened_whole() {
         .exits(1);
     assert!(repo.seen().starts_with(&format!("oops\n\n{lines}\n#")));
 }
+
+#[test]
+fn the_editor_shows_the_reason_and_the_correction() {
+    let repo = Repo::hooked();
+    repo.stage_anything();
+    repo.commit("fix: retry it.").exits(1);
+    repo.git_typing(&["commit"], "fix: retry it").ok();
+    let seen = repo.seen();
+    assert!(
+        seen.contains("# pith|   line 1: ") && seen.contains("# pith|   try: fix: retry it\n"),
+        "{seen}"
+    );
+    assert_eq!(repo.message(), "fix: retry it\n");
+}

@@ -110,7 +110,7 @@ impl Preparation<'_> {
             SubjectStep::Keep => SubjectOutcome::default(),
             SubjectStep::Draft => subject::draft(self.workspace, &self.situation, buffer),
             SubjectStep::Squash => squash::fill(self.workspace, &self.situation, buffer),
-            SubjectStep::Reopen => reopen::fill(self.workspace.repo, source, buffer)?,
+            SubjectStep::Reopen => reopen::fill(self.workspace, source, buffer)?,
         };
         if source == Source::Message && self.situation.text == TextKind::Authored {
             squash::warn_of_unmarked_break(self.workspace, buffer);

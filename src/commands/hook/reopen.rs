@@ -6,15 +6,19 @@ use std::fs;
 use anyhow::Result;
 
 use super::subject::SubjectOutcome;
-use crate::git::repo::Repo;
+use crate::lint::Stage;
+use crate::lint::setting::Level;
 use crate::message::buffer::Buffer;
 use crate::message::{trailers, wording};
 use crate::plan::Source;
-use crate::workspace::saved;
+use crate::workspace::verdict::Submission;
+use crate::workspace::{Workspace, saved};
 
-pub fn fill(repo: &Repo, source: Source, buffer: &mut Buffer) -> Result<SubjectOutcome> {
+const MAX_REASONS: usize = 4;
+
+pub fn fill(workspace: Workspace, source: Source, buffer: &mut Buffer) -> Result<SubjectOutcome> {
     let given = buffer.stored_text();
-    buffer.set_text(&fs::read(saved::path(repo))?);
+    buffer.set_text(&fs::read(saved::path(workspace.repo))?);
     let reopened = buffer.stored_text();
     let present: HashSet<&str> = reopened.lines().collect();
     // Keep what `-s` and `--trailer` have just added. Where git filled in a message, keep only the
@@ -32,10 +36,31 @@ pub fn fill(repo: &Repo, source: Source, buffer: &mut Buffer) -> Result<SubjectO
     if !added.is_empty() {
         buffer.add_trailers(&added);
     }
-    let notes = vec!["This is your last message, which was refused.".into()];
+    let mut notes = vec!["This is your last message, which was refused.".into()];
+    notes.extend(reasons(workspace, buffer));
     Ok(SubjectOutcome {
         has_subject: true,
         notes,
         ..SubjectOutcome::default()
     })
+}
+
+/// The refusal and its correction once more, since the editor hides the terminal that showed them.
+fn reasons(workspace: Workspace, buffer: &Buffer) -> Vec<String> {
+    // The footer is not there yet, so this stage must not ask for one.
+    let verdict = workspace.judge(Submission::of(buffer, None), Stage::Replaying);
+    let entry = verdict.entry();
+    let errors = entry
+        .faults()
+        .filter(|(problem, _)| problem.level == Level::Error);
+    let mut lines: Vec<String> = errors
+        .take(MAX_REASONS)
+        .map(|(problem, _)| format!("  line {}: {}", problem.line, problem.message))
+        .collect();
+    lines.extend(
+        entry
+            .suggestion()
+            .map(|subject| format!("  try: {subject}")),
+    );
+    lines
 }
