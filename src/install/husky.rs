@@ -21,11 +21,18 @@ pub fn add(path: &Path, hook: Hook) -> Result<bool> {
     let present = read(path)?;
     let users_own = present.as_deref().and_then(without_block);
     let new = with_block(users_own.as_deref(), hook);
-    if present.as_ref() == Some(&new) {
+    if present.is_some_and(|present| is_as_good(&present, &new)) {
         return Ok(false);
     }
     files::write(path, &new)?;
     Ok(true)
+}
+
+/// Once the team deletes its own commands, our test of their status is idle. Taking it out would
+/// change a tracked file in every colleague's clone.
+fn is_as_good(present: &[u8], wanted: &[u8]) -> bool {
+    let without_test = |at: usize| [&present[..at], &present[at + STOP_IF_FAILED.len()..]].concat();
+    present == wanted || find(present, STOP_IF_FAILED).is_some_and(|at| without_test(at) == wanted)
 }
 
 /// Returns whether the file had our block.
@@ -143,6 +150,17 @@ mod tests {
         let script = String::from_utf8(with_block(Some(b"exit 0\n"), Hook::CommitMsg)).unwrap();
         let checked_out = script.replace('\n', "\r\n");
         assert_eq!(without_block(checked_out.as_bytes()).unwrap(), b"exit 0\n");
+    }
+
+    #[test]
+    fn a_block_stays_as_it_is_when_the_line_above_it_goes() {
+        let script = with_block(Some(b"commitlint\n"), Hook::CommitMsg);
+        for cut in ["commitlint\n", "commitlint\n\n"] {
+            let edited = &script[cut.len()..];
+            let wanted = with_block(without_block(edited).as_deref(), Hook::CommitMsg);
+            assert!(is_as_good(edited, &wanted));
+        }
+        assert!(!is_as_good(b"commitlint\n", &script));
     }
 
     #[test]
