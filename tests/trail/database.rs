@@ -238,3 +238,16 @@ fn a_crashed_writers_journal_gives_the_cause_and_the_cure() {
     drop(sql(&repo, "SELECT count(*) FROM t"));
     repo.commit("fix: a").quiet();
 }
+
+#[test]
+fn doctor_says_when_git_would_copy_the_database() {
+    let repo = Repo::hooked();
+    drop(sql(&repo, "create table notes (text)"));
+    repo.pith(&["doctor"]).ok().says("is not in .gitignore");
+    repo.sh("git add .; git commit -qm 'chore: add it'; git worktree add -q ../linked");
+    assert!(!repo.pith(&["doctor"]).ok().stdout.contains("note"));
+    repo.at("../linked")
+        .pith(&["doctor"])
+        .ok()
+        .says("has its own");
+}

@@ -50,6 +50,9 @@ pub fn run() -> Result<Outcome> {
             repo: &repo,
             policy,
         };
+        if let Some(note) = state::sharing_note(&workspace) {
+            console::line(&format!("note    {note}"))?;
+        }
         for warning in state::ignore_warnings(&workspace) {
             console::line(&format!("warning {warning}"))?;
         }
