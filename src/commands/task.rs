@@ -16,7 +16,7 @@ use crate::trail::snapshot::Snapshot;
 use crate::trail::style::SnapshotWhen;
 use crate::workspace::preview::Hashing;
 use crate::workspace::{self, Workspace, started, state};
-use crate::{console, env};
+use crate::{console, env, shell};
 
 const NO_TASK: &str = "there is no task to complete; name one, as in `git pith task complete ID`";
 
@@ -148,6 +148,10 @@ fn complete(repo: &Repo, id: Option<String>, flag: Option<&str>) -> Result<Outco
     if staged.is_empty()? {
         console::line(&format!(
             "Nothing to commit for {id}: the work tree is clean."
+        ))?;
+        console::line(&format!(
+            "To record it as complete all the same, run `git commit --allow-empty -m {}`.",
+            shell::quote(&footer::completion_subject(&id))
         ))?;
     } else {
         // The hooks would otherwise put an inherited PITH_STATE in the place of `--state`.

@@ -8,6 +8,7 @@ use crate::message::buffer::Buffer;
 use crate::message::trailers::SNAPSHOT_KEY;
 use crate::text;
 use crate::trail::footer::Footer;
+use crate::trail::id::UNTRACKED;
 use crate::trail::snapshot::Snapshot;
 use crate::trail::style::{FooterWhen, SnapshotWhen};
 
@@ -82,10 +83,10 @@ impl Workspace<'_> {
             );
         }
         if preview.task.ids.is_empty() || preview.task.is_stand_in {
-            let effect = if preview.task.is_stand_in {
-                "that id stands in".to_owned()
-            } else {
-                format!("no {key}")
+            let effect = match preview.task.ids.first() {
+                Some(id) if id == UNTRACKED => format!("`{UNTRACKED}` stands in"),
+                Some(_) => "the branch's name stands in".to_owned(),
+                None => format!("no {key}"),
             };
             lines.push(format!(
                 "There is no task, so {effect}; {}.",
@@ -99,12 +100,13 @@ impl Workspace<'_> {
 
 impl FooterPreview {
     fn sources(&self) -> String {
-        let mut sources: Vec<String> = self
-            .task
-            .source
-            .iter()
-            .map(|source| format!("the id from {source}"))
-            .collect();
+        let mut sources = Vec::new();
+        // A stand-in is explained under the footer.
+        if let Some(source) = &self.task.source
+            && !self.task.is_stand_in
+        {
+            sources.push(format!("the id from {source}"));
+        }
         match &self.state_source {
             Some(source) => sources.push(format!("the state from {source}")),
             None if self.snapshot == Some(Snapshot::empty().value()) => {

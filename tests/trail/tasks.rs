@@ -134,3 +134,13 @@ fn a_completion_passes_whatever_the_header_rules_say() {
     repo.pith(&["check", "HEAD"]).ok();
     repo.commit("task: complete t-1\n\nTASK-ID: t-2").exits(1);
 }
+
+#[test]
+fn a_clean_tree_can_still_complete_its_task() {
+    let repo = Repo::hooked();
+    repo.sh("git commit -q --allow-empty -m 'chore: start'");
+    let run = repo.pith(&["task", "complete", "T-1"]).ok();
+    repo.sh(run.stdout.rsplit('`').nth(1).unwrap());
+    let tasks = repo.pith(&["task", "list", "--format", "json"]).json();
+    assert_eq!(tasks[0]["status"], "complete");
+}

@@ -56,8 +56,8 @@ fn recorded(repo: &Repo, revision: &str) -> Result<Recorded> {
             return no_state();
         }
         anyhow!(
-            "the state of {commit} was not kept, or is missing from this clone; `keep = true` under [state] \
-             in .pith.toml keeps the states of new commits, and `git pith state fetch` brings a remote's"
+            "the state of {commit} is missing from this clone, or was not kept; `git pith state fetch` brings a \
+             remote's, and `keep = true` under [state] in .pith.toml keeps the states of new commits"
         )
     })?;
     let state = KeptState::open(&repo.git, &tree, &snapshot).map_err(|cause| {
@@ -81,10 +81,17 @@ fn restore(repo: &Repo, revision: &str, file: &Path) -> Result<Outcome> {
         "Restored the state of {commit} to {}.",
         file.display()
     ))?;
-    if !state.facts.ignore.0.is_empty() {
+    let ignored = &state.facts.ignore.0;
+    let has_columns = ignored.iter().any(|name| name.contains('.'));
+    if !ignored.is_empty() {
         console::line(&format!(
-            "It was kept without {}: such tables are left out, and such columns hold placeholders.",
-            state.facts.ignore.0.join(", ")
+            "It was kept without {}: an ignored table is left out{}.",
+            ignored.join(", "),
+            if has_columns {
+                ", and an ignored column holds placeholders"
+            } else {
+                ""
+            }
         ))?;
     }
     for warning in warnings {
