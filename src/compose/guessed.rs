@@ -160,7 +160,29 @@ impl Composer<'_> {
             .cloned()
             .collect();
         scopes.extend(others);
+        scopes.extend(self.scopes_for_pattern());
         scopes
+    }
+
+    /// What may meet a `scope-pattern`: the task's id, and the names in a pattern such as `^(api|ui)$`.
+    fn scopes_for_pattern(&self) -> Vec<String> {
+        let setting = self.settings.get(RuleId::ScopePattern);
+        let demanded = setting.filter(|setting| setting.when == When::Always);
+        let Some(pattern) = demanded.and_then(Setting::pattern) else {
+            return Vec::new();
+        };
+        let is_name = |piece: &&str| {
+            piece.starts_with(char::is_alphanumeric)
+                && piece
+                    .chars()
+                    .all(|c| c.is_alphanumeric() || "-_/".contains(c))
+        };
+        let names = pattern
+            .source()
+            .split(['^', '$', '(', ')', '|', '?', ':'])
+            .filter(is_name);
+        let names = names.take(MAX_SCOPES).map(str::to_owned);
+        self.task_id.iter().cloned().chain(names).collect()
     }
 
     /// Whether the rules for the type and the scope let these through, whatever follows them.

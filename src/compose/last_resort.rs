@@ -39,6 +39,7 @@ impl Composer<'_> {
         for settings in [self.settings, &without_warnings(self.settings)] {
             let mut composer = Composer::new(settings, MAX_LINE);
             composer.fixed = self.fixed.clone();
+            composer.task_id.clone_from(&self.task_id);
             composer.fixed.breaking |= demands_exclamation_mark(settings);
             if let Some(subject) = composer.any_subject(guess, &types, &descriptions) {
                 return subject;

@@ -45,6 +45,8 @@ pub struct Composer<'a> {
     /// For the whole line.
     pub max_chars: usize,
     pub fixed: Fixed,
+    /// The task's id, which a `scope-pattern` may ask for as the scope.
+    pub task_id: Option<String>,
 }
 
 impl<'a> Composer<'a> {
@@ -53,6 +55,7 @@ impl<'a> Composer<'a> {
             settings,
             max_chars: max_chars.min(settings.limit(RuleId::HeaderMaxLength)),
             fixed: Fixed::default(),
+            task_id: None,
         }
     }
 

@@ -125,7 +125,12 @@ impl<'a> Workspace<'a> {
             .ok()
             .flatten()
             .unwrap_or(self.policy.max_chars);
-        Composer::new(&self.policy.rules, max_chars)
+        let mut composer = Composer::new(&self.policy.rules, max_chars);
+        if self.policy.rules.get(RuleId::ScopePattern).is_some() {
+            // A fault in the task's id is reported where the footer is written.
+            composer.task_id = self.task().ok().flatten().map(|task| task.id);
+        }
+        composer
     }
 
     /// The subject that `[subject] style = "task"` asks for, while a task is known.

@@ -21,7 +21,7 @@ const RULES: &[&[&str]] = &[
         "scope-enum = { folders = ['packages/*'], value = ['deps'] }",
         "scope-enum = { when = 'never', value = ['web', 'repo', 'app'] }",
     ],
-    &["scope-min-length = 6", "scope-max-length = 4", "scope-case = 'upper-case'", "scope-pattern = '^[a-z]{4,}$'"],
+    &["scope-min-length = 6", "scope-max-length = 4", "scope-case = 'upper-case'", "scope-pattern = '^[a-z]{4,}$'", "scope-pattern = '^(?:core|site)$'"],
     &["subject-min-length = 30", "subject-min-length = 80", "subject-max-length = 6", "subject-max-length = 20"],
     &["header-min-length = 40", "header-max-length = 24", "header-max-length = 50"],
     &["subject-case = { when = 'always', value = ['sentence-case'] }", "subject-case = { when = 'always', value = ['lower-case'] }"],
@@ -126,4 +126,15 @@ fn every_draft_passes_a_policy_that_can_be_met() {
         passed > POLICIES / 2,
         "only {passed} of the policies could be met"
     );
+}
+
+#[test]
+fn a_required_scope_can_come_from_a_pattern_or_from_the_task() {
+    let repo = Repo::with(&[("app.py", "x = 1\n", "x = 2\n")]).env("PITH_TASK_ID", "ENG-12");
+    for (pattern, scope) in [("^(api|ui)$", "(api)"), (r"^[A-Z]+-\d+$", "(ENG-12)")] {
+        let rules = format!("scope-empty = {{ when = 'never' }}\nscope-pattern = '{pattern}'");
+        repo.write(".pith.toml", format!("[rules]\n{rules}\n"));
+        let draft = repo.draft();
+        assert!(draft.contains(scope), "{draft}");
+    }
 }
