@@ -200,7 +200,7 @@ class Bench:
         commit = git(repo, "rev-list", "-1", "--no-merges", "HEAD", "--", ".").strip()
         git(repo, "read-tree", commit)
         git(repo, "update-ref", "HEAD", f"{commit}~")
-        return self.suggest("a real repository's newest commit", repo, 1.3, 100)
+        return self.suggest("a real repository's newest commit", repo, 1.0, 100)
 
     def suggest_staging(self, work: str, name: str, files: int, staged: dict[str, str], rounds: int) -> Row:
         repo = self.repository(name, 1000, files)
@@ -208,7 +208,7 @@ class Bench:
             (repo / path).parent.mkdir(parents=True, exist_ok=True)
             (repo / path).write_text(content)
         git(repo, "update-index", "--add", "--stdin", stdin="\n".join(staged).encode())
-        return self.suggest(work, repo, 1.3, rounds)
+        return self.suggest(work, repo, 1.0, rounds)
 
     def with_database(self, name: str) -> Path:
         repo = self.repository(name, 1)

@@ -20,9 +20,9 @@ pub struct Options {
     /// Give the author's description as the words to find a type for
     #[arg(long)]
     words: bool,
-    /// Print each draft beside the author's subject, with its key for labels.txt and its detector
-    #[arg(long)]
-    pairs: bool,
+    /// Print this many descriptions beside each author's subject, each with its key for labels.txt
+    #[arg(long, default_value_t = 0, value_name = "N")]
+    pairs: usize,
 }
 
 /// `None` for a repository with no such commits.
@@ -39,22 +39,20 @@ pub fn repository(replay: &Replay, model: &Model, options: Options) -> Result<Op
             let guess = study.guess(model);
             let (kind, scope, description) =
                 (&guess.types[0].0, &guess.scopes[0], &guess.descriptions[0]);
-            if options.pairs {
-                let offers = rank::offers(study, &study.style(kind, scope));
-                let offer = offers
-                    .iter()
-                    .find(|offer| offer.wording.text == description.text);
-                let (detector, score) = offer.map_or(("", 0.0), |offer| {
-                    (
-                        offer.candidate.detector,
-                        model.weights.score(&offer.signals),
-                    )
-                });
+            let offers = rank::offers(study, &study.style(kind, scope));
+            for description in guess.descriptions.iter().take(options.pairs) {
+                let text = &description.text;
+                let Some(offer) = offers.iter().find(|offer| offer.wording.text == *text) else {
+                    continue;
+                };
                 let branch = case.intent.branch.as_deref().unwrap_or_default();
-                let (key, text) = (label_key(&record.id, &description.text), &description.text);
                 println!(
-                    "{key}\t{detector}\t{score:.1}\t{}\t{branch}\t{kind}: {text}\t{}",
-                    description.is_weak, record.subject
+                    "{}\t{}\t{:.1}\t{}\t{branch}\t{kind}({scope}): {text}\t{}",
+                    label_key(&record.id, text),
+                    offer.candidate.detector,
+                    model.weights.score(&offer.signals),
+                    description.is_weak,
+                    record.subject
                 );
             }
             let place = guess

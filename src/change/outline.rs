@@ -7,6 +7,9 @@ use super::{Hunk, path, symbol};
 const MAX_DEPTH: usize = 16;
 /// In the order of their usual levels.
 const UNDERLINES: [char; 4] = ['=', '-', '~', '^'];
+const TAB_WIDTH: usize = 4;
+const MAX_HEADING_LEVEL: usize = 6;
+const MIN_UNDERLINE_BYTES: usize = 4;
 
 #[derive(Clone, Copy)]
 enum Syntax {
@@ -161,7 +164,7 @@ pub fn continues(text: &str) -> bool {
 pub fn indent(line: &str) -> usize {
     line.bytes()
         .take_while(|byte| matches!(byte, b' ' | b'\t'))
-        .map(|byte| if byte == b'\t' { 4 } else { 1 })
+        .map(|byte| if byte == b'\t' { TAB_WIDTH } else { 1 })
         .sum()
 }
 
@@ -169,13 +172,13 @@ pub fn indent(line: &str) -> usize {
 pub fn heading(line: &str) -> Option<(usize, &str)> {
     let text = line.trim_start_matches(['#', '=']);
     let level = line.len() - text.len();
-    ((1..=6).contains(&level) && text.starts_with(' '))
+    ((1..=MAX_HEADING_LEVEL).contains(&level) && text.starts_with(' '))
         .then(|| (level, text.trim_matches([' ', '#'])))
 }
 
 /// Whether a line makes a heading of the line above it.
 pub fn is_underline(line: &str) -> bool {
-    line.len() >= 4
+    line.len() >= MIN_UNDERLINE_BYTES
         && UNDERLINES
             .iter()
             .any(|mark| line.trim_end().chars().all(|other| other == *mark))

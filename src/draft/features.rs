@@ -9,6 +9,20 @@ use crate::change::{Class, File, Status, path};
 /// A commit is known by its first paths only.
 pub const MAX_PATHS: usize = 60;
 
+/// Stands for a class's number where a change has no file, or no one class.
+pub(super) const NO_CLASS: usize = 99;
+/// The weight of each group of features that any commit has.
+const PATHS: f32 = 1.5;
+const CLASSES: f32 = 1.2;
+const AUTHOR: f32 = 1.0;
+const BIAS: f32 = 0.7;
+/// Counts above about 2,000 share one bucket.
+const LAST_BUCKET: u32 = 11;
+const FNV_OFFSET: Key = 0x811c_9dc5;
+const FNV_PRIME: Key = 0x0100_0193;
+/// Multiplying by this spreads a key's bits over the whole hash.
+const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+
 pub type Key = u32;
 
 /// A map from keys, which are hashes already.
@@ -22,7 +36,7 @@ impl Hasher for KeyHasher {
         let key = bytes
             .iter()
             .fold(self.0, |key, byte| key << 8 | u64::from(*byte));
-        self.0 = key.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32);
+        self.0 = key.wrapping_mul(GOLDEN_RATIO).rotate_left(Key::BITS);
     }
 
     fn finish(&self) -> u64 {
@@ -33,16 +47,17 @@ impl Hasher for KeyHasher {
 /// FNV-1a, which stays the same on every platform and version. Case is ignored.
 pub fn key(tag: &str, text: &str) -> Key {
     with(
-        0x811c_9dc5,
+        FNV_OFFSET,
         tag.bytes()
             .chain([0])
             .chain(text.bytes().map(|byte| byte.to_ascii_lowercase())),
     )
 }
 
+/// A key for another key together with some bytes.
 pub(super) fn with(key: Key, bytes: impl IntoIterator<Item = u8>) -> Key {
     bytes.into_iter().fold(key, |key, byte| {
-        (key ^ Key::from(byte)).wrapping_mul(0x0100_0193)
+        (key ^ Key::from(byte)).wrapping_mul(FNV_PRIME)
     })
 }
 
@@ -55,8 +70,9 @@ pub(super) fn numbers<const N: usize>(tag: &str, numbers: [usize; N]) -> Key {
     )
 }
 
+/// Counts of about the same size get the same number: 0, then 1 and 2, then 3 to 6, and so on.
 pub(super) fn bucket(count: usize) -> usize {
-    (count + 1).ilog2().min(11) as usize
+    (count + 1).ilog2().min(LAST_BUCKET) as usize
 }
 
 /// Features that share a fixed weight, so that a long diff counts no more than a short one.
@@ -115,7 +131,7 @@ pub fn light(touches: &[Touch], author: &str) -> [Group; 4] {
     let main = classes
         .clone()
         .max_by_key(|class| (class.rank(), count(*class), *class))
-        .map_or(99, |class| class as usize);
+        .map_or(NO_CLASS, |class| class as usize);
     let mut kinds = vec![
         numbers(
             "classes",
@@ -134,16 +150,17 @@ pub fn light(touches: &[Touch], author: &str) -> [Group; 4] {
     let if_known = |keys| if touches.is_empty() { Vec::new() } else { keys };
     let author = key("author", author);
     [
-        Group::new(1.5, if_known(path_keys(touches))),
-        Group::new(1.2, if_known(kinds)),
+        Group::new(PATHS, if_known(path_keys(touches))),
+        Group::new(CLASSES, if_known(kinds)),
         Group::new(
-            1.0,
+            AUTHOR,
             [vec![author], if_known(vec![with(author, [main as u8])])].concat(),
         ),
-        Group::new(0.7, vec![key("bias", "")]),
+        Group::new(BIAS, vec![key("bias", "")]),
     ]
 }
 
+/// A set of small numbers, as the bits of one number.
 pub(super) fn set(members: impl Iterator<Item = usize>) -> usize {
     members.fold(0, |set, member| set | 1 << member)
 }

@@ -83,7 +83,7 @@ pub enum Noun {
 #[rustfmt::skip]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
-    Await, Call, Catch, Change, Clear, Close, Correct, Deprecate, Document, Expand, Export,
+    Await, Call, Catch, Change, Check, Clear, Close, Correct, Deprecate, Document, Expand, Export,
     Extract, FallBack, Format, Handle, Ignore, Import, Invert, MakeAsync, MakeExecutable,
     MakePrivate, MakePublic, Mention, Reexport, Reorder, Reword, Set, Silence, Simplify, Skip,
     StopCalling, StopChecking, StopExporting, StopIgnoring, Throw, Update, Use, AlsoCheck,
@@ -139,6 +139,8 @@ pub enum SentenceKind {
     Note,
     Error,
     Warning,
+    /// The team's usual description of a chore on the same files.
+    Routine,
 }
 
 /// A finding that could become the description.
@@ -190,6 +192,10 @@ impl<'a> Finding<'a> {
             detector: "",
             signs: Vec::new(),
         }
+    }
+
+    pub fn is_stated(&self, kind: SentenceKind) -> bool {
+        matches!(self, Self::Stated(sentence) if sentence.kind == kind)
     }
 
     /// A short name for its kind, such as `Added Function`, for the fitted models.

@@ -22,6 +22,11 @@ const MAX_SUBJECT_BYTES: usize = 300;
 /// A neighbour's vote falls with its age in commits, at this scale, down to a floor.
 const VOTE_LIFETIME: f32 = 200.0;
 const OLDEST_VOTE: f32 = 0.15;
+/// A path feature that every commit has still counts this much towards likeness.
+const LEAST_RARITY: f32 = 0.3;
+const MAX_SUBJECT_WORDS: usize = 30;
+/// Each type is presumed to have this many more commits, so that none has zero.
+const PRESUMED_COMMITS: f32 = 0.5;
 
 /// A commit as git lists it.
 #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
@@ -195,6 +200,28 @@ impl History {
         &self.commits
     }
 
+    /// The commits that changed a file, newest first.
+    pub fn touching(&self, path: &str) -> impl Iterator<Item = &Commit> {
+        let wanted = self.numbers.get(&features::key("path", path)).copied();
+        self.commits.iter().filter(move |commit| {
+            let paths = self.path_features(commit);
+            paths.iter().any(|(number, _)| Some(*number) == wanted)
+        })
+    }
+
+    /// The commits that changed the very same files, newest first.
+    pub fn with_paths(&self, paths: &Group) -> impl Iterator<Item = &Commit> {
+        self.commits.iter().filter(|commit| {
+            let numbers = self.path_features(commit).iter();
+            let keys = numbers.map(|(number, _)| &self.uses[*number as usize].0);
+            commit.paths == paths.keys.len() && keys.eq(&paths.keys)
+        })
+    }
+
+    fn path_features(&self, commit: &Commit) -> &[(u32, f32)] {
+        &self.features[commit.features.clone()][..commit.paths]
+    }
+
     pub fn is_young(&self) -> bool {
         self.commits.len() < YOUNG
     }
@@ -249,9 +276,16 @@ impl History {
 
     /// How much likelier the team's earlier subjects make each of `types`, given these words.
     pub fn word_scores(&self, types: &[&str], subject: &str) -> Row {
-        let keys = |text| distinct(words(text).take(30).map(|word| features::key("", word)));
+        let keys = |text| {
+            distinct(
+                words(text)
+                    .take(MAX_SUBJECT_WORDS)
+                    .map(|word| features::key("", word)),
+            )
+        };
         let wanted = keys(subject);
-        let (mut all, mut with_word) = ([0.5; WIDTH], vec![[0.0; WIDTH]; wanted.len()]);
+        let (mut all, mut with_word) =
+            ([PRESUMED_COMMITS; WIDTH], vec![[0.0; WIDTH]; wanted.len()]);
         for commit in &self.commits {
             let Some(kind) = types.iter().position(|kind| *kind == commit.kind) else {
                 continue;
@@ -277,30 +311,32 @@ impl History {
 
     /// The commits whose paths are most like these, each with a vote that grows with likeness and recency.
     pub fn neighbours(&self, paths: &Group) -> Vec<(&Commit, f32)> {
-        let rarity =
-            |uses: u32| (((self.commits.len() + 1) as f32 / (uses + 1) as f32).ln() + 0.3).powi(2);
-        let mut weights: Vec<(f32, f32)> = self
-            .uses
-            .iter()
-            .map(|(_, uses)| (rarity(*uses), 0.0))
-            .collect();
-        let mut own_length = 0.0;
+        let rarity = |uses: u32| {
+            let one_in = (self.commits.len() + 1) as f32 / (uses + 1) as f32;
+            (one_in.ln() + LEAST_RARITY).powi(2)
+        };
+        // Likeness is the cosine of two commits' path features, with a rare feature counting for more.
+        let weights: Vec<f32> = self.uses.iter().map(|(_, uses)| rarity(*uses)).collect();
+        let mut is_shared = vec![false; weights.len()];
+        let mut own_weight = 0.0;
         for key in &paths.keys {
-            own_length += self.numbers.get(key).map_or(rarity(0), |number| {
-                let (weight, shared) = &mut weights[*number as usize];
-                *shared = *weight;
-                *weight
-            });
+            let Some(number) = self.numbers.get(key) else {
+                own_weight += rarity(0);
+                continue;
+            };
+            is_shared[*number as usize] = true;
+            own_weight += weights[*number as usize];
         }
         let vote = |age: usize, commit: &Commit| {
-            let own = self.features[commit.features.clone()][..commit.paths]
-                .iter()
-                .map(|(number, _)| weights[*number as usize]);
-            let (length, shared) = own.fold((0.0, 0.0), |sums, (weight, shared)| {
-                (sums.0 + weight, sums.1 + shared)
-            });
-            (shared / (length * own_length).sqrt().max(f32::EPSILON)).powi(3)
-                * (OLDEST_VOTE + (-(age as f32) / VOTE_LIFETIME).exp())
+            let (mut its_weight, mut shared_weight) = (0.0, 0.0);
+            for (number, _) in self.path_features(commit) {
+                let weight = weights[*number as usize];
+                its_weight += weight;
+                shared_weight += weight * f32::from(is_shared[*number as usize]);
+            }
+            let likeness = shared_weight / (its_weight * own_weight).sqrt().max(f32::EPSILON);
+            let recency = OLDEST_VOTE + (-(age as f32) / VOTE_LIFETIME).exp();
+            likeness.powi(3) * recency
         };
         let mut votes: Vec<_> = self
             .commits

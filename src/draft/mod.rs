@@ -14,14 +14,17 @@ mod history;
 pub mod intent;
 pub mod kind;
 pub mod merges;
+mod merits;
 pub mod model;
 pub mod phrase;
 pub mod prior;
 pub mod rank;
+mod routine;
 mod safety;
 pub mod scope;
 mod text;
 mod topic;
+mod usage;
 pub mod vocabulary;
 
 use std::sync::LazyLock;
@@ -38,10 +41,11 @@ use facts::Facts;
 use features::Group;
 use finding::Candidate;
 use history::Commit;
-use intent::purpose::Purpose;
+use intent::purpose::{Purpose, StatedPurpose};
 use intent::{Intent, Origin};
 use phrase::Style;
 use prior::Prior;
+use usage::Usage;
 use vocabulary::{Source, Vocabulary};
 
 /// The text of the shipped weights.
@@ -114,6 +118,7 @@ pub struct Study<'a> {
     pub evidence: Evidence<'a>,
     pub facts: Facts<'a>,
     pub vocabulary: Vocabulary,
+    usage: Usage<'a>,
     pub candidates: Vec<Candidate<'a>>,
     /// The title and the branch's name, where they apply and the diff does not contradict them.
     pub purposes: Vec<StatedPurpose<'a>>,
@@ -123,34 +128,31 @@ pub struct Study<'a> {
     pub neighbours: Vec<(&'a Commit, f32)>,
 }
 
-pub struct StatedPurpose<'a> {
-    pub purpose: Purpose,
-    pub candidate: Candidate<'a>,
-    pub is_borne_out: bool,
-}
-
 impl<'a> Study<'a> {
     pub fn of(evidence: Evidence<'a>) -> Self {
         let facts = Facts::of(evidence.change);
         let mut vocabulary = Vocabulary::of(&facts);
         let mut purposes = Vec::new();
         for purpose in Purpose::all(evidence.intent, evidence.author) {
-            if let Some((candidate, is_borne_out)) = purpose.candidate(&facts, &vocabulary) {
-                vocabulary.add(Source::Intent, purpose.words.iter().map(String::as_str));
-                purposes.push(StatedPurpose {
-                    purpose,
-                    candidate,
-                    is_borne_out,
-                });
+            if let Some(stated) = purpose.held_against(&facts, &vocabulary) {
+                vocabulary.add(
+                    Source::Intent,
+                    stated.purpose.words.iter().map(String::as_str),
+                );
+                purposes.push(stated);
             }
         }
         let light = features::light(&features::touches(&evidence.change.files), evidence.author);
+        let [paths, ..] = &light;
+        let mut candidates = detect::all(&detect::Scene {
+            facts: &facts,
+            vocabulary: &vocabulary,
+        });
+        candidates.extend(routine::find(evidence.history, paths, &facts, &vocabulary));
         Self {
-            candidates: detect::all(&detect::Scene {
-                facts: &facts,
-                vocabulary: &vocabulary,
-            }),
-            neighbours: evidence.history.neighbours(&light[0]),
+            candidates,
+            neighbours: evidence.history.neighbours(paths),
+            usage: Usage::of(evidence.history, &facts),
             evidence,
             facts,
             vocabulary,
@@ -171,6 +173,7 @@ impl<'a> Study<'a> {
             scope,
             history: self.evidence.history,
             neighbours: &self.neighbours,
+            usage: &self.usage,
         }
     }
 

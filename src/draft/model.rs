@@ -33,7 +33,8 @@ pub fn softmax(scores: &Row, types: usize) -> Row {
 
 /// Logarithms with a floor, so that no one model can rule a type out.
 pub fn log(probabilities: &Row) -> Row {
-    probabilities.map(|probability| (probability + 0.001).ln())
+    const FLOOR: f32 = 0.001;
+    probabilities.map(|probability| (probability + FLOOR).ln())
 }
 
 /// Features are pairs of a row's index and a value.

@@ -3,10 +3,11 @@
 use super::choice::{Signals, Weights};
 use super::finding::{Candidate, Finding, Noun, SentenceKind};
 use super::intent::Origin;
+use super::intent::purpose::StatedPurpose;
 use super::phrase::{self, Style, Wording};
 use super::text::words;
-use super::vocabulary::{self, Source, roots};
-use super::{Description, StatedPurpose, Study, safety};
+use super::vocabulary::{self, roots};
+use super::{Description, Study, merits, safety};
 use crate::change::{Class, Status};
 use crate::message::commit_type::CommitType;
 
@@ -19,8 +20,9 @@ const ENOUGH: usize = 6;
 /// A sentence from the diff that has this share of a branch's words says the same, only better.
 const RESTATES: f32 = 0.5;
 
-/// The share of a change that counts as most of it.
-const MOST: f32 = 0.6;
+/// The shares of a change that count as most of it, and as nearly all.
+pub const MOST: f32 = 0.6;
+pub const NEARLY_ALL: f32 = 0.9;
 
 /// One wording of one candidate.
 pub struct Offer<'s> {
@@ -38,10 +40,12 @@ pub fn offers<'s>(study: &'s Study, style: &Style) -> Vec<Offer<'s>> {
     let purpose_roots = purpose
         .map(|stated| roots(&stated.purpose.text()))
         .unwrap_or_default();
-    let stated = study
-        .purposes
-        .iter()
-        .map(|stated| (&stated.candidate, stated.purpose.origin));
+    let stated = study.purposes.iter().flat_map(|stated| {
+        stated
+            .candidates
+            .iter()
+            .map(|candidate| (candidate, stated.purpose.origin))
+    });
     let found = study
         .candidates
         .iter()
@@ -57,7 +61,7 @@ pub fn offers<'s>(study: &'s Study, style: &Style) -> Vec<Offer<'s>> {
                 || purpose.is_some_and(|stated| {
                     origin == stated.purpose.origin || may_stand_in(candidate, restated, stated)
                 });
-            let mut signals = signals(study, style, candidate, &wording);
+            let mut signals = merits::signals(study, style, candidate, &wording);
             if origin == Origin::Change {
                 signals.add("description restates the purpose", restated);
             }
@@ -110,120 +114,27 @@ fn is_outright(candidate: &Candidate, wording: &Wording, study: &Study) -> bool 
     }
 }
 
-/// Whether a sentence from the diff may take the place of a branch's name that has no verb.
+/// Whether a sentence or a dependency from the diff may take the place of a branch's name that has no verb.
 fn may_stand_in(candidate: &Candidate, restated: f32, stated: &StatedPurpose) -> bool {
     stated.purpose.origin == Origin::Branch
-        && !is_order(&stated.candidate)
-        && matches!(candidate.finding, Finding::Stated(_))
+        && !stated.is_order()
+        && matches!(
+            candidate.finding,
+            Finding::Stated(_) | Finding::Dependencies(_)
+        )
         && restated >= RESTATES
-}
-
-fn is_order(candidate: &Candidate) -> bool {
-    matches!(&candidate.finding, Finding::Stated(sentence) if sentence.kind == SentenceKind::Order)
 }
 
 impl Offer<'_> {
     /// A title is the author's own description. So is a branch's name that has a verb and an object
     /// of several words, some of which the diff shows, and so is an outright finding.
     fn is_sure(&self) -> bool {
-        let is_whole_order = is_order(self.candidate)
+        let is_whole_order = self.candidate.finding.is_stated(SentenceKind::Order)
+            && self.candidate.place.is_none()
             && self.candidate.explains > 0.0
             && words(&self.wording.text).count() > 2;
         self.leads && (self.origin == Origin::TaskTitle || is_whole_order || self.is_outright)
     }
-}
-
-fn signals(study: &Study, style: &Style, candidate: &Candidate, wording: &Wording) -> Signals {
-    const LONG_WORDS: usize = 12;
-    const MANY_ROOTS: usize = 6;
-    let (detector, finding) = (candidate.detector, candidate.finding.label());
-    let kind = style.meaning.name();
-    let family = finding.split(' ').next().unwrap_or_default();
-    let lines: usize = study
-        .facts
-        .files
-        .iter()
-        .filter(|file| file.rank() > 1)
-        .map(|file| file.churn())
-        .sum();
-    let size = (lines as f32 + 1.0).ln() / 4.0 - 1.0;
-    let explains = candidate.explains;
-    let mut signals = Signals::default();
-    let mut add = |name: String, value: f32| signals.add(format!("description {name}"), value);
-    add("bias".into(), 1.0);
-    add(format!("by {detector}"), 1.0);
-    add(format!("by {detector}, as {}", wording.form), 1.0);
-    add(format!("by {detector}, for {kind}"), 1.0);
-    add(format!("by {detector}, explains"), explains);
-    add(format!("by {detector}, size"), size);
-    add(
-        format!("by {detector}, with a place"),
-        wording.has_place.into(),
-    );
-    add(format!("is {finding}"), 1.0);
-    add(format!("is {family}, for {kind}"), 1.0);
-    add(format!("is about {:?}, for {kind}", candidate.class), 1.0);
-    add(
-        format!(
-            "of {} words",
-            wording.text.split(' ').count().min(LONG_WORDS)
-        ),
-        1.0,
-    );
-    if !matches!(candidate.finding, Finding::Touched(_) | Finding::Stated(_)) {
-        add("explains".into(), explains);
-        add("explains most".into(), f32::from(explains > MOST));
-        add("explains all".into(), f32::from(explains > 0.9));
-        add("explains little".into(), f32::from(explains < 0.15));
-    }
-    for (sign, value) in &candidate.signs {
-        add(format!("by {detector}, {sign}"), *value);
-    }
-    let own_roots = roots(&wording.text);
-    let share = |test: &dyn Fn(u32) -> bool| vocabulary::share(&own_roots, test);
-    let group = if family == "Stated" || family == "Touched" {
-        family
-    } else {
-        "Found"
-    };
-    for source in Source::ALL {
-        add(
-            format!("{group}, words in {source:?}"),
-            share(&|root| study.vocabulary.has(root, source)),
-        );
-    }
-    add(
-        format!("{group}, recurring words"),
-        share(&|root| study.vocabulary.sources_with(root) > 2),
-    );
-    let scope_roots = roots(style.scope);
-    add(
-        "repeats the scope".into(),
-        share(&|root| scope_roots.contains(&root)),
-    );
-    let verb = words(&wording.text).next().unwrap_or_default();
-    let with_verb = style
-        .neighbours
-        .iter()
-        .filter(|(commit, _)| commit.description().starts_with(verb));
-    add(
-        "has the team's verb".into(),
-        with_verb.count() as f32 / style.neighbours.len().max(1) as f32,
-    );
-    if family == "Stated" {
-        add(
-            format!(
-                "by {detector}, with {} topic words",
-                own_roots.len().min(MANY_ROOTS)
-            ),
-            1.0,
-        );
-        add(
-            format!("starts with {}", verb.to_lowercase()),
-            phrase::grammar::is_verb(verb).into(),
-        );
-    }
-    signals
 }
 
 /// The best first, with those that fit in `room` characters before those that do not. The last
@@ -244,7 +155,13 @@ pub fn descriptions(
         })
         .collect();
     scored.sort_by(|a, b| b.1.total_cmp(&a.1));
-    scored.sort_by_key(|(offer, _)| (!fits(offer), !offer.leads));
+    // Whatever accounts for the whole change says more than its place does.
+    let is_place = |offer: &Offer| matches!(offer.candidate.finding, Finding::Touched(_));
+    let is_whole = |offer: &Offer| !is_place(offer) && offer.candidate.explains > NEARLY_ALL;
+    let has_whole = scored
+        .iter()
+        .any(|(offer, _)| offer.origin == Origin::Change && is_whole(offer));
+    scored.sort_by_key(|(offer, _)| (!fits(offer), !offer.leads, has_whole && is_place(offer)));
     let mut told: Vec<&Finding> = Vec::new();
     let mut descriptions: Vec<Description> = Vec::new();
     for (offer, chance) in &scored {
@@ -253,7 +170,7 @@ pub fn descriptions(
         if is_known || !safety::is_safe(text, finding, &study.facts) {
             continue;
         }
-        let only_says_where = matches!(finding, Finding::Touched(_));
+        let only_says_where = is_place(offer);
         descriptions.push(Description {
             text: text.clone(),
             origin: offer.origin,

@@ -2,6 +2,14 @@
 
 use std::cmp::Ordering;
 
+/// Git shows this many digits of a commit id, or more.
+const MIN_ID_DIGITS: usize = 7;
+/// A word of this length is random if its letters and digits take this many turns.
+const MIN_RANDOM_BYTES: usize = 5;
+const MIN_RANDOM_RUNS: usize = 4;
+/// Versions are padded to this many numbers, so that `1.2` equals `1.2.0`.
+const VERSION_PARTS: usize = 6;
+
 /// Runs of two or more letters, split at camelCase, in their own case.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|character: char| !character.is_alphabetic())
@@ -86,7 +94,7 @@ pub fn is_quotable(text: &str) -> bool {
     const MAX_BYTES: usize = 32;
     const MAX_WORDS: usize = 3;
     let is_operator =
-        (1..=3).contains(&text.len()) && text.chars().all(|c| "<>=!&|+-*/".contains(c));
+        (1..="===".len()).contains(&text.len()) && text.chars().all(|c| "<>=!&|+-*/".contains(c));
     let is_phrase = text.len() <= MAX_BYTES
         && text.split(' ').count() <= MAX_WORDS
         && text
@@ -102,8 +110,12 @@ pub fn is_random(word: &str) -> bool {
         .as_bytes()
         .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit())
         .count();
-    let is_jumbled = word.len() >= 5 && runs >= 4 && versions(word).next().is_none();
-    let is_hash = word.len() >= 7 && runs >= 2 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_jumbled = word.len() >= MIN_RANDOM_BYTES
+        && runs >= MIN_RANDOM_RUNS
+        && versions(word).next().is_none();
+    let is_hash = word.len() >= MIN_ID_DIGITS
+        && runs >= 2
+        && word.bytes().all(|byte| byte.is_ascii_hexdigit());
     is_jumbled || is_hash
 }
 
@@ -189,9 +201,9 @@ pub fn compare_versions(old: &str, new: &str) -> Option<Ordering> {
             .map(|part| part.parse().ok())
             .collect::<Option<_>>()?;
         let is_commit_id = numbers.len() == 1
-            && version.len() >= 7
+            && version.len() >= MIN_ID_DIGITS
             && version.bytes().all(|byte| byte.is_ascii_hexdigit());
-        numbers.resize(6, 0);
+        numbers.resize(VERSION_PARTS, 0);
         (!is_commit_id).then_some((numbers, suffix))
     }
     let ((old_core, old_suffix), (new_core, new_suffix)) = (split(old)?, split(new)?);

@@ -41,6 +41,8 @@ const FILLERS: &[&str] = &[
     "the", "this", "to", "update", "use", "via", "was", "we", "when", "which", "with", "without",
     "work", "works",
 ];
+/// A shorter word, such as `i` or `fs`, tells a reader nothing.
+const MIN_TELLING_LETTERS: usize = 3;
 
 /// Where in a change a word occurs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -178,7 +180,7 @@ pub fn is_filler(word: &str) -> bool {
 }
 
 pub fn is_common(word: &str) -> bool {
-    word.len() < 3 || is_in_sorted(COMMON, word)
+    word.len() < MIN_TELLING_LETTERS || is_in_sorted(COMMON, word)
 }
 
 /// Whether a token is a name that says something of this program: `retry_count`, but not `len`.

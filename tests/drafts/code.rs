@@ -71,7 +71,7 @@ fn a_small_edit_says_what_it_does() {
         ["client.py", CLIENT, "        self.pool", "        # Wait for open requests before closing.\n        self.join()\n        self.pool", ": wait for open requests before closing"],
         ["client.py", CLIENT, "import os\n", "", ": remove os import from client"],
         ["client.py", CLIENT, "url):\n", "url):\n        \"\"\"Gets one page.\"\"\"\n", "docs: document fetch_page"],
-        ["config.rs", CONFIG, "u16,\n}", "u16,\n    pub verbose: bool,\n}", "feat: add verbose option to Config"],
+        ["config.rs", CONFIG, "u16,\n}", "u16,\n    pub verbose: bool,\n}", "feat: add verbose option"],
         ["config.rs", CONFIG, "    Fast,\n", "    Fast,\n    Safe,\n", "feat: add Safe variant to Mode"],
         ["config.rs", CONFIG, "1,\n", "1,\n        Mode::Safe => 2,\n", ": handle Safe in pick_port"],
         ["config.rs", CONFIG, "pub fn", "/// The port to listen on.\npub fn", "docs: document pick_port"],

@@ -179,3 +179,21 @@ fn a_release_is_worded_as_the_team_words_them() {
     done; printf '{\n  "version": "2.0.0"\n}\n' >package.json; git add ."#);
     assert_eq!(repo.draft(), "build(release): prepare for v2.0.0");
 }
+
+#[test]
+fn a_chore_on_the_same_files_is_worded_as_the_team_words_it() {
+    let with_habit = |subject: &str| {
+        let repo = Repo::new();
+        repo.sh(&format!(
+            r#"for n in 0 1 2 3 4 5 6 7 8 9 10 11; do
+            printf 'a%s\nb%s c\n' $n $n | tee api.txt >cli.txt; git add .; git commit -qm "docs: {subject} (#$n)"
+            done; printf 'x y\nz\n' | tee api.txt >cli.txt; git add ."#
+        ));
+        repo.draft()
+    };
+    assert_eq!(
+        with_habit("update generated docs"),
+        "docs: update generated docs"
+    );
+    assert!(!with_habit("update the billing chapter").contains("billing"));
+}

@@ -133,7 +133,7 @@ fn a_small_edit_is_sampled_beside_many_files() {
         (edited.whole, edited.added_lines().collect()),
         (true, vec!["x = 2"])
     );
-    assert_eq!(repo.draft(), "feat(bulk): add 300 source files in bulk");
+    assert_eq!(repo.draft(), "feat(bulk): add 300 source files");
 }
 
 #[test]

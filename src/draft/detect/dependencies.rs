@@ -6,6 +6,10 @@ use crate::draft::facts::{Dependency, Line};
 use crate::draft::finding::{Action, Finding, Noun, Thing};
 use crate::draft::text::{distinct, sole};
 
+/// Only so many files are searched, for so many dependencies.
+const MAX_FILES: usize = 30;
+const MAX_DEPENDENCIES: usize = 10;
+
 /// `-version = "0.3.0"` `+version = "0.4.0"`: `bump version to 0.4.0`.
 pub fn release<'a>(scene: &Scene<'_, 'a>) -> Candidates<'a> {
     let Some(release) = scene.facts.release else {
@@ -41,15 +45,17 @@ pub fn changed<'a>(scene: &Scene<'_, 'a>) -> Candidates<'a> {
         return vec![all.with_sign("all", true)];
     }
     // Following a new version rewrites lines. Where the source grows, the version only serves that.
-    const MAX_GROWTH: usize = 20;
-    if facts.new_code.len() > MAX_GROWTH + facts.old_code.len() * 5 / 4 {
+    const SPARE_LINES: usize = 20;
+    const OLD_LINES_PER_SPARE_LINE: usize = 4;
+    let old_lines = facts.old_code.len();
+    if facts.new_code.len() > old_lines + SPARE_LINES + old_lines / OLD_LINES_PER_SPARE_LINE {
         return Vec::new();
     }
     let is_bump = |found: &Dependency| found.old.is_some() && found.new.is_some();
     let share_of_mentions = |file: &&File| {
         const MAX_READ: usize = 100;
         let mentions = |line: &&str| {
-            let mut first = found.changed.iter().take(10);
+            let mut first = found.changed.iter().take(MAX_DEPENDENCIES);
             first.any(|found| {
                 let version = found.new.filter(|version| version.contains('.'));
                 line.contains(found.name) || version.is_some_and(|version| line.contains(version))
@@ -61,7 +67,12 @@ pub fn changed<'a>(scene: &Scene<'_, 'a>) -> Candidates<'a> {
             .take(MAX_READ);
         facts.share_of_part(file, lines.filter(mentions).count())
     };
-    let share: f32 = facts.files.iter().take(30).map(share_of_mentions).sum();
+    let share: f32 = facts
+        .files
+        .iter()
+        .take(MAX_FILES)
+        .map(share_of_mentions)
+        .sum();
     let candidate = Finding::Dependencies(found.changed.clone()).explaining(share, Class::Deps);
     vec![candidate.with_sign("bumps", found.changed.iter().all(is_bump))]
 }

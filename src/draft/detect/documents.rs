@@ -20,6 +20,12 @@ const VAGUE_TITLES: &[&str] = &[
     "notes",
     "reference",
 ];
+/// A page's title stands within this many lines of its start.
+const TITLE_LINES: usize = 8;
+/// A longer link or heading does not serve as the name of a place.
+const MAX_PLACE_WORDS: usize = 4;
+/// Only this many new lines are searched for names in backticks.
+const MAX_SEARCHED_LINES: usize = 60;
 
 /// The edited pages of a change.
 struct Pages<'a> {
@@ -74,7 +80,10 @@ impl<'a> Pages<'a> {
 
 /// The heading that a new page starts with.
 pub fn page_title(file: &File) -> Option<String> {
-    let mut opening = file.added_lines().chain(file.deleted_lines()).take(8);
+    let mut opening = file
+        .added_lines()
+        .chain(file.deleted_lines())
+        .take(TITLE_LINES);
     let line = opening.find_map(|line| line.strip_prefix("# ").or(line.strip_prefix("title: ")))?;
     title(line.trim_matches(['"', '\'']))
 }
@@ -222,7 +231,9 @@ fn is_badge(line: &str) -> bool {
 fn link_text(line: &str) -> Option<String> {
     let (_, text) = line.split_once("](")?.0.rsplit_once('[')?;
     let text = without_markup(text.trim_matches('_'));
-    (text.split(' ').count() <= 4 && text.contains(char::is_alphabetic) && text != "here")
+    (text.split(' ').count() <= MAX_PLACE_WORDS
+        && text.contains(char::is_alphabetic)
+        && text != "here")
         .then_some(text)
 }
 
@@ -285,7 +296,7 @@ fn section(hunks: &[&Hunk]) -> Option<String> {
         .filter(|(level, _)| *level > 1)
         .filter_map(|(_, text)| title(text));
     let title = titles.find(|title| !VAGUE_TITLES.contains(&title.to_lowercase().as_str()))?;
-    (title.split(' ').count() <= 4).then_some(title)
+    (title.split(' ').count() <= MAX_PLACE_WORDS).then_some(title)
 }
 
 /// `+Windows is not supported yet.`: `note that windows is not supported yet`. Failing that, the
@@ -381,7 +392,10 @@ fn new_mentions<'a>(pages: &Pages<'a>) -> Vec<&'a str> {
             && !code.contains(['{', ' '])
             && !pages.deleted().any(|line| line.contains(code))
     };
-    let lines = pages.added().take(60).filter(|line| !line.contains("```"));
+    let lines = pages
+        .added()
+        .take(MAX_SEARCHED_LINES)
+        .filter(|line| !line.contains("```"));
     distinct(
         lines
             .flat_map(|line| line.split('`').skip(1).step_by(2))

@@ -16,6 +16,8 @@ use crate::draft::vocabulary::is_telling;
 const MAX_EDITS: usize = 40;
 const FALLBACK_MARKS: &[&str] = &["?? ", "?: ", "|| ", "or ", ".unwrap_or("];
 const JOINERS: &[&str] = &["&&", "||", "and", "or"];
+/// A string of fewer words than this is a value, and not a message.
+const MIN_SENTENCE_WORDS: usize = 3;
 
 /// The candidates for the findings that most lines share.
 fn commonest<'a>(facts: &Facts<'a>, found: Vec<(Finding<'a>, &Edit<'a>)>) -> Candidates<'a> {
@@ -292,7 +294,8 @@ fn text_edit<'a>(edit: &Edit, facts: &Facts) -> Option<Finding<'a>> {
     }
     let flag = |text: &'_ str| {
         let flag = text.split([' ', '=']).next()?;
-        (flag.starts_with("--") && flag.len() > 3 && is_quotable(flag)).then(|| flag.to_owned())
+        (flag.starts_with("--") && flag.len() > "--x".len() && is_quotable(flag))
+            .then(|| flag.to_owned())
     };
     match (old, new) {
         ("", _) if let Some(flag) = flag(new) => return edited(Action::Use, Noun::Value, &flag),
@@ -304,7 +307,8 @@ fn text_edit<'a>(edit: &Edit, facts: &Facts) -> Option<Finding<'a>> {
     let is_code = facts.new_code.iter().any(|line| is_line_of(edit, line));
     if is_code && edit.is_in_string() {
         let is_sentence = quoted(edit.line).any(|(text, _)| {
-            text.contains(new) && text.split(' ').filter(|word| is_identifier(word)).count() >= 3
+            text.contains(new)
+                && text.split(' ').filter(|word| is_identifier(word)).count() >= MIN_SENTENCE_WORDS
         });
         return match setting(edit.line) {
             _ if is_sentence && edit.file.class != Class::Test => {

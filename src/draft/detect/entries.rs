@@ -10,6 +10,7 @@ const VAGUE_KEYS: &[&str] = &[
     "enabled", "enable", "name", "value", "type", "version", "run", "with", "uses", "if", "path",
     "url", "level", "default", "description", "env", "cmds", "steps", "jobs", "properties",
 ];
+const MAX_VALUE_BYTES: usize = 32;
 
 /// A key with its value, or an item of a list.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,7 +29,7 @@ pub fn is_named(key: &str) -> bool {
 
 /// Whether a value is short and plain enough to quote.
 pub fn is_plain(value: &str) -> bool {
-    (1..=32).contains(&value.len())
+    (1..=MAX_VALUE_BYTES).contains(&value.len())
         && value
             .chars()
             .all(|c| c.is_ascii_alphanumeric() || "-_./*@".contains(c))

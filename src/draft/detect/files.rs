@@ -16,6 +16,12 @@ const ROLES: &[&str] = &[
     "controller", "filter", "theme", "backend", "integration", "package", "crate", "tool",
     "channel", "hook", "skill", "script", "extension", "action", "agent", "formatter", "validator",
 ];
+/// A change is a sweep of a formatter if this share of its files only changed layout.
+const SWEEP_SHARE: f32 = 0.75;
+/// Mending the imports after a move takes about this many lines for each file.
+const LINES_PER_MOVED_FILE: usize = 12;
+/// One new or deleted file speaks for the others only if it has this share of their lines.
+const LEAST_SHARE_OF_FILES: f32 = 0.1;
 
 /// The files of each class in the change, the most telling class first.
 fn by_class<'a>(facts: &Facts<'a>) -> Vec<Vec<&'a File>> {
@@ -60,7 +66,7 @@ pub fn formatted<'a>(scene: &Scene<'_, 'a>) -> Candidates<'a> {
         .filter(|file| file.reformatted)
         .collect();
     let read = facts.files.iter().filter(|file| file.counted).count();
-    let is_sweep = files.len() >= MIN_SWEEP && 4 * files.len() >= 3 * read;
+    let is_sweep = files.len() >= MIN_SWEEP && files.len() as f32 >= SWEEP_SHARE * read as f32;
     let hides_no_work = facts.code().count() <= files.len();
     if files.is_empty() || !(facts.is_formatting() || (is_sweep && hides_no_work)) {
         return Vec::new();
@@ -94,7 +100,7 @@ pub fn moved<'a>(scene: &Scene<'_, 'a>) -> Candidates<'a> {
         .filter(|file| file.rank() > 0)
         .map(|file| file.churn())
         .sum();
-    let is_light = rewritten_lines <= 12 * renamed.len();
+    let is_light = rewritten_lines <= LINES_PER_MOVED_FILE * renamed.len();
     let candidate = movement(&pairs).explaining(facts.share_of_files(&explained), main.class);
     vec![
         candidate
@@ -207,12 +213,12 @@ fn whole_files<'a>(
             offer(role, &files, None);
             continue;
         }
-        let namesakes = files
-            .iter()
-            .copied()
-            .filter(|file| places::module(file) == places::module(main));
-        if files.len() > 1 || !is_known_by_its_symbol(main, facts) {
-            offer(whole_name(main), &namesakes.collect::<Vec<_>>(), None);
+        let is_namesake = |file: &&File| places::module(file) == places::module(main);
+        let namesakes: Vec<&File> = files.iter().copied().filter(is_namesake).collect();
+        let stands_out =
+            facts.share_of_files(&namesakes) >= LEAST_SHARE_OF_FILES * facts.share_of_files(&files);
+        if stands_out && (files.len() > 1 || !is_known_by_its_symbol(main, facts)) {
+            offer(whole_name(main), &namesakes, None);
         }
         if files.len() > 1 {
             match places::by_names(&files) {

@@ -25,6 +25,8 @@ const EMPTY: &[&str] = &[
     ".is_empty()", ".isEmpty()", ".isEmpty", ".length === 0", ".length == 0", " == \"\"", " === ''",
     " === \"\"", ".empty?",
 ];
+/// Shorter code says nothing, and longer code does not fit a subject.
+const QUOTABLE_BYTES: std::ops::RangeInclusive<usize> = 3..=40;
 
 /// `+if url is None:` `+    return None`: `handle missing url in fetch_page`.
 pub fn added<'a>(scene: &Scene<'_, 'a>) -> Candidates<'a> {
@@ -167,7 +169,7 @@ pub fn is_readable(code: &str) -> bool {
     let says_nothing = tokens(code).any(|token| ["err", "ok", "let", "and", "or"].contains(&token));
     is_plain
         && !says_nothing
-        && (3..=40).contains(&code.len())
+        && QUOTABLE_BYTES.contains(&code.len())
         && code.matches('(').count() == code.matches(')').count()
         && quoted(code).all(|(text, _)| text.is_empty() || is_quotable(text))
 }

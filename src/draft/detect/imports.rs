@@ -12,6 +12,7 @@ const IMPORT_WORDS: &[&str] = &[
     "from", "import", "type", "self", "use", "pub", "include", "require", "require_relative",
     "source", "export", "part", "using",
 ];
+const MAX_LINES: usize = 200;
 
 /// `+import sys` and nothing else: `import sys in app`.
 pub fn changed<'a>(scene: &Scene<'_, 'a>) -> Candidates<'a> {
@@ -27,7 +28,7 @@ pub fn changed<'a>(scene: &Scene<'_, 'a>) -> Candidates<'a> {
     }
     let is_passed_on = |line: &&Line| line.text.starts_with("pub use ");
     let names = |lines: &mut dyn Iterator<Item = &Line<'a>>| {
-        distinct(lines.take(200).flat_map(imported_names))
+        distinct(lines.take(MAX_LINES).flat_map(imported_names))
     };
     let (after, before) = (names(&mut added.clone()), names(&mut deleted.clone()));
     let (new, old) = (only_in(&after, &before), only_in(&before, &after));

@@ -135,7 +135,11 @@ fn fields_only_in<'a>(
     if names.len() > MAX_NAMES {
         return None;
     }
-    let owner = sole(fields.iter().map(|(_, line)| line.within.owner)).flatten();
+    // `add dry_run option` needs no `to Options`.
+    let owner = match noun {
+        Noun::Setting => None,
+        _ => sole(fields.iter().map(|(_, line)| line.within.owner)).flatten(),
+    };
     let (share, is_list) = (share_of_uses(facts, &names), names.len() > 1);
     let candidate = finding(Thing::all(noun, names)).explaining(share, Class::Src);
     Some(

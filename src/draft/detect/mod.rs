@@ -17,6 +17,7 @@ mod statements;
 mod symbols;
 mod tests;
 mod topics;
+mod uses;
 
 use super::facts::Facts;
 use super::finding::Candidate;
@@ -67,6 +68,7 @@ const DETECTORS: &[(&str, Detector)] = &[
     ("list-items", edits::list_items),
     ("guard", guards::added),
     ("statement", statements::simple),
+    ("use", uses::gained),
     ("imports", imports::changed),
     ("sections", documents::sections),
     ("markup", documents::markup),
@@ -84,6 +86,7 @@ const OF_LINES: &[&str] = &[
     "list-items",
     "guard",
     "statement",
+    "use",
 ];
 const LEAST_SHARE: f32 = 0.3;
 

@@ -28,6 +28,8 @@ const SILENCERS: &[&str] = &[
     "eslint-disable", "@ts-expect-error", "@ts-ignore", "# noqa", "# type: ignore", "nolint",
     "#[allow(", "phpstan-ignore", "pylint: disable", "@Suppress",
 ];
+/// Only this many lines on each side are searched for marks and comments.
+const MAX_SEARCHED_LINES: usize = 200;
 
 /// `+- Prevented a crash on exit.` in the changelog: `prevent a crash on exit`.
 pub fn changelog<'a>(scene: &Scene<'_, 'a>) -> Candidates<'a> {
@@ -233,7 +235,7 @@ pub fn only_comments<'a>(scene: &Scene<'_, 'a>) -> Candidates<'a> {
     };
     let documented = lines
         .clone()
-        .take(200)
+        .take(MAX_SEARCHED_LINES)
         .map(target)
         .collect::<Option<Vec<_>>>()
         .map(distinct);
@@ -269,13 +271,13 @@ pub fn only_comments<'a>(scene: &Scene<'_, 'a>) -> Candidates<'a> {
 pub fn marks<'a>(scene: &Scene<'_, 'a>) -> Candidates<'a> {
     let facts = scene.facts;
     let new = |has_mark: &dyn Fn(&Line) -> bool| -> Vec<&Line> {
-        if facts.deleted.iter().take(200).any(has_mark) {
+        if facts.deleted.iter().take(MAX_SEARCHED_LINES).any(has_mark) {
             return Vec::new();
         }
         facts
             .added
             .iter()
-            .take(200)
+            .take(MAX_SEARCHED_LINES)
             .filter(|line| has_mark(line))
             .collect()
     };

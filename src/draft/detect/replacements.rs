@@ -15,6 +15,10 @@ const MAX_HUNKS: usize = 200;
 /// A hunk that gains or loses more names than this is more than a replacement.
 const MAX_NAMES_IN_HUNK: usize = 3;
 const BINDERS: &[&str] = &["let", "const", "var", "val", "mut"];
+/// A name is only renamed if its body stays, so that one changed line in this many has the name.
+const LINES_PER_RENAMED_LINE: usize = 3;
+/// A hunk whose sides differ by more lines than this does more than replace a name.
+const MAX_UNEVEN_LINES: usize = 4;
 
 /// `-// the recieved text` `+// the received text`: `fix typo in a.js`.
 pub fn typo<'a>(scene: &Scene<'_, 'a>) -> Candidates<'a> {
@@ -117,11 +121,10 @@ fn finding<'a>(
         new: Thing::named(noun, new),
     };
     if named(&facts.removed_symbols, old).is_some() && named(&facts.new_symbols, new).is_some() {
-        // A name is only renamed if its body stays, so that most changed lines have the name.
         let with_name = facts
             .code()
             .filter(|line| line.text.contains(old) || line.text.contains(new));
-        let is_rename = 3 * with_name.count() >= facts.code().count();
+        let is_rename = LINES_PER_RENAMED_LINE * with_name.count() >= facts.code().count();
         return Some((
             if is_rename {
                 renamed
@@ -193,7 +196,7 @@ fn exchanged_names<'a>(hunks: &[(&File, &'a Hunk)]) -> Vec<(&'a str, &'a str)> {
     let is_even = |hunk: &Hunk| {
         !hunk.deleted.is_empty()
             && !hunk.added.is_empty()
-            && hunk.added.len().abs_diff(hunk.deleted.len()) <= 4
+            && hunk.added.len().abs_diff(hunk.deleted.len()) <= MAX_UNEVEN_LINES
     };
     let even: Vec<_> = hunks
         .iter()

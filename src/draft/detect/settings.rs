@@ -10,6 +10,12 @@ use crate::draft::text::{distinct, setting, sole, unquote};
 
 const MAX_FILES: usize = 8;
 const MAX_ENTRIES: usize = 100;
+/// Beside a new or dropped block of this many times their size, edited lines only make room for it.
+const BLOCK_FACTOR: usize = 4;
+/// Longer names of steps and selectors do not fit a subject.
+const MAX_STEP_WORDS: usize = 6;
+const MAX_SELECTOR_BYTES: usize = 30;
+
 /// The settings files of a change in groups that changed alike, such as a monorepo's manifests.
 fn groups<'a>(facts: &Facts<'a>) -> Vec<Vec<&'a File>> {
     let is_settings = |file: &&File| {
@@ -183,11 +189,10 @@ fn keyed<'a>(file: &'a File, new: &[Entry<'a>], old: &[Entry<'a>]) -> Found<'a> 
         {
             replaced(old.value, new.value)
         }
-        // Beside a new or dropped block, a few edited lines only make room for it.
-        _ if old.is_empty() || file.added >= 4 * file.deleted => {
+        _ if old.is_empty() || file.added >= BLOCK_FACTOR * file.deleted => {
             listed(file, &only(new, true), Finding::Added)
         }
-        _ if new.is_empty() || file.deleted >= 4 * file.added => {
+        _ if new.is_empty() || file.deleted >= BLOCK_FACTOR * file.added => {
             listed(file, &only(old, false), Finding::Removed)
         }
         _ => None,
@@ -281,9 +286,9 @@ fn is_step(entry: &Entry) -> bool {
 fn listed<'a>(file: &File, entries: &[Entry<'a>], finding: fn(Thing) -> Finding<'a>) -> Found<'a> {
     let name = |entry: &Entry<'a>| match entry.key {
         "uses" if is_step(entry) => entry.value.split('@').next(),
-        _ if is_step(entry) => {
-            (entry.value.len() > 2 && entry.value.split(' ').count() <= 6).then_some(entry.value)
-        }
+        _ if is_step(entry) => (entry.value.len() > 2
+            && entry.value.split(' ').count() <= MAX_STEP_WORDS)
+            .then_some(entry.value),
         "" => (is_plain(entry.value) && is_named(entry.parent)).then_some(entry.value),
         _ if entry.is_member => is_plain(entry.value).then_some(entry.value),
         key => is_named(key).then_some(key),
@@ -369,5 +374,5 @@ fn step_name(line: &str) -> Option<&str> {
 fn selector(sheet: &File) -> Option<&str> {
     let selector =
         sole(sheet.hunks.iter().map(|hunk| hunk.parents.first()))??.trim_end_matches(['{', ' ']);
-    (!selector.starts_with('@') && selector.len() <= 30).then_some(selector)
+    (!selector.starts_with('@') && selector.len() <= MAX_SELECTOR_BYTES).then_some(selector)
 }

@@ -190,7 +190,11 @@ fn assignment<'a>(line: &Line) -> Option<Finding<'a>> {
         .trim_start_matches("self.")
         .trim_start_matches("this.");
     let is_field = target.contains('.') || line.text.ends_with(',');
-    if !is_field || !is_path(name) || !line.hunk.deleted.is_empty() {
+    // Under a new `if`, the condition is the point of the change.
+    let mut new_lines = line.hunk.added.iter().map(|text| text.trim());
+    let is_conditional =
+        line.within.parent.starts_with("if") && new_lines.any(|text| text == line.within.parent);
+    if !is_field || !is_path(name) || is_conditional || !line.hunk.deleted.is_empty() {
         return None;
     }
     Some(match value.to_lowercase().as_str() {

@@ -14,6 +14,10 @@ use crate::draft::text::{distinct, sole, spell_out, tokens};
 const MAX_SYMBOLS: usize = 30;
 /// With this share of its lines on the other side of the change too, code has moved.
 const MOVED_SHARE: f32 = 0.6;
+/// Each removed symbol is compared with every new one, so fewer of them are read.
+const MAX_REMOVED_SYMBOLS: usize = MAX_SYMBOLS / 3;
+/// Code has been simplified if less than this share of its lines is left.
+const SHRUNK_TO: f32 = 2.0 / 3.0;
 
 /// The symbols worth naming: no members of a type that is among them, and the most prominent kind.
 fn prominent<'a>(all: &[Declaration<'a>]) -> Vec<Declaration<'a>> {
@@ -174,7 +178,7 @@ pub fn removed<'a>(scene: &Scene<'_, 'a>) -> Candidates<'a> {
     let facts = scene.facts;
     let mut symbols = prominent(&facts.removed_symbols);
     let successors = prominent(&facts.new_symbols);
-    symbols.truncate(MAX_SYMBOLS / 3);
+    symbols.truncate(MAX_REMOVED_SYMBOLS);
     symbols.retain(|old| {
         !successors
             .iter()
@@ -264,7 +268,7 @@ pub fn touched<'a>(scene: &Scene<'_, 'a>) -> Candidates<'a> {
     }
     let mut sites: Vec<(&str, Vec<&Line>)> = by_site.into_iter().collect();
     sites.sort_by_key(|(name, lines)| (std::cmp::Reverse(lines.len()), *name));
-    let has_shrunk = 3 * facts.new_code.len() < 2 * facts.old_code.len()
+    let has_shrunk = (facts.new_code.len() as f32) < SHRUNK_TO * facts.old_code.len() as f32
         && !facts.new_code.is_empty()
         && facts.main_class() == Class::Src;
     let mut candidates = Vec::new();

@@ -20,6 +20,14 @@ const GUARD_MARKS: &[&str] = &[
     "still", "unchanged", "unaffected", "existing", "remain", "continue", "backward", "usual",
     "normally", "no regression", "work fine", "as before", "not affect", "not change", "not break",
 ];
+/// Tests count as removed, or as added, only where that side is this many times the other.
+const DELETED_LINES_PER_ADDED: usize = 5;
+const NEW_TESTS_PER_OLD: usize = 3;
+/// Words are the tests' topic if this share of their names has them.
+const SHARED_BY: f32 = 0.75;
+/// Only so much of a name and of a change is read.
+const MAX_NAME_WORDS: usize = 20;
+const MAX_CODE_LINES: usize = 400;
 
 /// `+it('keeps inner spaces', …)` and no source: `check that parse keeps inner spaces`.
 pub fn changed<'a>(scene: &Scene<'_, 'a>) -> Candidates<'a> {
@@ -27,10 +35,11 @@ pub fn changed<'a>(scene: &Scene<'_, 'a>) -> Candidates<'a> {
     let (new, old) = (&facts.new_cases[..], &facts.removed_cases[..]);
     let test_lines = |lines: &[Line]| lines.iter().filter(|line| line.within.is_test).count();
     // Where other lines arrive as tests go, those were merged or rewritten.
-    let only_deletes = 5 * test_lines(&facts.added) <= test_lines(&facts.deleted);
+    let only_deletes =
+        DELETED_LINES_PER_ADDED * test_lines(&facts.added) <= test_lines(&facts.deleted);
     let (cases, finding): (_, fn(Thing) -> Finding<'a>) = match new.len() {
         0 if !old.is_empty() && only_deletes => (old, Finding::Removed),
-        1.. if old.len() <= new.len() / 3 => (new, Finding::Added),
+        1.. if old.len() <= new.len() / NEW_TESTS_PER_OLD => (new, Finding::Added),
         _ => return Vec::new(),
     };
     let share = facts.share_of_lines(
@@ -77,7 +86,7 @@ fn shared_words(cases: &[Case], subject: &str) -> Option<String> {
     let names: Vec<Vec<&str>> = cases
         .iter()
         .take(MAX_CASES)
-        .map(|case| case.name.split(' ').take(20).collect())
+        .map(|case| case.name.split(' ').take(MAX_NAME_WORDS).collect())
         .collect();
     let is_thing = |run: &&[&str]| {
         !run.iter()
@@ -89,7 +98,7 @@ fn shared_words(cases: &[Case], subject: &str) -> Option<String> {
         let with_it = names
             .iter()
             .filter(|name| name.windows(run.len()).any(|other| other == *run));
-        4 * with_it.count() >= 3 * names.len()
+        with_it.count() as f32 >= SHARED_BY * names.len() as f32
     };
     let [first, _, ..] = &names[..] else {
         return None;
@@ -130,7 +139,7 @@ pub fn behaviour<'a>(scene: &Scene<'_, 'a>) -> Candidates<'a> {
         .max()
         .unwrap_or(0);
     let edits_assertions = facts.deleted.iter().any(is_assertion);
-    let sites = distinct(facts.code().take(400).filter_map(Line::site));
+    let sites = distinct(facts.code().take(MAX_CODE_LINES).filter_map(Line::site));
     let share = facts.share_of_lines(facts.code()) / facts.new_cases.len() as f32;
     let candidate = |(position, case): (usize, &Case)| {
         let roots = roots(&case.name);

@@ -17,6 +17,12 @@ const TOPIC_WORDS: std::ops::RangeInclusive<usize> = 2..=4;
 /// How much a mention counts in each kind of name.
 const IN_SYMBOL: f32 = 2.0;
 const IN_OTHER_NAME: f32 = 1.0;
+const MAX_FILES: usize = 30;
+const MAX_TESTS: usize = 20;
+const MAX_HEADINGS: usize = 5;
+const MIN_NAME_BYTES: usize = 4;
+/// A topic is new only where the code has grown by more than this factor.
+const GROWTH: f32 = 1.5;
 
 /// New `StrictRoundingError`, `strict_rounding` and `test_strict_rounding_mode`:
 /// `add strict rounding`.
@@ -60,7 +66,7 @@ pub fn shared_words<'a>(scene: &Scene<'_, 'a>) -> Candidates<'a> {
         let thing = Thing::named(Noun::Topic, topic);
         let is_new = !old_text.contains(&needle)
             && share > 0.0
-            && facts.new_code.len() > facts.old_code.len() * 3 / 2;
+            && facts.new_code.len() as f32 > GROWTH * facts.old_code.len() as f32;
         let finding = if is_new {
             Finding::Added(thing)
         } else {
@@ -102,7 +108,7 @@ fn old_names<'a>(facts: &Facts<'a>) -> HashSet<&'a str> {
     let edited = facts
         .files
         .iter()
-        .take(30)
+        .take(MAX_FILES)
         .filter(|file| file.status != Status::Added && file.class == Class::Src);
     let hunks = edited.clone().flat_map(|file| &file.hunks);
     let around = hunks.flat_map(|hunk| hunk.parents.iter().chain([&hunk.before, &hunk.after]));
@@ -138,7 +144,10 @@ fn new_names(facts: &Facts, old: &HashSet<&str>) -> Vec<(String, f32)> {
         .flat_map(|file| file.added_lines().take(MAX_LINES));
     let headings = documents.filter_map(heading).map(|(_, title)| title);
     let tests = facts.new_cases.iter().map(|case| case.name.as_str());
-    let others = tests.take(20).chain(headings.take(5)).chain(used);
+    let others = tests
+        .take(MAX_TESTS)
+        .chain(headings.take(MAX_HEADINGS))
+        .chain(used);
     let weighed = declared
         .map(|name| (name, IN_SYMBOL))
         .chain(others.map(|name| (name, IN_OTHER_NAME)));
@@ -219,5 +228,5 @@ fn entry_name(line: &str) -> Option<&str> {
         }
     };
     let is_plain = name.chars().all(|c| is_word_char(c) || "-.".contains(c));
-    (is_plain && name.len() > 3 && !words(name).all(is_common)).then_some(name)
+    (is_plain && name.len() >= MIN_NAME_BYTES && !words(name).all(is_common)).then_some(name)
 }

@@ -63,17 +63,19 @@ fn in_file(file: &File) -> (Vec<Dependency<'_>>, bool) {
         old.retain(|found| !found.is_indirect);
         new.retain(|found| !found.is_indirect);
     }
-    let changed: Vec<Dependency> = distinct(new.iter().chain(&old).map(|found| found.name))
+    let mut changed: Vec<Dependency> = distinct(new.iter().chain(&old).map(|found| found.name))
         .into_iter()
         .filter_map(|name| compare(name, &old, &new))
         .collect();
     // A step or an image that comes or goes is a change to the pipeline, not to its versions.
     let lists_them = matches!(file.class, Class::Deps | Class::Lock);
-    is_all &= !changed.is_empty()
-        && (lists_them
-            || changed
-                .iter()
-                .all(|found| found.old.and(found.new).is_some()));
+    let is_bump = |found: &Dependency| found.old.and(found.new).is_some();
+    is_all &= !changed.is_empty() && (lists_them || changed.iter().all(is_bump));
+    // Another job may well use the same action, so it has not come or gone as a dependency.
+    let is_swap = matches!(changed[..], [new, old] if new.old.is_none() && old.new.is_none());
+    if file.class == Class::Ci && !is_swap {
+        changed.retain(is_bump);
+    }
     (changed, is_all)
 }
 

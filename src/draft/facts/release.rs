@@ -4,6 +4,9 @@ use crate::change::outline::heading;
 use crate::change::{Class, File, Hunk, Status, path};
 use crate::draft::text::{distinct, is_word_char, setting, versions};
 
+/// A file that comes or goes counts as at least this many lines.
+const LINES_OF_A_FILE: usize = 3;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Release<'a> {
     /// `None` where only a changelog names the version.
@@ -142,6 +145,6 @@ fn lines_without_version(file: &File) -> usize {
     };
     match file.status {
         Status::Modified => file.hunks.iter().map(in_hunk).sum(),
-        _ => file.churn().max(3),
+        _ => file.churn().max(LINES_OF_A_FILE),
     }
 }

@@ -35,9 +35,14 @@ const NOISE: &[&str] = &[
     "wip", "tmp", "temp", "pr", "patch", "issue", "issues", "gh", "worktree", "rebased", "followup",
     "task", "ticket", "branch", "misc", "stuff", "changes", "final", "again", "impl",
 ];
+#[rustfmt::skip]
 const MONTHS: &[&str] = &[
-    "jan", "feb", "mar", "apr", "jun", "jul", "aug", "sep", "oct", "nov", "dec",
+    "january", "february", "march", "april", "may", "june", "july", "august", "september",
+    "october", "november", "december",
 ];
+const MIN_MONTH_LETTERS: usize = 3;
+/// The id of a security advisory, as in `GHSA-f8wj-5c4w-frhg`, has this many parts.
+const ADVISORY_PIECES: usize = 4;
 /// A number of up to this many digits may belong to the word before it, as in `node-20`.
 const MAX_PLAIN_NUMBER: usize = 2;
 
@@ -64,7 +69,7 @@ pub fn is_trunk(branch: &str) -> bool {
 impl BranchName {
     /// `author` is the name of the person committing, which a branch's name may start with.
     pub fn parse(branch: &str, author: &str) -> Self {
-        let mut parts: Vec<&str> = branch.split(['/', '+']).collect();
+        let mut parts: Vec<&str> = branch.split(['/', '+', '(', ')']).collect();
         // A last part such as `2` or `ENG-12` leaves the words to the part before it.
         while parts.len() > 2 && parts.last().is_some_and(|last| words_of(last).is_empty()) {
             parts.pop();
@@ -114,10 +119,19 @@ impl BranchName {
 
 /// The words of one part of a name, without tickets, dates, counters and random suffixes.
 fn words_of(part: &str) -> Vec<String> {
+    if is_jujutsu_name(part) {
+        return Vec::new();
+    }
     let mut pieces: Vec<&str> = part
         .split(['-', '_', ' ', '#'])
         .filter(|piece| !piece.is_empty())
         .collect();
+    if let Some(at) = pieces
+        .iter()
+        .position(|piece| piece.eq_ignore_ascii_case("ghsa"))
+    {
+        pieces.drain(at..pieces.len().min(at + ADVISORY_PIECES));
+    }
     if let [only] = pieces[..] {
         pieces = humps(only).collect();
     }
@@ -140,6 +154,13 @@ fn words_of(part: &str) -> Vec<String> {
         }
     }
     words
+}
+
+/// Jujutsu names a branch `push-` and a change id, which uses the letters from `k` on as its digits.
+fn is_jujutsu_name(part: &str) -> bool {
+    const ID_LETTERS: usize = 12;
+    part.strip_prefix("push-")
+        .is_some_and(|id| id.len() == ID_LETTERS && id.chars().all(|c| ('k'..='z').contains(&c)))
 }
 
 fn is_number(text: &str) -> bool {
@@ -210,7 +231,10 @@ impl Piece<'_> {
     fn is_month(&self) -> bool {
         let is_beside_number =
             self.next.is_some_and(is_number) || self.previous.is_some_and(is_number);
-        is_beside_number && MONTHS.contains(&self.text.to_lowercase().as_str())
+        let word = self.text.to_lowercase();
+        is_beside_number
+            && word.len() >= MIN_MONTH_LETTERS
+            && MONTHS.iter().any(|month| month.starts_with(&word))
     }
 
     /// A closing `v2`, or letters of both cases that a tool picked, such as `kXq7P`.
@@ -250,6 +274,7 @@ mod tests {
             "codex/fix-login-loop",
             "login-loop-fix",
             "ann-fix-login-loop",
+            "fix(ui)-login-loop",
         ] {
             assert_eq!(read(branch), "fix: login loop", "{branch}");
         }
@@ -264,6 +289,8 @@ mod tests {
             "issue-12-dark-mode",
             "dark-mode-4414",
             "2026-03-01-dark-mode",
+            "dark-mode-march-2026",
+            "GHSA-f8wj-5c4w-frhg-dark-mode",
             "dark-mode-v2",
             "dark-mode-x7k2p",
             "dark-mode-011CUpXq",
@@ -282,7 +309,13 @@ mod tests {
 
     #[test]
     fn some_names_have_no_words() {
-        for branch in ["patch-1", "wip", "ann-patch-2", "issue_5040"] {
+        for branch in [
+            "patch-1",
+            "wip",
+            "ann-patch-2",
+            "issue_5040",
+            "push-kxqzyttsoktu",
+        ] {
             assert_eq!(read(branch), ": ", "{branch}");
         }
     }

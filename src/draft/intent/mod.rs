@@ -2,6 +2,8 @@
 
 pub mod branch;
 pub mod purpose;
+mod readings;
+mod spellings;
 pub mod squash;
 
 /// Each text is one line with its secrets masked, so that it can go into a subject or a prompt.

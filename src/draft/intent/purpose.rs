@@ -1,25 +1,24 @@
 //! Holds the words of a task's title or a branch's name against the diff.
 
-use std::collections::HashMap;
-
 use super::branch::BranchName;
-use super::{Intent, Origin, squash};
-use crate::change::symbol::{Kind, Symbol};
+use super::{Intent, Origin, readings, squash};
 use crate::change::{Class, Status};
-use crate::draft::facts::{Declaration, Facts, Line};
-use crate::draft::features::key;
+use crate::draft::facts::{Declaration, Facts};
 use crate::draft::finding::{Candidate, Finding, Sentence, SentenceKind};
-use crate::draft::phrase::grammar::{is_sure_verb, is_verb, to_imperative};
-use crate::draft::text::{is_identifier, setting, tokens, words};
+use crate::draft::phrase::grammar::to_imperative;
 use crate::draft::topic::Topic;
-use crate::draft::vocabulary::{self, Source, Vocabulary, is_filler, roots};
+use crate::draft::vocabulary::{self, Source, Vocabulary, roots};
 use crate::message::commit_type::CommitType;
 use crate::message::header::Header;
 use crate::secrets;
 
-const MAX_LINES: usize = 400;
 const MIN_WORDS: usize = 2;
 const ADDING_VERBS: &[&str] = &["add", "create", "introduce", "implement"];
+/// Words that end a branch's name to say what it is based on, or which attempt it is.
+const AFTERTHOUGHTS: &[&str] = &[
+    "upstream", "dev", "main", "master", "next", "v2", "v3", "clean", "minimal", "simple",
+];
+const TEST_WORDS: &[&str] = &["test", "tests", "testing", "coverage", "flaky", "e2e"];
 const REMOVING_VERBS: &[&str] = &["remove", "delete", "drop"];
 
 /// What the author said that the change is for.
@@ -29,6 +28,24 @@ pub struct Purpose {
     pub words: Vec<String>,
     /// The type that came with the words.
     pub kind: Option<CommitType>,
+}
+
+/// A purpose that the diff does not contradict.
+pub struct StatedPurpose<'a> {
+    pub purpose: Purpose,
+    /// One for each way to read its words; the first is the plainest.
+    pub candidates: Vec<Candidate<'a>>,
+    /// Whether the diff also speaks for it.
+    pub is_borne_out: bool,
+}
+
+impl StatedPurpose<'_> {
+    /// Whether the words have a verb of their own.
+    pub fn is_order(&self) -> bool {
+        self.candidates
+            .first()
+            .is_some_and(|first| first.finding.is_stated(SentenceKind::Order))
+    }
 }
 
 impl Purpose {
@@ -74,50 +91,77 @@ impl Purpose {
         self.words.join(" ")
     }
 
-    /// The candidate for these words, and whether the diff bears them out. `None` if it
-    /// contradicts them.
-    pub fn candidate<'a>(
-        &self,
+    /// `None` if the diff contradicts the words.
+    pub fn held_against<'a>(
+        self,
         facts: &Facts,
         vocabulary: &Vocabulary,
-    ) -> Option<(Candidate<'a>, bool)> {
+    ) -> Option<StatedPurpose<'a>> {
         let is_shown = |root| vocabulary.sources_with(root) > 0;
-        let words = without_unshown_part(&self.words, &is_shown);
-        let own_roots = roots(&words.join(" "));
+        let mut words = without_unshown_part(&self.words, &is_shown);
+        while let [rest @ .., last] = words
+            && self.origin == Origin::Branch
+            && rest.len() > MIN_WORDS
+            && AFTERTHOUGHTS.contains(&last.as_str())
+            && !rest.last().is_some_and(|word| vocabulary::is_filler(word))
+            && !roots(last).into_iter().any(is_shown)
+        {
+            words = rest;
+        }
+        let text = words.join(" ");
+        let own_roots = roots(&text);
         let support = vocabulary::share(&own_roots, is_shown);
         if contradicts(facts, words, support) {
             return None;
         }
-        let sentence = match self.origin {
-            Origin::Branch => branch_sentence(words, &Spellings::of(facts), facts),
-            _ if to_imperative(&words.join(" ")).is_some() => {
-                Sentence::new(SentenceKind::Order, words.join(" "))
-            }
-            _ => Sentence::new(SentenceKind::Topic, words.join(" ")),
+        let stated = |kind| {
+            vec![
+                Finding::Stated(Sentence::new(kind, &text)).explaining(support, facts.main_class()),
+            ]
         };
-        // Tests or documents alone are not yet the feature or the fix that the words promise.
-        let promises_code = matches!(self.kind, Some(CommitType::Feat | CommitType::Fix));
-        let is_preparation = promises_code && matches!(facts.only, Some(Class::Test | Class::Doc));
-        let is_own_text = self.origin == Origin::TaskTitle || sentence.kind == SentenceKind::Order;
-        let is_borne_out = (support > 0.0 || is_own_text) && !is_preparation;
-        let candidate = Finding::Stated(sentence)
-            .explaining(support, facts.main_class())
-            .with_sign(
-                "gained",
-                vocabulary::share(&own_roots, |root| vocabulary.is_gained(root)),
-            )
-            .with_sign(
-                "in paths",
-                vocabulary::share(&own_roots, |root| vocabulary.has(root, Source::Path)),
-            )
-            .with_sign("preparation", is_preparation);
-        Some((
+        let candidates = match self.origin {
+            Origin::Branch => readings::of(words, facts, support),
+            _ if to_imperative(&text).is_some() => stated(SentenceKind::Order),
+            _ => stated(SentenceKind::Topic),
+        };
+        let is_preparation = self.is_only_prepared_by(facts);
+        let gained = vocabulary::share(&own_roots, |root| vocabulary.is_gained(root));
+        let in_paths = vocabulary::share(&own_roots, |root| vocabulary.has(root, Source::Path));
+        let with_signs = |candidate: Candidate<'a>| {
             Candidate {
                 detector: "purpose",
                 ..candidate
-            },
-            is_borne_out,
-        ))
+            }
+            .with_sign("gained", gained)
+            .with_sign("in paths", in_paths)
+            .with_sign("preparation", is_preparation)
+        };
+        let mut stated = StatedPurpose {
+            purpose: self,
+            candidates: candidates.into_iter().map(with_signs).collect(),
+            is_borne_out: false,
+        };
+        let is_own_text = stated.purpose.origin == Origin::TaskTitle || stated.is_order();
+        // Of a bump, the diff says exactly what a noun phrase only hints at.
+        let is_supported = support > 0.0 && !facts.dependencies.are_all;
+        stated.is_borne_out = (is_supported || is_own_text) && !is_preparation;
+        Some(stated)
+    }
+
+    /// Tests or documents alone are not yet the feature or the fix that the words promise.
+    fn is_only_prepared_by(&self, facts: &Facts) -> bool {
+        let promises_code = matches!(self.kind, Some(CommitType::Feat | CommitType::Fix));
+        let speaks_of_tests = self
+            .words
+            .iter()
+            .any(|word| TEST_WORDS.contains(&word.as_str()));
+        let may_promise_code =
+            self.origin == Origin::Branch && self.kind.is_none() && !speaks_of_tests;
+        match facts.only {
+            Some(Class::Test) => promises_code || may_promise_code,
+            Some(Class::Doc) => promises_code,
+            _ => false,
+        }
     }
 }
 
@@ -161,167 +205,4 @@ fn contradicts(facts: &Facts, words: &[String], support: f32) -> bool {
     let is_plainly_other =
         support == 0.0 && (Topic::of(facts).is_some() || facts.main_class() != Class::Src);
     is_opposite || is_plainly_other
-}
-
-/// Finds the verb among a branch's words, and writes its names as the code does.
-fn branch_sentence(words: &[String], spellings: &Spellings, facts: &Facts) -> Sentence {
-    let starts_order = |at: usize| {
-        let (word, Some(next)) = (words[at].as_str(), words.get(at + 1)) else {
-            return false;
-        };
-        // In `log-viewer-crash`, the first two words are a name in the code.
-        let opens_name = spellings.is_joined(word, next) && !is_sure_verb(word);
-        let is_path_word = facts.files.iter().take(5).any(|file| {
-            crate::draft::text::words(&file.path).any(|part| part.eq_ignore_ascii_case(word))
-        });
-        match at {
-            0 if ["dont", "do", "never", "always", "only"].contains(&word) => true,
-            // `stop-command` and `remove-button-not-shown` name a thing, and give no order.
-            0 if words.len() == 2
-                && ["command", "button", "flag", "option", "tool"].contains(&next.as_str()) =>
-            {
-                false
-            }
-            0 if words.iter().any(|word| word == "not") => false,
-            // In `send-file-crash`, the verb belongs to the name of the changed function.
-            0 if (2..words.len()).any(|length| spellings.is_changed(&words[..length])) => false,
-            0 => is_sure_verb(word) || (is_verb(word) && !opens_name && !is_path_word),
-            _ => {
-                is_sure_verb(word)
-                    && !is_path_word
-                    && !is_filler(&words[at - 1])
-                    && !spellings.is_joined(&words[at - 1], word)
-                    && at + 2 < words.len()
-            }
-        }
-    };
-    match (0..words.len().min(3)).find(|at| starts_order(*at)) {
-        Some(at) => {
-            let text = format!("{} {}", words[at], spellings.restore(&words[at + 1..]));
-            let place = spellings.restore(&words[..at]);
-            Sentence::new(SentenceKind::Order, text)
-                .about(Some(place.as_str()).filter(|place| !place.is_empty()))
-        }
-        None => {
-            // With far more new lines than old ones, the change brings the thing and does not mend it.
-            let is_new = facts.new_code.len() >= 2 * facts.old_code.len();
-            let kind = if is_new {
-                SentenceKind::NewTopic
-            } else {
-                SentenceKind::Topic
-            };
-            Sentence::new(kind, spellings.restore(words))
-        }
-    }
-}
-
-/// A type, a component or a local name reads better as words.
-fn is_written_as_code(symbol: &Symbol, line: &Line, facts: &Facts) -> bool {
-    match symbol.kind {
-        Kind::Function => {
-            let is_new = || {
-                facts
-                    .new_symbols
-                    .iter()
-                    .any(|found| found.symbol.name == symbol.name)
-            };
-            let may_be_component = line.file.path.ends_with("sx");
-            !(symbol.name.starts_with(char::is_uppercase) && (may_be_component || is_new()))
-        }
-        Kind::Constant => line.within.function.is_none(),
-        Kind::Type | Kind::Group => false,
-    }
-}
-
-/// How the changed code writes its names.
-struct Spellings<'a> {
-    /// Compound names by their letters alone, each with whether it is declared or changed here.
-    names: HashMap<u32, (&'a str, bool)>,
-    pairs: std::collections::HashSet<u32>,
-}
-
-impl<'a> Spellings<'a> {
-    fn of(facts: &Facts<'a>) -> Self {
-        let mut spellings = Self {
-            names: HashMap::new(),
-            pairs: Default::default(),
-        };
-        for line in facts.code().take(MAX_LINES) {
-            let symbols = line
-                .symbols()
-                .filter(|symbol| is_written_as_code(symbol, line, facts));
-            symbols.for_each(|symbol| spellings.add(symbol.name, true));
-            tokens(line.text)
-                .filter(|token| is_identifier(token))
-                .for_each(|name| spellings.add(name, false));
-        }
-        let settings = facts
-            .files_of(Class::Config)
-            .into_iter()
-            .flat_map(|file| file.added_lines());
-        settings
-            .take(MAX_LINES)
-            .filter_map(setting)
-            .for_each(|(name, _)| spellings.add(name, true));
-        let paths = facts
-            .files
-            .iter()
-            .take(MAX_LINES)
-            .flat_map(|file| file.path.split(['/', '.']));
-        paths.for_each(|name| spellings.add_pairs(name));
-        spellings
-    }
-
-    fn add(&mut self, name: &'a str, is_main: bool) {
-        if words(name).nth(1).is_none() {
-            return;
-        }
-        self.add_pairs(name);
-        let known = self
-            .names
-            .entry(key("", &name.replace(['_', '-'], "")))
-            .or_insert((name, is_main));
-        if is_main {
-            *known = (name, true);
-        }
-    }
-
-    fn add_pairs(&mut self, name: &str) {
-        self.pairs.extend(
-            words(name)
-                .zip(words(name).skip(1))
-                .map(|(first, second)| key("", &format!("{first} {second}"))),
-        );
-    }
-
-    /// Whether these words are the name of something that is declared or changed here.
-    fn is_changed(&self, words: &[String]) -> bool {
-        self.names
-            .get(&key("", &words.concat()))
-            .is_some_and(|(_, is_main)| *is_main)
-    }
-
-    /// Whether two words stand side by side in a name.
-    fn is_joined(&self, first: &str, second: &str) -> bool {
-        self.pairs.contains(&key("", &format!("{first} {second}")))
-    }
-
-    /// `parse header crash` becomes `parseHeader crash` where that function changes.
-    fn restore(&self, mut words: &[String]) -> String {
-        let mut restored = Vec::new();
-        while let Some(first) = words.first() {
-            let named = |length: usize| {
-                let (name, is_main) = self.names.get(&key("", &words[..length].concat()))?;
-                // Several words read better as they are, unless they are the very thing that changes.
-                (length == 1 || *is_main).then_some((*name, length))
-            };
-            let (text, length) = (1..=words.len())
-                .rev()
-                .find_map(named)
-                .unwrap_or((first, 1));
-            restored.push(text);
-            words = &words[length..];
-        }
-        restored.join(" ")
-    }
 }

@@ -8,6 +8,7 @@ use crate::draft::vocabulary::is_in_sorted;
 const LINKS: &[&str] = &[
     "a", "an", "the", "to", "of", "in", "on", "for", "with", "and", "or", "but", "if", "when",
     "that", "which", "is", "are", "as", "by", "from", "so", "not", "no", "e.g", "i.e", "we", "only",
+    "at", "into", "than",
 ];
 const AUXILIARIES: &[&str] = &[
     "is", "are", "was", "should", "must", "can", "cannot", "will", "may", "has", "have", "does",
@@ -44,7 +45,9 @@ const ACRONYMS: &[&str] = &[
     "API", "CI", "CLI", "CORS", "CPU", "CRLF", "CSS", "CSV", "DNS", "HTML", "HTTP", "HTTPS", "ID",
     "IDE", "IP", "JSON", "JWT", "LLM", "MCP", "OAuth", "PDF", "README", "SDK", "SQL", "SSE", "SSH",
     "SSL", "SSO", "SSR", "SVG", "TLS", "TOML", "TTL", "TTY", "UI", "URL", "UUID", "XML", "YAML",
-    "AWS", "GitHub", "GitLab", "GraphQL", "JavaScript", "macOS", "OpenAI", "OpenAPI", "SSRF",
+    "AI", "AWS", "CA", "Android", "Docker", "iOS", "Kubernetes", "Linux", "MySQL", "OIDC", "OS",
+    "PostgreSQL", "PowerShell", "RPC", "SAML", "SMTP", "SQLite", "TCP", "URI", "WSL", "XSS",
+    "GitHub", "GitLab", "GraphQL", "JavaScript", "macOS", "OpenAI", "OpenAPI", "SSRF",
     "TypeScript", "UTF", "WebSocket",
 ];
 
@@ -70,7 +73,16 @@ pub fn with_capitals(text: &str) -> String {
 }
 
 pub fn is_sure_verb(word: &str) -> bool {
-    is_in_sorted(verbs::SURE, word)
+    /// `size` and `prize` are shorter than any verb with such an ending.
+    const MIN_LETTERS: usize = 8;
+    let has_verb_ending =
+        word.len() >= MIN_LETTERS && word.ends_with("ize") && !word.ends_with("size");
+    has_verb_ending || is_in_sorted(verbs::SURE, word)
+}
+
+/// Whether a word joins others, as `for` or `when` does.
+pub fn is_link(word: &str) -> bool {
+    LINKS.contains(&word)
 }
 
 pub fn is_verb(word: &str) -> bool {
@@ -131,7 +143,10 @@ pub fn to_imperative(phrase: &str) -> Option<String> {
     };
     if let Some(rest) = negated {
         let order = to_imperative(rest).unwrap_or_else(|| rest.to_owned());
-        return (!rest.starts_with("be ")).then(|| format!("do not {order}"));
+        // `not a valid file` and `not be empty` say how things are.
+        let opening = rest.split(' ').next().unwrap_or_default();
+        let is_state = opening == "be" || is_link(opening);
+        return (!is_state).then(|| format!("do not {order}"));
     }
     if ADVERBS.contains(&first.as_str()) {
         return to_imperative(rest).map(|order| format!("{first} {order}"));
@@ -201,7 +216,11 @@ impl Claim {
         let verb = words[at].to_lowercase();
         let rest = &words[at + 1..];
         let mut adverb = String::new();
-        if at > 0 && (ADVERBS.contains(&words[at - 1]) || words[at - 1] == "never") {
+        // In `diff only omits checkpoints`, `only` may as well end the name of a mode.
+        let is_adverb = |word: &str| {
+            word == "never" || (ADVERBS.contains(&word) && (word != "only" || at == 1))
+        };
+        if at > 0 && is_adverb(words[at - 1]) {
             at -= 1;
             adverb = format!("{} ", words[at]);
         }
@@ -343,6 +362,7 @@ mod tests {
     #[test]
     fn a_noun_is_not_taken_for_a_verb() {
         assert_eq!(to_imperative("updates are batched"), None);
+        assert_eq!(to_imperative("not a valid file"), None);
     }
 
     #[test]

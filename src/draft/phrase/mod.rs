@@ -9,9 +9,12 @@ mod verbs;
 
 use std::cmp::Ordering;
 
-use super::finding::{Action, Candidate, Condition, Finding, Noun, Reaction, Thing};
+pub use purposes::is_fault_report;
+
+use super::finding::{Action, Candidate, Condition, Finding, Noun, Reaction, SentenceKind, Thing};
 use super::history::{Commit, History};
 use super::text::{compare_versions, spell_out, words};
+use super::usage::Usage;
 use crate::message::commit_type::CommitType;
 use grammar::{is_sure_verb, is_whole};
 
@@ -33,6 +36,7 @@ pub struct Style<'a> {
     pub scope: &'a str,
     pub history: &'a History,
     pub neighbours: &'a [(&'a Commit, f32)],
+    pub(super) usage: &'a Usage<'a>,
 }
 
 /// Texts, each with the name of its form.
@@ -43,32 +47,57 @@ pub fn wordings(candidate: &Candidate, style: &Style) -> Vec<Wording> {
     let place = candidate.place.as_ref().map(things::name);
     let mut wordings = Vec::new();
     for (form, text) in forms(&candidate.finding, style) {
-        let text = tidy(&text);
-        let placed = match &place {
-            Some(place) if !text.split(' ').any(|word| word == place) => Some(tidy(&format!(
-                "{text} {} {place}",
-                preposition(&candidate.finding, form)
-            ))),
-            _ => None,
-        };
-        // The place is only left out where it would make the line long.
-        let is_long = placed
-            .as_ref()
-            .is_none_or(|placed| placed.len() > SHORT_ENOUGH);
-        wordings.extend(placed.map(|text| Wording {
-            text,
-            form,
-            has_place: true,
-        }));
-        if is_long {
+        let mut add = |text: &str, has_place| {
+            let mut text = tidy(text);
+            if has_lost_capitals(&candidate.finding, form) {
+                text = style.usage.with_capitals(&grammar::with_capitals(&text));
+            }
             wordings.push(Wording {
                 text,
                 form,
-                has_place: false,
+                has_place,
             });
+        };
+        let Some(place) = place.as_ref().filter(|place| !names_place(&text, place)) else {
+            add(&text, false);
+            continue;
+        };
+        let placed = format!(
+            "{} {} {place}",
+            tidy(&text),
+            preposition(&candidate.finding, form, &text)
+        );
+        add(&placed, true);
+        // The place is only left out where it makes the line long, or the scope names it too.
+        if placed.len() > SHORT_ENOUGH || spell_out(place) == spell_out(style.scope) {
+            add(&text, false);
         }
     }
     wordings
+}
+
+/// `update ShowDomains` needs no `in show-domains`.
+fn names_place(text: &str, place: &str) -> bool {
+    text.split(' ')
+        .any(|word| spell_out(word) == spell_out(place))
+}
+
+/// Whether the words come from names in code or in git, where `API` and `api` are the same.
+fn has_lost_capitals(finding: &Finding, form: &str) -> bool {
+    match finding {
+        Finding::Stated(sentence) => !matches!(
+            sentence.kind,
+            SentenceKind::Comment
+                | SentenceKind::Entry
+                | SentenceKind::QuotedEntry
+                | SentenceKind::Note
+                | SentenceKind::Routine
+        ),
+        Finding::Added(thing) | Finding::Touched(thing) => {
+            thing.noun == Noun::Topic || form.starts_with("name as")
+        }
+        _ => false,
+    }
 }
 
 /// With single spaces, and no punctuation at its end.
@@ -98,7 +127,7 @@ pub fn file_count(count: usize, finding: fn(Thing) -> Finding<'static>, style: &
         .1
 }
 
-fn preposition(finding: &Finding, form: &str) -> &'static str {
+fn preposition(finding: &Finding, form: &str, text: &str) -> &'static str {
     match finding {
         Finding::Added(thing)
             if matches!(thing.noun, Noun::File | Noun::SourceFile | Noun::Warning) =>
@@ -106,6 +135,8 @@ fn preposition(finding: &Finding, form: &str) -> &'static str {
             "in"
         }
         Finding::Added(_) if form != "name as order" => "to",
+        Finding::Stated(_) if text.starts_with("add ") => "to",
+        Finding::Stated(_) if text.starts_with("remove ") => "from",
         Finding::Removed(_) | Finding::Edited(Action::Extract | Action::Reexport, _) => "from",
         Finding::Edited(Action::Change, thing) if thing.noun == Noun::ReturnType => "of",
         _ => "in",
@@ -152,7 +183,11 @@ fn forms(finding: &Finding, style: &Style) -> Forms {
         ),
         Finding::Stated(sentence) => sentences::forms(sentence, style),
         Finding::Touched(thing) if thing.noun == Noun::Topic => {
-            plain(format!("update {} handling", name(thing)))
+            // `update error handler` needs no `handling` after it.
+            let topic = name(thing);
+            let names_actor = topic.ends_with("er") || topic.ends_with("ing");
+            let noun = if names_actor { "" } else { " handling" };
+            plain(format!("update {topic}{noun}"))
         }
         Finding::Touched(thing) => plain(format!("update {}", name(thing))),
     }
@@ -163,8 +198,9 @@ fn added(thing: &Thing, style: &Style) -> Forms {
     const MIN_WORDS: usize = 3;
     let name = things::name(thing);
     let mut forms = match thing.noun {
+        // The words of a fix's new names are as often the fault as the cure, so nothing is added.
         Noun::Topic if style.meaning == CommitType::Fix => {
-            vec![("handle", format!("handle {name}"))]
+            return vec![("handle", format!("handle {name}"))];
         }
         Noun::Topic => vec![("support", format!("add {name} support"))],
         Noun::Warning => return plain("log a warning".to_owned()),
@@ -228,6 +264,7 @@ fn edited(action: Action, thing: &Thing, style: &Style) -> String {
         Action::Catch => ("catch", ""),
         Action::Change if thing.noun == Noun::ReturnType => ("change the", ""),
         Action::Change => ("change", ""),
+        Action::Check => ("check", ""),
         Action::Clear => ("clear", ""),
         Action::Close => ("close", ""),
         Action::Correct if thing.noun == Noun::Quotation => ("correct the spelling of", ""),

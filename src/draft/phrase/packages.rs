@@ -11,6 +11,12 @@ use crate::draft::text::{compare_versions, distinct, sole, versions};
 use crate::draft::topic::announces_release;
 
 const MAX_NAMES: usize = 3;
+/// A release's wording is first looked for among this many of the most similar commits.
+const NEAREST_COMMITS: usize = 3;
+const MAX_NAME_BYTES: usize = 30;
+/// A Go pseudo-version has 12 digits of a commit id, and git shows 7.
+const MIN_ID_DIGITS: usize = 12;
+const SHORT_ID_DIGITS: usize = 7;
 
 pub struct Release<'a> {
     pub old: Option<&'a str>,
@@ -38,7 +44,11 @@ pub fn release(release: &Release, style: &Style) -> Forms {
 }
 
 fn earlier_release<'a>(release: &Release, style: &Style<'a>) -> Option<&'a Commit> {
-    let mut alike = style.neighbours.iter().take(3).map(|(commit, _)| *commit);
+    let mut alike = style
+        .neighbours
+        .iter()
+        .take(NEAREST_COMMITS)
+        .map(|(commit, _)| *commit);
     if release.old.is_some() {
         return alike
             .chain(style.history.commits())
@@ -112,6 +122,11 @@ pub fn dependencies(changed: &[Dependency], style: &Style) -> Forms {
     let mut texts = match (changed, shared) {
         ([one], _) => about_one(verb(one), one),
         ([new, old], None) if new.old.is_none() && old.new.is_none() => {
+            // A fork has the same name under another owner.
+            let is_fork = short_name(old.name) == short_name(new.name);
+            if is_fork {
+                return vec![("plain", format!("switch to {}", new.name))];
+            }
             vec![format!(
                 "replace {} with {}",
                 short_name(old.name),
@@ -198,7 +213,7 @@ fn with_version(dependency: &Dependency) -> String {
 fn short_name(name: &str) -> &str {
     if name
         .split_once('/')
-        .is_some_and(|(host, _)| host.contains('.') || name.len() > 30)
+        .is_some_and(|(host, _)| host.contains('.') || name.len() > MAX_NAME_BYTES)
     {
         path::name(name)
     } else {
@@ -209,8 +224,8 @@ fn short_name(name: &str) -> &str {
 /// A commit id, alone or at the end of a Go pseudo-version, is cut as git would cut it.
 fn short(version: &str) -> &str {
     let last = version.rsplit('-').next().unwrap_or(version);
-    if last.len() >= 12 && last.bytes().all(|byte| byte.is_ascii_hexdigit()) {
-        &last[..7]
+    if last.len() >= MIN_ID_DIGITS && last.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        &last[..SHORT_ID_DIGITS]
     } else {
         version
     }

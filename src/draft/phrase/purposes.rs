@@ -10,7 +10,7 @@ use crate::message::commit_type::CommitType;
 const PREVENTED: &[&str] = &[
     "crash", "panic", "leak", "deadlock", "race", "hang", "overflow", "bypass", "loss", "injection",
     "corruption", "flicker", "freeze", "collision", "conflict", "disclosure", "traversal", "spam",
-    "duplication", "segfault", "drift", "oom", "xss", "condition", "starvation", "recursion",
+    "duplication", "segfault", "drift", "oom", "xss", "ssrf", "condition", "starvation", "recursion",
 ];
 /// Cases that a fix copes with.
 #[rustfmt::skip]
@@ -18,6 +18,7 @@ pub const HANDLED: &[&str] = &[
     "error", "failure", "exception", "timeout", "empty", "missing", "null", "nil", "invalid",
     "unknown", "malformed", "stale", "undefined", "large", "long", "nested", "duplicate",
 ];
+const HANDLED_NOUNS: &[&str] = &["error", "failure", "exception", "timeout"];
 /// Things that a fix brings or makes better.
 #[rustfmt::skip]
 const REMEDIES: &[&str] = &[
@@ -26,109 +27,347 @@ const REMEDIES: &[&str] = &[
 ];
 const REDUCED: &[&str] = &["allocation", "latency", "overhead", "noise", "churn"];
 /// Faults that no verb but `fix` suits.
+#[rustfmt::skip]
 const FAULTS: &[&str] = &[
+    "regression", "typo", "mismatch", "flake", "desync", "broken", "flaky", "wrong",
+];
+/// Faults only where they end the phrase: `login issue`, but `issue template`.
+const CLOSING_FAULTS: &[&str] = &["bug", "issue", "lint"];
+
+/// Nouns for the work itself, each with its verb: `parser-cleanup` gives `clean up parser`.
+#[rustfmt::skip]
+const KINDS_OF_WORK: &[(&str, &str)] = &[
+    ("bump", "bump"), ("cleanup", "clean up"), ("consolidation", "consolidate"),
+    ("enhancement", "enhance"), ("hardening", "harden"), ("improvement", "improve"),
+    ("optimization", "optimize"), ("overhaul", "overhaul"), ("parallelization", "parallelize"),
+    ("polish", "polish"), ("redesign", "redesign"), ("refactor", "refactor"),
+    ("refactoring", "refactor"), ("rework", "rework"), ("rewrite", "rewrite"),
+    ("simplification", "simplify"), ("speedup", "speed up"), ("tweak", "tweak"),
+];
+/// Nouns that name the work only on a change that mends or tidies: a feature may be `item removal`.
+#[rustfmt::skip]
+const KINDS_OF_UPKEEP: &[(&str, &str)] = &[
+    ("migration", "migrate"), ("removal", "remove"), ("rename", "rename"), ("update", "update"),
+    ("upgrade", "upgrade"),
+];
+/// Nouns for what a fix that mostly adds code makes the program do.
+#[rustfmt::skip]
+const NEW_BEHAVIOURS: &[(&str, &str)] = &[
+    ("caching", "cache"), ("dedup", "deduplicate"), ("deduplication", "deduplicate"),
+    ("detection", "detect"), ("escaping", "escape"), ("handling", "handle"),
+    ("isolation", "isolate"), ("normalization", "normalize"), ("persistence", "persist"),
+    ("preservation", "preserve"), ("redaction", "redact"), ("sanitization", "sanitize"),
+    ("support", "support"), ("validation", "validate"),
+];
+/// Comparatives that open a name, each with its verb.
+#[rustfmt::skip]
+const COMPARATIVES: &[(&str, &str)] = &[
+    ("better", "improve"), ("clearer", "clarify"), ("faster", "speed up"), ("fewer", "reduce"),
+    ("improved", "improve"), ("simpler", "simplify"), ("smaller", "shrink"),
+];
+/// Qualities that close a name: `hints-optional` gives `make hints optional`.
+const QUALITIES: &[&str] = &[
+    "optional",
+    "configurable",
+    "idempotent",
+    "atomic",
+    "deterministic",
+    "required",
+];
+/// Things that a page is, and that are added or updated rather than documented.
+#[rustfmt::skip]
+const DOCUMENTS: &[&str] = &[
+    "badge", "changelog", "doc", "documentation", "example", "faq", "guide", "link", "page",
+    "readme", "section", "translation", "tutorial",
+];
+const DENIALS: &[&str] = &["not", "no", "never", "without", "cannot"];
+/// Of fewer words than this, one that ends in `s` is a plural and not the verb of a clause.
+const MIN_CLAUSE_WORDS: usize = 4;
+
+/// Verbs that take a fault as their object.
+#[rustfmt::skip]
+const CURING_VERBS: &[&str] = &[
+    "avoid", "catch", "correct", "cover", "detect", "eliminate", "fix", "guard", "handle", "ignore",
+    "log", "prevent", "reduce", "remove", "repair", "report", "resolve", "stop", "suppress",
+    "tolerate",
+];
+/// Faults that no order asks for.
+const MISHAPS: &[&str] = &[
     "bug",
-    "issue",
+    "crash",
+    "deadlock",
+    "hang",
+    "leak",
+    "panic",
     "regression",
-    "typo",
-    "mismatch",
-    "flake",
-    "desync",
-    "lint",
-    "broken",
-    "flaky",
-    "wrong",
 ];
 
-/// A title or a branch's name. `place` is a part of the project that stood before its verb.
-pub fn purpose(
-    text: &str,
-    place: Option<&str>,
-    form: impl Fn(&str) -> (&'static str, String),
-) -> Forms {
+/// Whether words that start with a verb only name a fault, as `rebuild dialog crash` does.
+pub fn is_fault_report(words: &[String]) -> bool {
+    let [verb, .., last] = words else {
+        return false;
+    };
+    let has_link = words.iter().any(|word| grammar::is_link(word));
+    MISHAPS.contains(&last.as_str()) && !has_link && !CURING_VERBS.contains(&verb.as_str())
+}
+
+/// The forms of a title or a branch's name, and of its first clause if it is long.
+pub fn purpose(text: &str, forms_of: impl Fn(&str) -> Forms) -> Forms {
     let text = grammar::lower_first_word(text);
-    let mut forms = each_clause(&text, |clause| vec![form(clause)]);
+    let forms = each_clause(&text, &forms_of);
     if forms.is_empty() {
-        forms.push(form(&text));
+        forms_of(&text)
+    } else {
+        forms
     }
-    if let Some(place) = place {
-        let placed: Forms = forms
-            .iter()
-            .map(|(form, text)| (*form, format!("{text} in {place}")))
-            .collect();
-        forms.extend(placed);
+}
+
+pub fn order(text: &str, style: &Style) -> Forms {
+    let order = to_imperative(text).unwrap_or_else(|| text.to_owned());
+    match order.strip_prefix("fix ") {
+        // `fix: fix the crash` would say it twice.
+        Some(fault) if style.meaning == CommitType::Fix => topic(fault, false, style.meaning),
+        _ => vec![("order", order)],
+    }
+}
+
+/// `fix(telegram): correct OAuth links` need not name Telegram again.
+pub fn without_scope<'a>(noun_phrase: &'a str, scope: &str) -> &'a str {
+    match noun_phrase.split_once(' ') {
+        Some((first, rest)) if first.eq_ignore_ascii_case(scope) && stands_alone(rest) => rest,
+        _ => noun_phrase,
+    }
+}
+
+fn stands_alone(words: &str) -> bool {
+    words
+        .split_once(' ')
+        .is_some_and(|(first, _)| !grammar::is_link(first) && !grammar::is_conjugated(first))
+}
+
+/// Gives a noun phrase a verb. `is_new` says that the change mostly adds lines.
+pub fn topic(noun_phrase: &str, is_new: bool, kind: CommitType) -> Forms {
+    let phrase = NounPhrase(noun_phrase.split(' ').collect());
+    let is_clause = phrase.0.len() >= MIN_CLAUSE_WORDS && Claim::parse(noun_phrase).is_some();
+    // `uploads are not retried` reports a fault, and any verb before it would say the opposite.
+    if phrase.has(DENIALS) || is_clause {
+        return vec![("as it is", noun_phrase.to_owned())];
+    }
+    if let Some(order) = phrase.with_own_verb(kind) {
+        return vec![("with its own verb", order)];
+    }
+    let verb = match kind {
+        CommitType::Fix => phrase.verb_of_fix(is_new),
+        _ => phrase.verb_of(kind, is_new),
+    };
+    let mut forms = vec![(verb, format!("{verb} {noun_phrase}"))];
+    if kind == CommitType::Fix && is_new {
+        forms.extend(
+            phrase
+                .with_head_as_verb(NEW_BEHAVIOURS)
+                .map(|order| ("noun as verb", order)),
+        );
     }
     forms
 }
 
-pub fn order(text: &str, style: &Style) -> (&'static str, String) {
-    let order = to_imperative(text).unwrap_or_else(|| text.to_owned());
-    match order.strip_prefix("fix ") {
-        // `fix: fix the crash` would say it twice.
-        Some(fault) if style.meaning == CommitType::Fix => topic(fault, false, style),
-        _ => ("order", order),
+/// Its words; there is at least one.
+struct NounPhrase<'a>(Vec<&'a str>);
+
+fn singular(word: &str) -> String {
+    let word = word.to_lowercase();
+    match word.strip_suffix('s') {
+        Some(rest) if !rest.ends_with('s') => rest.to_owned(),
+        _ => word,
     }
 }
 
-/// Gives a noun phrase the verb that suits the type.
-pub fn topic(noun_phrase: &str, is_new: bool, style: &Style) -> (&'static str, String) {
-    let words: Vec<&str> = noun_phrase.split(' ').collect();
-    let has = |list: &[&str]| {
-        words.iter().any(|word| {
-            list.contains(&word.to_lowercase().trim_end_matches('s')) || list.contains(word)
-        })
-    };
-    let denies = words
-        .iter()
-        .any(|word| ["not", "no", "never", "without", "cannot"].contains(word));
-    let is_clause = Claim::parse(noun_phrase).is_some() && words.len() > 3;
-    let is_fault = has(PREVENTED) || has(FAULTS);
-    let head = words
-        .last()
-        .copied()
-        .unwrap_or_default()
-        .trim_end_matches('s');
-    let verb = match style.meaning {
-        // `uploads are not retried` reports a fault, and any verb before it would say the opposite.
-        _ if denies || is_clause => return ("as it is", noun_phrase.to_owned()),
-        CommitType::Fix | CommitType::Perf if REDUCED.contains(&head) => "reduce",
-        CommitType::Fix if REMEDIES.contains(&head) && is_new => "add",
-        CommitType::Fix
-            if REMEDIES.contains(&head) || has(&["detection", "handling", "recovery"]) =>
-        {
+fn verb_for(word: &str, verbs: &[(&str, &'static str)]) -> Option<&'static str> {
+    let found = verbs.iter().find(|(noun, _)| *noun == singular(word));
+    found.map(|(_, verb)| *verb)
+}
+
+impl NounPhrase<'_> {
+    fn has(&self, list: &[&str]) -> bool {
+        self.0
+            .iter()
+            .any(|word| list.contains(&singular(word).as_str()))
+    }
+
+    fn starts_with(&self, list: &[&str]) -> bool {
+        list.contains(&singular(self.0[0]).as_str())
+    }
+
+    /// The last word says what the thing is.
+    fn ends_with(&self, list: &[&str]) -> bool {
+        list.contains(&singular(self.0[self.0.len() - 1]).as_str())
+    }
+
+    /// `empty rows` and `parse errors` are cases to cope with, while an `error page` is a thing.
+    fn is_special_case(&self) -> bool {
+        self.ends_with(HANDLED) || (self.starts_with(HANDLED) && !self.starts_with(HANDLED_NOUNS))
+    }
+
+    fn names_fault(&self) -> bool {
+        self.has(FAULTS) || self.ends_with(CLOSING_FAULTS)
+    }
+
+    fn with_head_as_verb(&self, verbs: &[(&str, &'static str)]) -> Option<String> {
+        let (head, rest) = self.0.split_last()?;
+        let object = rest.join(" ");
+        let has_whole_object = grammar::is_whole(&object) && !rest.contains(&"and");
+        let verb = verb_for(head, verbs)?;
+        has_whole_object.then(|| format!("{verb} {object}"))
+    }
+
+    /// The order that the phrase holds already, in a noun or an adjective.
+    fn with_own_verb(&self, kind: CommitType) -> Option<String> {
+        let [first, _, ..] = self.0[..] else {
+            return None;
+        };
+        if let Some(verb) = verb_for(first, COMPARATIVES) {
+            return Some(format!("{verb} {}", self.0[1..].join(" ")));
+        }
+        if self.ends_with(QUALITIES) {
+            return Some(format!("make {}", self.0.join(" ")));
+        }
+        // In a fix, `cache cleanup` and `profile update` are what is mended.
+        match kind {
+            CommitType::Fix if !self.ends_with(&["hardening", "improvement", "tweak"]) => None,
+            CommitType::Feat if self.ends_with(&["cleanup", "rewrite"]) => None,
+            CommitType::Fix | CommitType::Feat => self.with_head_as_verb(KINDS_OF_WORK),
+            _ => self
+                .with_head_as_verb(KINDS_OF_WORK)
+                .or_else(|| self.with_head_as_verb(KINDS_OF_UPKEEP)),
+        }
+    }
+
+    fn verb_of_fix(&self, is_new: bool) -> &'static str {
+        if self.ends_with(REDUCED) {
+            "reduce"
+        } else if self.ends_with(REMEDIES) && is_new {
+            "add"
+        } else if self.ends_with(REMEDIES) || self.has(&["detection", "handling", "recovery"]) {
             "improve"
-        }
-        CommitType::Fix if PREVENTED.contains(&head) || words[0] == "double" => "prevent",
-        CommitType::Fix if is_fault => "resolve",
-        CommitType::Fix
-            if has(HANDLED) && (HANDLED.contains(&words[0]) || HANDLED.contains(&head)) =>
-        {
+        } else if self.ends_with(PREVENTED) || self.starts_with(&["double"]) {
+            "prevent"
+        } else if self.has(PREVENTED) || self.names_fault() {
+            "resolve"
+        } else if self.is_special_case() {
             "handle"
+        } else {
+            "correct"
         }
-        CommitType::Fix => "correct",
-        _ if is_fault => "fix",
-        CommitType::Feat if has(&["improvement", "enhancement", "update", "cleanup", "better"]) => {
-            return ("as it is", noun_phrase.to_owned());
+    }
+
+    fn verb_of(&self, kind: CommitType, is_new: bool) -> &'static str {
+        match kind {
+            CommitType::Perf if self.ends_with(REDUCED) => "reduce",
+            _ if self.ends_with(&["noise"]) => "reduce",
+            // A feature may well be `dependency injection` or `typo detection`.
+            CommitType::Feat => "add",
+            _ if self.names_fault() || self.ends_with(PREVENTED) => "fix",
+
+            CommitType::Docs if !self.has(DOCUMENTS) => "document",
+            CommitType::Test if !self.has(&["test", "coverage"]) => "cover",
+            CommitType::Perf => "optimize",
+            CommitType::Refactor => "rework",
+            _ if is_new => "add",
+            _ => "update",
         }
-        CommitType::Feat => "add",
-        CommitType::Docs
-            if has(&[
-                "doc",
-                "readme",
-                "guide",
-                "documentation",
-                "translation",
-                "changelog",
-            ]) =>
-        {
-            "update"
-        }
-        CommitType::Docs => "document",
-        CommitType::Test if has(&["test", "coverage"]) => "add",
-        CommitType::Test => "cover",
-        CommitType::Perf => "optimize",
-        CommitType::Refactor => "rework",
-        _ => "update",
-    };
-    (verb, format!("{verb} {noun_phrase}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn first_form(noun_phrase: &str, kind: CommitType) -> String {
+        topic(noun_phrase, false, kind).remove(0).1
+    }
+
+    #[test]
+    fn a_fault_is_prevented_and_a_special_case_is_handled() {
+        assert_eq!(
+            first_form("data loss", CommitType::Fix),
+            "prevent data loss"
+        );
+        assert_eq!(
+            first_form("empty rows", CommitType::Fix),
+            "handle empty rows"
+        );
+    }
+
+    #[test]
+    fn a_noun_for_the_work_becomes_the_verb() {
+        assert_eq!(
+            first_form("parser cleanup", CommitType::Refactor),
+            "clean up parser"
+        );
+        assert_eq!(
+            first_form("latency optimizations", CommitType::Perf),
+            "optimize latency"
+        );
+        assert_eq!(
+            first_form("better errors", CommitType::Feat),
+            "improve errors"
+        );
+        assert_eq!(
+            first_form("hints optional", CommitType::Fix),
+            "make hints optional"
+        );
+    }
+
+    #[test]
+    fn the_same_noun_stays_where_it_is_what_the_program_does() {
+        assert_eq!(
+            first_form("item removal", CommitType::Feat),
+            "add item removal"
+        );
+        assert_eq!(
+            first_form("cache cleanup", CommitType::Fix),
+            "correct cache cleanup"
+        );
+    }
+
+    #[test]
+    fn a_fault_is_fixed_and_never_added() {
+        assert_eq!(
+            first_form("typos in faq", CommitType::Docs),
+            "fix typos in faq"
+        );
+        assert_eq!(
+            first_form("issue template", CommitType::Chore),
+            "update issue template"
+        );
+    }
+
+    #[test]
+    fn nobody_orders_a_crash() {
+        let reports =
+            |name: &str| is_fault_report(&name.split('-').map(String::from).collect::<Vec<_>>());
+        assert!(reports("rebuild-dialog-crash"));
+        assert!(!reports("avoid-dialog-crash") && !reports("restart-on-crash"));
+    }
+
+    #[test]
+    fn the_scope_is_not_said_twice() {
+        assert_eq!(
+            without_scope("Telegram link previews", "telegram"),
+            "link previews"
+        );
+        assert_eq!(
+            without_scope("telegram links", "telegram"),
+            "telegram links"
+        );
+        assert_eq!(without_scope("cache is stale", "cache"), "cache is stale");
+    }
+
+    #[test]
+    fn a_denial_gets_no_verb() {
+        assert_eq!(
+            first_form("button not shown", CommitType::Fix),
+            "button not shown"
+        );
+    }
 }

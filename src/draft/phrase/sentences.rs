@@ -3,7 +3,7 @@
 use super::grammar::{
     self, Claim, clauses, is_auxiliary, is_sure_verb, is_verb, is_whole, to_imperative,
 };
-use super::purposes::{HANDLED, order, purpose, topic};
+use super::purposes::{HANDLED, order, purpose, topic, without_scope};
 use super::{Forms, SHORT_ENOUGH, Style};
 use crate::draft::finding::{Sentence, SentenceKind};
 use crate::draft::text::{spell_out, without_markup};
@@ -21,14 +21,24 @@ const JUDGEMENTS: &[&str] = &[
     "basic",
     "properly",
 ];
+/// A name that judges its result needs this many words to say what that result is.
+const MIN_JUDGING_WORDS: usize = 6;
+/// A longer run of nouns before the verb is a label, and reads badly as a subject.
+const MAX_SUBJECT_WORDS: usize = 5;
+/// An auxiliary within this many words after the first shows that the first is a noun.
+const AUXILIARY_REACH: usize = 3;
 
 pub fn forms(sentence: &Sentence, style: &Style) -> Forms {
     let text = sentence.text.as_str();
     let subject = sentence.subject.as_deref();
     let mut forms = match sentence.kind {
-        SentenceKind::Order => purpose(text, subject, |clause| order(clause, style)),
-        SentenceKind::Topic => purpose(text, subject, |clause| topic(clause, false, style)),
-        SentenceKind::NewTopic => purpose(text, subject, |clause| topic(clause, true, style)),
+        SentenceKind::Order => purpose(text, |clause| order(clause, style)),
+        SentenceKind::Topic | SentenceKind::NewTopic => {
+            let is_new = sentence.kind == SentenceKind::NewTopic;
+            purpose(text, |clause| {
+                topic(without_scope(clause, style.scope), is_new, style.meaning)
+            })
+        }
         SentenceKind::Behaviour => each_clause(text, |name| behaviour(name, subject, style)),
         SentenceKind::TestName => each_clause(text, |name| test_name(name, subject)),
         SentenceKind::Comment => comment(text, subject),
@@ -39,20 +49,10 @@ pub fn forms(sentence: &Sentence, style: &Style) -> Forms {
             vec![("plain", format!("add changelog entry \"{clause}\""))]
         }),
         SentenceKind::Note => note(text),
+        SentenceKind::Routine => vec![("plain", grammar::lower_first_word(text))],
         SentenceKind::Error => message("fail", text),
         SentenceKind::Warning => message("warn", text),
     };
-    if !matches!(
-        sentence.kind,
-        SentenceKind::Comment
-            | SentenceKind::Entry
-            | SentenceKind::QuotedEntry
-            | SentenceKind::Note
-    ) {
-        forms
-            .iter_mut()
-            .for_each(|(_, text)| *text = grammar::with_capitals(text));
-    }
     let long = forms.iter().filter(|(_, text)| text.len() > SHORT_ENOUGH);
     let terse: Forms = long
         .map(|(form, text)| (*form, grammar::without_articles(text)))
@@ -88,7 +88,7 @@ fn behaviour(name: &str, subject: Option<&str>, style: &Style) -> Forms {
     let name = name.trim_start_matches("it ").trim_start_matches("can ");
     let is_judgement = name.split(' ').any(|word| JUDGEMENTS.contains(&word));
     if word_count(name) + usize::from(subject.is_some()) < MIN_WORDS
-        || (is_judgement && word_count(name) < 6)
+        || (is_judgement && word_count(name) < MIN_JUDGING_WORDS)
     {
         return Vec::new();
     }
@@ -147,10 +147,9 @@ fn behaviour(name: &str, subject: Option<&str>, style: &Style) -> Forms {
             _ => {}
         }
     }
-    // A long run of nouns before the verb is a label, and reads badly as a subject.
     if let Some(subject) = own_subject
         .or(subject)
-        .filter(|subject| word_count(subject) <= 5)
+        .filter(|subject| word_count(subject) <= MAX_SUBJECT_WORDS)
     {
         forms.push(("ensure", format!("ensure {subject} {}", claim.predicate)));
     }
@@ -200,7 +199,11 @@ fn comment(text: &str, symbol: Option<&str>) -> Forms {
         return Vec::new();
     }
     each_clause(text, |clause| {
-        let has_own_verb = clause.split(' ').skip(1).take(3).any(is_auxiliary);
+        let has_own_verb = clause
+            .split(' ')
+            .skip(1)
+            .take(AUXILIARY_REACH)
+            .any(is_auxiliary);
         let order =
             to_imperative(clause).filter(|order| word_count(order) >= MIN_WORDS && !has_own_verb);
         order.map(|order| ("order", order)).into_iter().collect()

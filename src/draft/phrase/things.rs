@@ -5,6 +5,9 @@ use crate::draft::finding::{Noun, Thing};
 use crate::draft::text::spell_out;
 use crate::text::count;
 
+/// A title of more words than this needs no noun after it.
+const MAX_SHORT_TITLE_WORDS: usize = 3;
+
 pub fn name(thing: &Thing) -> String {
     let (one, many) = nouns(thing.noun);
     let noun = if thing.count > 1 {
@@ -18,8 +21,9 @@ pub fn name(thing: &Thing) -> String {
         _ if thing.names.is_empty() => return noun,
         Noun::Test => return format!("{noun} for {}", each(with_capitals)),
         Noun::Code => return format!("code from {}", each(str::to_owned)),
-        // A long title needs no noun after it.
-        Noun::Page if thing.names.concat().split(' ').count() > 3 => return each(lower_title),
+        Noun::Page if thing.names.concat().split(' ').count() > MAX_SHORT_TITLE_WORDS => {
+            return each(lower_title);
+        }
         Noun::Section | Noun::Page | Noun::Example => each(lower_title),
         Noun::Module => each(spell_out),
         Noun::Topic => each(with_capitals),

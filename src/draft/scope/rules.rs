@@ -1,0 +1,126 @@
+//! The scopes that follow from the change alone, for a repository with no habits yet.
+
+use std::collections::BTreeMap;
+
+use crate::change::{Class, File, path};
+use crate::draft::Study;
+use crate::draft::intent::Origin;
+use crate::draft::intent::branch::BranchName;
+use crate::draft::phrase::grammar::is_sure_verb;
+use crate::draft::text::distinct;
+use crate::message::commit_type::CommitType;
+
+const MAX_CHARS: usize = 19;
+/// Where several folders hold as many of the files, these are preferred, in this order.
+const FAVOURITES: [&str; 5] = ["auth", "api", "ui", "db", "config"];
+/// Folders that say what kind of file they hold, and not which part of the project.
+#[rustfmt::skip]
+const PLAIN_FOLDERS: &[&str] = &[
+    "src", "source", "sources", "lib", "libs", "app", "apps", "pkg", "packages", "crates",
+    "modules", "internal", "include", "main", "java", "kotlin", "lua", "com", "org", "net",
+    "io", "test", "tests", "__tests__", "spec", "doc", "docs", "workflows",
+];
+/// A folder is a scope if it holds this many of the files, and one file in every so many.
+const MIN_FILES: usize = 3;
+const FILES_PER_HELD_FILE: usize = 5;
+
+/// Likeliest first.
+pub fn by_rule(study: &Study) -> Vec<String> {
+    let facts = &study.facts;
+    let dependencies = facts.dependencies.are_all.then(|| "deps".to_owned());
+    let settings =
+        (facts.only == Some(Class::Config) && !facts.is_formatting()).then(|| "config".to_owned());
+    [
+        dependencies,
+        shared_folder(&facts.files),
+        from_branch(study),
+        settings,
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
+}
+
+/// The folder that holds three or more of the files, or both of two; of many files, at least a fifth.
+fn shared_folder(files: &[&File]) -> Option<String> {
+    let mut held: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
+    for file in files {
+        for (depth, folder) in distinct(telling_folders(&file.path))
+            .into_iter()
+            .enumerate()
+        {
+            let (count, deepest) = held.entry(folder).or_default();
+            (*count, *deepest) = (*count + 1, depth.max(*deepest));
+        }
+    }
+    let favour = |folder: &str| {
+        FAVOURITES
+            .iter()
+            .rev()
+            .position(|favourite| favourite.eq_ignore_ascii_case(folder))
+    };
+    let needed = files
+        .len()
+        .clamp(2, MIN_FILES)
+        .max(files.len() / FILES_PER_HELD_FILE);
+    let enough = held
+        .into_iter()
+        .filter(|(folder, (count, _))| *count >= needed && tidy(folder).is_some());
+    enough
+        .rev()
+        .max_by_key(|(folder, (count, depth))| (*count, favour(folder), *depth))
+        .and_then(|(folder, _)| tidy(folder))
+}
+
+fn telling_folders(path: &str) -> impl Iterator<Item = &str> {
+    let above = [""].into_iter().chain(path::folders(path));
+    // The folder under `com` or `org` is the company's name.
+    let is_telling = |(above, folder): &(&str, &str)| {
+        !folder.starts_with('.')
+            && !PLAIN_FOLDERS.contains(&folder.to_ascii_lowercase().as_str())
+            && !["com", "org"].contains(above)
+    };
+    above
+        .zip(path::folders(path))
+        .filter(is_telling)
+        .map(|(_, folder)| folder)
+}
+
+/// The words of a feature branch, unless they give the description.
+fn from_branch(study: &Study) -> Option<String> {
+    let name = BranchName::parse(
+        study.evidence.intent.branch.as_deref()?,
+        study.evidence.author,
+    );
+    let describes = study
+        .purposes
+        .iter()
+        .any(|stated| stated.purpose.origin == Origin::Branch && stated.is_borne_out);
+    if name.kind() != Some(CommitType::Feat) || describes {
+        return None;
+    }
+    let verbs = usize::from(name.words.first().is_some_and(|word| is_sure_verb(word)));
+    let words = &name.words[verbs..];
+    [words.len(), 2, 1]
+        .into_iter()
+        .find_map(|count| tidy(&words.get(..count)?.join("-")))
+}
+
+/// The folder and the name of a file, as scopes.
+pub fn from_path(file: &File) -> Vec<String> {
+    telling_folders(&file.path)
+        .last()
+        .into_iter()
+        .chain([path::stem(&file.path)])
+        .filter_map(tidy)
+        .collect()
+}
+
+/// A name as a scope, if it makes a short one.
+fn tidy(name: &str) -> Option<String> {
+    let parts = name
+        .split(|character: char| !character.is_alphanumeric() && character != '_')
+        .filter(|part| !part.is_empty());
+    let scope = parts.collect::<Vec<_>>().join("-").to_lowercase();
+    (scope.contains(char::is_alphabetic) && scope.chars().count() <= MAX_CHARS).then_some(scope)
+}
