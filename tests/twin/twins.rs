@@ -367,25 +367,31 @@ fn without_footer(message: &str) -> String {
         .collect()
 }
 
-/// Without footers, commit ids, and the blank lines that come and go with a footer.
+/// Without footers, commit ids, and the blank lines that come and go with a footer. Git puts its own
+/// trailers above any `#` lines that end a message, and under our footer, so they go to the message's end.
 fn comparable(log: &str) -> String {
     let is_id =
         |word: &str| word.len() >= 40 && word.bytes().take(40).all(|byte| byte.is_ascii_hexdigit());
-    let mut lines: Vec<String> = Vec::new();
+    let (mut lines, mut trailers): (Vec<String>, Vec<String>) = (Vec::new(), Vec::new());
     for line in without_footer(log).lines() {
-        let may_join_footer = line.is_empty()
-            || ["Signed-off-by", "Refs", "(cherry picked"]
-                .iter()
-                .any(|start| line.starts_with(start));
-        if may_join_footer && lines.last().is_some_and(String::is_empty) {
+        let is_trailer = ["Signed-off-by", "Refs", "(cherry picked"]
+            .iter()
+            .any(|start| line.starts_with(start));
+        if (line.is_empty() || is_trailer) && lines.last().is_some_and(String::is_empty) {
             lines.pop();
         }
-        lines.push(
-            line.split(' ')
-                .map(|word| if is_id(word) { "ID" } else { word })
-                .collect::<Vec<_>>()
-                .join(" "),
-        );
+        if line.starts_with("tree ") {
+            lines.append(&mut trailers);
+        }
+        let words = line
+            .split(' ')
+            .map(|word| if is_id(word) { "ID" } else { word });
+        let line = words.collect::<Vec<_>>().join(" ");
+        if is_trailer {
+            trailers.push(line);
+        } else {
+            lines.push(line);
+        }
     }
-    lines.join("\n")
+    [lines, trailers].concat().join("\n")
 }
