@@ -9,6 +9,8 @@ use crate::change::{File, Hunk};
 use crate::secrets;
 use crate::text::is_control;
 
+const LOGIN_WORDS: &[&str] = &["authenticate", "connect", "login", "signin"];
+
 pub fn is_safe(description: &str, finding: &Finding, facts: &Facts) -> bool {
     let is_hidden = |c| is_control(c) || c == char::REPLACEMENT_CHARACTER;
     let words: Vec<&str> = description.split(' ').collect();
@@ -29,6 +31,20 @@ fn names_secret(text: &str) -> bool {
     words(text).any(secrets::may_name_secret)
 }
 
+/// Whether a value stands where a command or a call takes a password that has no name.
+fn follows_login(before: &str, value: &str) -> bool {
+    let mut arguments = before.split_whitespace().rev();
+    let (last, second_last) = (arguments.next().unwrap_or_default(), arguments.next());
+    let is_joined_to_option = value.len() > "-p".len() && value.starts_with("-p");
+    let follows_user = last.ends_with(':') && matches!(second_last, Some("-u" | "--user"));
+    let is_in_call = before.contains('(')
+        && words(before).any(|word| LOGIN_WORDS.contains(&word.to_lowercase().as_str()));
+    is_joined_to_option
+        || follows_user
+        || is_in_call
+        || (last == "-p" && !value.starts_with(char::is_numeric))
+}
+
 /// Whether any changed line has this value, or a part of it, where a secret would stand.
 fn may_be_secret(value: &str, facts: &Facts) -> bool {
     let is_switch = ["true", "false"].contains(&value.to_lowercase().as_str());
@@ -47,6 +63,7 @@ fn may_be_secret(value: &str, facts: &Facts) -> bool {
             || quoted(line).any(|(text, _)| text.contains(value));
         let is_code_with_name = value.contains(' ') && names_secret(value);
         let is_under_name = names_secret(before)
+            || follows_login(before, value)
             || is_code_with_name
             || hunk
                 .parents

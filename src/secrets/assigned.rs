@@ -81,10 +81,16 @@ pub fn named_value(text: &str, span: Range<usize>, caution: Caution) -> Option<R
     let rest = rest.trim_start_matches('\\');
     let is_password = names_password(name)?;
     let is_in_capitals = !name.contains(|c: char| c.is_ascii_lowercase());
+    let is_unspaced = after.len() == rest.len() + "=".len();
+    // In a call, `password=password` only passes a variable on.
+    let is_plain_password = is_password
+        && after.starts_with('=')
+        && !before.trim_end().ends_with(['(', ','])
+        && !rest.starts_with(name);
     let place = Place {
         is_password,
         quote: rest.bytes().next().filter(|byte| b"\"'`".contains(byte)),
-        holds_no_variable: is_in_tags || (is_in_capitals && after.len() == rest.len() + "=".len()),
+        holds_no_variable: is_in_tags || (is_unspaced && (is_in_capitals || is_plain_password)),
         rest_of_line: rest.len(),
         caution,
     };

@@ -13,13 +13,13 @@ enum Sign {
 /// How a name ends, in lower case and without separators.
 #[rustfmt::skip]
 const NAMES: &[(Sign, &[&str])] = &[
-    (Sign::Password, &["password", "passwd", "passphrase"]),
+    (Sign::Password, &["password", "passwd", "passphrase", "passwort", "kennwort", "contrasena"]),
     (Sign::Token, &[
         "pwd", "secret", "token", "apikey", "accesskey", "secretkey", "privatekey", "signingkey",
         "encryptionkey", "accountkey", "authkey", "masterkey", "licensekey", "clientkey", "appkey",
         "subscriptionkey", "keybase", "keydata", "credential", "credentials", "authorization",
     ]),
-    (Sign::Doubtful, &["pass", "passcode", "pw", "key", "pin", "salt", "auth", "dsn", "otp", "cred"]),
+    (Sign::Doubtful, &["pass", "passcode", "pw", "key", "pin", "salt", "auth", "dsn", "otp", "cred", "psk"]),
 ];
 
 fn names() -> impl Iterator<Item = (Sign, &'static str)> {
@@ -48,10 +48,14 @@ pub(super) fn names_password(name: &str) -> Option<bool> {
 /// that lose little by leaving a value out.
 pub fn may_name_secret(word: &str) -> bool {
     let word = word.to_ascii_lowercase();
-    names().any(|(sign, name)| match sign {
-        Sign::Doubtful => word.strip_suffix('s').unwrap_or(&word) == name || word == name,
-        Sign::Password | Sign::Token => word.contains(name),
-    })
+    // `smtppass` is a password, and `bypass` is a word.
+    let is_joined =
+        word.ends_with("pass") && !["bypass", "compass", "surpass"].contains(&word.as_str());
+    is_joined
+        || names().any(|(sign, name)| match sign {
+            Sign::Doubtful => word.strip_suffix('s').unwrap_or(&word) == name || word == name,
+            Sign::Password | Sign::Token => word.contains(name),
+        })
 }
 
 #[cfg(test)]
@@ -60,10 +64,10 @@ mod tests {
 
     #[test]
     fn a_secrets_name_is_found_inside_a_longer_word() {
-        for word in ["dbpassword", "APITOKENS", "keys", "pass"] {
+        for word in ["dbpassword", "APITOKENS", "keys", "pass", "requirepass"] {
             assert!(may_name_secret(word), "{word}");
         }
-        for word in ["keyboard", "passenger", "author"] {
+        for word in ["keyboard", "passenger", "author", "bypass"] {
             assert!(!may_name_secret(word), "{word}");
         }
     }
