@@ -138,7 +138,7 @@ impl<'a> RuleContext<'a> {
         self.setting.when == When::Never
     }
 
-    /// Whether a message of which the rule's condition is `true` or not breaks the rule.
+    /// Whether the rule is broken: under `always` where its condition is false, and under `never` where it is true.
     pub fn breaks(&self, condition: bool) -> bool {
         condition == self.is_never()
     }

@@ -1,4 +1,4 @@
-//! Decides what the hooks do with a commit. The table in the tests is the one in `docs/hooks.md`.
+//! Decides what the hooks do with a commit. `docs/hooks.md` shows that as a table, and the tests below hold us to it.
 
 mod situation;
 
@@ -19,11 +19,11 @@ pub enum SubjectStep {
     Draft,
     /// Make one message out of the squashed commits.
     Squash,
-    /// Start from the text that was refused.
+    /// Start from the saved text that the check refused last time.
     Reopen,
 }
 
-/// The text that `[subject] format` asks for is added at the same moment as the footer.
+/// When the footer is added, together with any text that `[subject] format` asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FooterStep {
     Leave,
@@ -78,8 +78,8 @@ fn subject_step(situation: &Situation) -> SubjectStep {
     }
 }
 
-/// A commit that had no message keeps none when it is replayed. Git hands over its text as if by `-m`, so only
-/// `-m ''` at a stop of a rebase is a new commit.
+/// Whether git is replaying a commit that had no message, which must not get a draft. Git hands its text over as
+/// if by `-m`. In a rebase it also opens an editor then, which the author's own `git commit -m ''` does not.
 fn is_old_commit(situation: &Situation) -> bool {
     situation.source == Source::Message
         && match situation.operation {

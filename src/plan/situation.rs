@@ -113,7 +113,8 @@ fn lacks_subject(buffer: &Buffer, source: Source) -> bool {
         Source::Squash => wording::lacks_subject(&buffer.stored_text()),
         Source::Message => {
             let text = buffer.stored_text();
-            // Git strips blank lines from the author's text, so one at the top stands above `--trailer`s alone.
+            // Git strips leading blank lines from the author's text. One that is left shows that there was no
+            // text, and that git has added `--trailer`s under it.
             let is_gits_blank_line = starts_blank && buffer.cleanup.mode != Mode::Verbatim;
             wording::lacks_subject(&text)
                 || (is_gits_blank_line && wording::is_trailers_alone(&text))
