@@ -110,7 +110,7 @@ impl Replay {
             status: *status,
             class: Class::of(path),
         });
-        features::light(&touches.collect::<Vec<_>>(), &record.author).to_vec()
+        features::without_patch(&touches.collect::<Vec<_>>(), &record.author).to_vec()
     }
 
     /// Studies a case as the product would, under the default policy.

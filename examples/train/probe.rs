@@ -85,7 +85,7 @@ pub fn stamp() -> String {
             max_chars: 72,
         });
         let groups = [
-            study.light.to_vec(),
+            study.commit_features.to_vec(),
             study.content(),
             content::wording("retry uploads"),
         ]

@@ -68,6 +68,7 @@ const TEST_FOLDERS: &[&str] = &[
     "test", "tests", "__tests__", "spec", "specs", "testdata", "fixtures", "__fixtures__",
     "__snapshots__", "__mocks__", "e2e", "cypress", "androidtest", "benches",
 ];
+const COMMAND_FOLDERS: &[&str] = &["cmd", "command", "commands", "subcommands"];
 #[rustfmt::skip]
 const EXAMPLE_FOLDERS: &[&str] = &[
     "example", "examples", "sample", "samples", "demo", "demos", "playground",
@@ -214,8 +215,10 @@ fn is_test(path: &str, cased_stem: &str, is_code: bool) -> bool {
             .iter()
             .any(|end| folder.ends_with(end))
     };
+    // `commands/test.rs` is the program's own `test` command.
+    let is_command = stem == "test" && COMMAND_FOLDERS.contains(&path::name(path::folder(path)));
     let is_named_so = stem.starts_with("test_")
-        || ["test", "tests", "conftest"].contains(&stem)
+        || (["test", "tests", "conftest"].contains(&stem) && !is_command)
         || ["_test", "_tests", "_spec", "-test"]
             .iter()
             .any(|end| stem.ends_with(end))
@@ -262,6 +265,7 @@ mod tests {
     fn a_module_named_build_is_source() {
         assert_eq!(Class::of("src/commands/build.rs"), Class::Src);
         assert_eq!(Class::of("src/dockerfile.rs"), Class::Src);
+        assert_eq!(Class::of("cmd/test.go"), Class::Src);
         assert_eq!(Class::of("crates/core/build.rs"), Class::Build);
     }
 

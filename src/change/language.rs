@@ -1,4 +1,4 @@
-//! The one table of programming languages. To add a language, add a row.
+//! The one table of programming languages. `symbol` reads a line by a language's row.
 
 use super::path;
 
@@ -59,6 +59,8 @@ pub enum Trait {
     TaggedTypes,
     /// Any value can be a condition, so that `!user` means that there is no user.
     Truthy,
+    /// A method of a public type is public too, unless it is marked otherwise.
+    PublicMembers,
 }
 
 const C_LIKE: Language = Language {
@@ -95,7 +97,7 @@ const LANGUAGES: &[Language] = &[
         extensions: &["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs", "vue", "svelte"],
         functions: &["function"], types: &["class", "interface", "enum", "type"],
         constants: &["const"], groups: &["namespace"], forms: &[Form::Assigned, Form::Bare],
-        traits: &[Trait::LoosePunctuation, Trait::Truthy], ..C_LIKE
+        traits: &[Trait::LoosePunctuation, Trait::Truthy, Trait::PublicMembers], ..C_LIKE
     },
     Language {
         extensions: &["py", "pyi"], block: Some(("\"\"\"", "\"\"\"")), functions: &["def"],

@@ -8,15 +8,16 @@ use super::{Side, path};
 /// A reflow never leaves the two versions out of step for this many lines that both have.
 const PATIENCE: usize = 30;
 /// Data files in which white space outside a string means as little as it does in code.
-const FREE_FORM: &[&str] = &[
-    "json", "jsonc", "toml", "xml", "html", "css", "scss", "less", "sql",
-];
+const FREE_FORM: &[&str] = &["json", "jsonc", "toml", "xml", "html", "sql"];
+const STYLE_SHEETS: &[&str] = &["css", "scss", "less"];
 
 /// Where a space between two characters changes the meaning.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Spacing {
     /// Only inside a word or an operator: `a+b` is `a + b`.
     Code,
+    /// As in code, and before a selector: `a .b` is not `a.b`.
+    Styles,
     /// Anywhere but beside a separator: `rm ./out` is not `rm . /out`.
     Text,
     /// As in text, and a line break ends a command.
@@ -40,6 +41,8 @@ impl Layout {
     pub fn new(path: &str) -> Self {
         let spacing = if language::has(path, Trait::Commands) {
             Spacing::Commands
+        } else if STYLE_SHEETS.contains(&path::extension(path)) {
+            Spacing::Styles
         } else if language::of(path).is_some() || FREE_FORM.contains(&path::extension(path)) {
             Spacing::Code
         } else {
@@ -89,6 +92,10 @@ impl Spacing {
                 let would_be_one_operator = left == right && b"+-&|".contains(&left);
                 return (is_word(left) && is_word(right)) || would_be_one_operator;
             }
+            Self::Styles => {
+                let starts_selector = is_word(left) && b".#[".contains(&right);
+                return starts_selector || Self::Code.matters_between(left, right);
+            }
             Self::Text => b"\0,|[]{}=",
             Self::Commands => b"\0\n|;{",
         };
@@ -108,8 +115,12 @@ struct LayoutFreeHash {
 }
 
 impl LayoutFreeHash {
-    fn see(&mut self, line: &str, syntax: Syntax) {
+    fn see(&mut self, line: &str, mut syntax: Syntax) {
         let mut line = line.trim();
+        // `#define F (x)` is another macro than `#define F(x)`.
+        if line.starts_with("#define ") {
+            syntax.spacing = Spacing::Text;
+        }
         if syntax.has_loose_punctuation {
             line = line.trim_end_matches(';');
         }
@@ -135,11 +146,14 @@ impl LayoutFreeHash {
                     follows_space = true;
                     continue;
                 }
-                if self.held_comma && !b")]}".contains(&byte) {
+                // No formatter writes `(1,)`, which is a tuple where `(1)` is not.
+                let makes_tuple = byte == b')' && !follows_space;
+                if self.held_comma && (makes_tuple || !b")]}".contains(&byte)) {
                     self.kept.push(b',');
                 }
                 // In code a line break may stand for a semicolon, so only a space on a line counts.
-                let counts = follows_space && (at > 0 || syntax.spacing != Spacing::Code);
+                let counts = follows_space
+                    && (at > 0 || !matches!(syntax.spacing, Spacing::Code | Spacing::Styles));
                 if counts && syntax.spacing.matters_between(self.last, byte) {
                     self.kept.push(b' ');
                 }
@@ -185,6 +199,18 @@ mod tests {
     fn a_space_inside_a_word_or_an_operator_matters() {
         assert!(!is_formatting("a.c", "return x;", "returnx;"));
         assert!(!is_formatting("a.c", "a = b - -c;", "a = b--c;"));
+    }
+
+    #[test]
+    fn a_selector_a_tuple_and_a_macro_change_their_meaning() {
+        assert!(!is_formatting("a.css", "a .b {}", "a.b {}"));
+        assert!(is_formatting(
+            "a.css",
+            "a{color:red}",
+            "a {\n  color: red\n}"
+        ));
+        assert!(!is_formatting("a.py", "x = (1,)", "x = (1)"));
+        assert!(!is_formatting("a.c", "#define F (x) x", "#define F(x) x"));
     }
 
     #[test]

@@ -59,6 +59,7 @@ pub fn declared<'a>(language: &Language, line: &'a str) -> Option<Symbol<'a>> {
     }
     let rest = without_modifiers(language, line);
     let modifiers = &line[..line.len() - rest.len()];
+    // `const parse = () => …` is a function, so a constant is the last reading to try.
     let (name, kind) = after_keyword(language, rest)
         .filter(|(_, kind)| *kind != Kind::Constant)
         .or_else(|| {
@@ -158,7 +159,8 @@ fn after_keyword<'a>(language: &Language, line: &'a str) -> Option<(&'a str, Kin
     if keyword == "impl" {
         rest = rest.split_once(" for ").map_or(rest, |(_, target)| target);
     }
-    let (name, after) = if kind == Kind::Function {
+    // A function or a module may have a dotted name, of which the last part is its own.
+    let (name, after) = if kind == Kind::Function || (kind == Kind::Group && keyword != "impl") {
         split_qualified(rest)
     } else {
         split_name(rest)
@@ -167,7 +169,8 @@ fn after_keyword<'a>(language: &Language, line: &'a str) -> Option<(&'a str, Kin
     let is_declaration = match kind {
         Kind::Function if has_receiver => after.starts_with(['(', '[']) && name != "func",
         Kind::Function => {
-            after.is_empty() || after.starts_with(['(', '<', '[', '{', '?', '!', '=', ';', '-'])
+            ["", "do"].contains(&after)
+                || after.starts_with(['(', '<', '[', '{', '?', '!', '=', ';', '-'])
         }
         // `struct tm *now` and `type Options,` only use a type.
         Kind::Type if language.traits.contains(&Trait::TaggedTypes) => {
@@ -249,10 +252,11 @@ fn assigned_function(line: &str) -> Option<&str> {
     let value = after_brackets(value, '<', '>').unwrap_or(value);
     let after_parameters =
         after_brackets(value, '(', ')').unwrap_or_else(|| split_name(value).1.trim_start());
+    let opens_destructured_parameter = value == "({";
     let is_function = split_name(value).0 == "function"
         || after_parameters.starts_with("=>")
         || (after_parameters.starts_with(':') && after_parameters.contains("=>"))
-        || value == "({";
+        || opens_destructured_parameter;
     (is_function && (annotation.is_empty() || annotation.starts_with(':')) && name != "exports")
         .then_some(name)
 }

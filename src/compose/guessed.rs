@@ -13,7 +13,7 @@ use crate::message::sections::Message;
 /// The lead in probability under which the type is a close call.
 const CLEAR_LEAD: f32 = 0.25;
 /// Nobody would pick a type that is less likely than this.
-const PICKABLE_TYPE: f32 = 0.02;
+const PICKABLE_TYPE: f32 = 0.04;
 const MAX_TYPES: usize = 3;
 /// If no description passes with this many allowed scopes, another scope will not help.
 const MAX_TRIES: usize = 2;

@@ -125,7 +125,7 @@ pub fn touches(files: &[File]) -> Vec<Touch<'_>> {
 }
 
 /// What is known of any commit without its patch. The paths are the first group.
-pub fn light(touches: &[Touch], author: &str) -> [Group; 4] {
+pub fn without_patch(touches: &[Touch], author: &str) -> [Group; 4] {
     let classes = touches.iter().map(|touch| touch.class);
     let count = |class| classes.clone().filter(|other| *other == class).count();
     let main = classes

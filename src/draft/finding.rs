@@ -121,7 +121,7 @@ pub struct Sentence {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SentenceKind {
     /// A task's title or a branch's name that starts with a verb.
-    Order,
+    Imperative,
     /// One that only names a thing.
     Topic,
     /// One that only names a thing, on a change that mostly adds code.
@@ -198,6 +198,17 @@ impl<'a> Finding<'a> {
         matches!(self, Self::Stated(sentence) if sentence.kind == kind)
     }
 
+    /// Whether it says that a named thing came, went, moved or got a value, which leaves little to doubt.
+    pub fn is_definite(&self) -> bool {
+        match self {
+            Self::Added(thing) | Self::Removed(thing) | Self::Moved { thing, .. } => {
+                !thing.names.is_empty() && thing.noun != Noun::Topic
+            }
+            Self::Renamed { .. } | Self::Set { .. } | Self::Dependencies(_) => true,
+            _ => false,
+        }
+    }
+
     /// A short name for its kind, such as `Added Function`, for the fitted models.
     pub fn label(&self) -> String {
         let noun = |thing: &Thing| match thing.noun {
@@ -247,6 +258,12 @@ impl<'a> Finding<'a> {
 impl Candidate<'_> {
     pub fn at(self, place: Option<Thing>) -> Self {
         Self { place, ..self }
+    }
+
+    pub fn has_sign(&self, name: &str) -> bool {
+        self.signs
+            .iter()
+            .any(|(sign, value)| *sign == name && *value > 0.0)
     }
 
     pub fn with_sign(mut self, name: &'static str, value: impl Into<f32>) -> Self {

@@ -127,7 +127,7 @@ impl History {
                 class: *known.or_insert_with(|| Class::of(path)),
             });
         }
-        let groups = features::light(&touches, &record.author);
+        let groups = features::without_patch(&touches, &record.author);
         let classes = touches.iter().map(|touch| touch.class);
         let commit = Commit {
             subject: record.subject[..record.subject.floor_char_boundary(MAX_SUBJECT_BYTES)]
@@ -248,7 +248,7 @@ impl History {
     }
 
     /// The probability of each of `types`, from one pass over the commits that starts at the prior.
-    pub fn predict(&self, prior: Prior, types: &[&str], light: &[Group]) -> Row {
+    pub fn predict(&self, prior: Prior, types: &[&str], commit_features: &[Group]) -> Row {
         let start = |key| prior.row(Table::Paths, key).unwrap_or_default();
         let mut learner = Learner::new(
             self.uses.iter().map(|(key, _)| start(*key)).collect(),
@@ -265,7 +265,7 @@ impl History {
             }
         }
         let (mut known, mut offset) = (Vec::new(), [0.0; WIDTH]);
-        for (key, value) in light.iter().flat_map(Group::values) {
+        for (key, value) in commit_features.iter().flat_map(Group::values) {
             match self.numbers.get(&key) {
                 Some(number) => known.push((*number, value)),
                 None => super::model::add_scaled(&mut offset, &start(key), value),

@@ -7,6 +7,7 @@ use super::phrase::grammar::{is_link, is_verb};
 use super::phrase::{Style, Wording};
 use super::rank::{MOST, NEARLY_ALL};
 use super::vocabulary::{self, Source, roots};
+use crate::change::Class;
 
 /// A finding that explains less of a change than this explains little.
 const LITTLE: f32 = 0.15;
@@ -67,7 +68,12 @@ impl Merits<'_> {
         let (kind, explains) = (self.style.meaning.name(), candidate.explains);
         let label = candidate.finding.label();
         let family = label.split(' ').next().unwrap_or_default();
-        let files = self.study.facts.files.iter().filter(|file| file.rank() > 1);
+        let files = self
+            .study
+            .facts
+            .files
+            .iter()
+            .filter(|file| file.rank() > Class::Test.rank());
         let lines: usize = files.map(|file| file.churn()).sum();
         self.add(&format!("by {}", candidate.detector), 1.0);
         self.add_by_detector(&format!("as {form}"), 1.0);

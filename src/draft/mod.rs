@@ -1,8 +1,17 @@
 //! Guesses a subject's type, scope and description from a change and the repository's history.
 //!
-//! `facts` reads the change, `detect` finds what it does, `phrase` puts each finding into English
-//! and `rank` chooses among them. `intent` adds what the author has already said. `kind` and
-//! `scope` rank the prefix. The weights in `prior.bin` and `weights.txt` come from `examples/train`.
+//! `facts` reads the change, and `intent` reads what the author has already said. The weights in
+//! `prior.bin` and `weights.txt` are trained by `examples/train`.
+//!
+//! | for | modules |
+//! |---|---|
+//! | the description | `detect` and `routine` list `finding`s, `phrase` puts them into English, `merits` lists what speaks for each, `rank` chooses, and `safety` has the last word |
+//! | the type | `kind` ranks by `features` of the paths and the `content` of the patch, through `model` and `prior`; `topic` has the fixed rules |
+//! | the scope | `scope` |
+//! | the history | `history` holds the commits, `merges` finds their branches, and `usage` counts their words |
+//! | all of them | `choice` adds weighted signals up, `text` cuts lines into words, and `vocabulary` knows where each word occurs |
+//!
+//! `type` is a keyword, so a commit's type is called `kind` in names.
 
 pub mod choice;
 pub mod content;
@@ -59,6 +68,7 @@ static SHIPPED: LazyLock<Model> = LazyLock::new(|| Model {
 /// How many earlier subjects serve as examples of the team's style.
 const SIMILAR: usize = 5;
 
+/// All that the caller gathers for a guess.
 #[derive(Clone, Copy)]
 pub struct Evidence<'a> {
     pub change: &'a Change,
@@ -99,11 +109,11 @@ pub struct Description {
     pub origin: Origin,
     /// It only says where the change is, or is a doubtful guess.
     pub is_weak: bool,
-    /// Whether someone might prefer it to the descriptions before it.
+    /// Whether it is worth offering as an alternative to the descriptions before it.
     pub is_pickable: bool,
 }
 
-/// All that is fitted.
+/// The trained weights.
 pub struct Model<'a> {
     pub prior: Prior<'a>,
     pub weights: Weights<'a>,
@@ -120,11 +130,11 @@ pub struct Study<'a> {
     pub vocabulary: Vocabulary,
     usage: Usage<'a>,
     pub candidates: Vec<Candidate<'a>>,
-    /// The title and the branch's name, where they apply and the diff does not contradict them.
+    /// The task's title and the branch's name, where they apply and the diff does not contradict them.
     pub purposes: Vec<StatedPurpose<'a>>,
-    /// The features of the paths and the author.
-    pub light: [Group; 4],
-    /// The earlier commits with the most similar paths, each with its vote.
+    /// The features of the paths, of their classes and of the author, and a constant one.
+    pub commit_features: [Group; 4],
+    /// The earlier commits with the most similar paths, each with how much its type and scope count.
     pub neighbours: Vec<(&'a Commit, f32)>,
 }
 
@@ -132,23 +142,22 @@ impl<'a> Study<'a> {
     pub fn of(evidence: Evidence<'a>) -> Self {
         let facts = Facts::of(evidence.change);
         let mut vocabulary = Vocabulary::of(&facts);
-        let mut purposes = Vec::new();
-        for purpose in Purpose::all(evidence.intent, evidence.author) {
-            if let Some(stated) = purpose.held_against(&facts, &vocabulary) {
-                vocabulary.add(
-                    Source::Intent,
-                    stated.purpose.words.iter().map(String::as_str),
-                );
-                purposes.push(stated);
-            }
-        }
-        let light = features::light(&features::touches(&evidence.change.files), evidence.author);
-        let [paths, ..] = &light;
+        let commit_features =
+            features::without_patch(&features::touches(&evidence.change.files), evidence.author);
+        let [paths, ..] = &commit_features;
         let mut candidates = detect::all(&detect::Scene {
             facts: &facts,
             vocabulary: &vocabulary,
         });
         candidates.extend(routine::find(evidence.history, paths, &facts, &vocabulary));
+        let mut purposes = Vec::new();
+        for purpose in Purpose::all(evidence.intent, evidence.author) {
+            if let Some(stated) = purpose.checked_against(&facts, &vocabulary, &candidates) {
+                let words = stated.purpose.words.iter().map(String::as_str);
+                vocabulary.add(Source::Intent, words);
+                purposes.push(stated);
+            }
+        }
         Self {
             candidates,
             neighbours: evidence.history.neighbours(paths),
@@ -157,7 +166,7 @@ impl<'a> Study<'a> {
             facts,
             vocabulary,
             purposes,
-            light,
+            commit_features,
         }
     }
 

@@ -13,6 +13,7 @@ use crate::message::commit_type::CommitType;
 
 /// With a smaller chance of being kept than this, a description is weak.
 const STRONG_CHANCE: f32 = 0.5;
+const STRONG_CHANCE_IF_SHOWN: f32 = 0.33;
 /// With a smaller chance than this, nobody would pick it as an alternative.
 const PICKABLE_CHANCE: f32 = 0.25;
 /// How many descriptions that fit the line are enough.
@@ -29,14 +30,17 @@ pub struct Offer<'s> {
     pub candidate: &'s Candidate<'s>,
     pub wording: Wording,
     pub origin: Origin,
-    /// Whether it goes before the others whatever its score, since the author has said so.
-    pub leads: bool,
-    is_outright: bool,
+    /// Whether it goes before the others whatever its score: the author has said it, or it is self-evident.
+    pub goes_first: bool,
+    is_self_evident: bool,
     pub signals: Signals,
 }
 
 pub fn offers<'s>(study: &'s Study, style: &Style) -> Vec<Offer<'s>> {
-    let purpose = study.purposes.iter().find(|stated| stated.is_borne_out);
+    let purpose = study
+        .purposes
+        .iter()
+        .find(|stated| stated.gives_description);
     let purpose_roots = purpose
         .map(|stated| roots(&stated.purpose.text()))
         .unwrap_or_default();
@@ -56,8 +60,8 @@ pub fn offers<'s>(study: &'s Study, style: &Style) -> Vec<Offer<'s>> {
         for wording in phrase::wordings(candidate, style) {
             let own_roots = roots(&wording.text);
             let restated = vocabulary::share(&purpose_roots, |root| own_roots.contains(&root));
-            let is_outright = purpose.is_none() && is_outright(candidate, &wording, study);
-            let leads = is_outright
+            let is_self_evident = purpose.is_none() && is_self_evident(candidate, &wording, study);
+            let goes_first = is_self_evident
                 || purpose.is_some_and(|stated| {
                     origin == stated.purpose.origin || may_stand_in(candidate, restated, stated)
                 });
@@ -69,8 +73,8 @@ pub fn offers<'s>(study: &'s Study, style: &Style) -> Vec<Offer<'s>> {
                 candidate,
                 wording,
                 origin,
-                leads,
-                is_outright,
+                goes_first,
+                is_self_evident,
                 signals,
             });
         }
@@ -95,11 +99,18 @@ fn suits_type(candidate: &Candidate, study: &Study, kind: CommitType) -> bool {
 }
 
 /// Findings that say all there is to say, and are too rare for the fitted weights to learn that.
-fn is_outright(candidate: &Candidate, wording: &Wording, study: &Study) -> bool {
+fn is_self_evident(candidate: &Candidate, wording: &Wording, study: &Study) -> bool {
     let facts = &study.facts;
     match &candidate.finding {
         Finding::Added(thing) if thing.noun == Noun::Project => true,
+        // Users see a setting, so the only new one in the documents matters more than the code that serves it.
+        Finding::Added(thing) if candidate.detector == "documented-name" => {
+            thing.noun == Noun::Setting
+                && candidate.has_sign("alone")
+                && facts.new_code.len() > facts.old_code.len()
+        }
         Finding::Added(_) => candidate.detector == "flags" && candidate.explains > MOST,
+        Finding::Moved { .. } => candidate.class == Class::Deps && candidate.explains > NEARLY_ALL,
         Finding::Stated(sentence) => match sentence.kind {
             SentenceKind::Entry => candidate.explains == 1.0 && wording.form != "as it is",
             SentenceKind::TestName => {
@@ -117,7 +128,7 @@ fn is_outright(candidate: &Candidate, wording: &Wording, study: &Study) -> bool 
 /// Whether a sentence or a dependency from the diff may take the place of a branch's name that has no verb.
 fn may_stand_in(candidate: &Candidate, restated: f32, stated: &StatedPurpose) -> bool {
     stated.purpose.origin == Origin::Branch
-        && !stated.is_order()
+        && !stated.is_imperative()
         && matches!(
             candidate.finding,
             Finding::Stated(_) | Finding::Dependencies(_)
@@ -126,14 +137,35 @@ fn may_stand_in(candidate: &Candidate, restated: f32, stated: &StatedPurpose) ->
 }
 
 impl Offer<'_> {
-    /// A title is the author's own description. So is a branch's name that has a verb and an object
-    /// of several words, some of which the diff shows, and so is an outright finding.
-    fn is_sure(&self) -> bool {
-        let is_whole_order = self.candidate.finding.is_stated(SentenceKind::Order)
-            && self.candidate.place.is_none()
-            && self.candidate.explains > 0.0
+    /// `chance` is the trained chance that an author would keep it.
+    fn is_weak(&self, chance: f32) -> bool {
+        let candidate = self.candidate;
+        let is_unshown = self.origin == Origin::Branch && candidate.explains == 0.0;
+        if is_unshown || matches!(candidate.finding, Finding::Touched(_)) {
+            return true;
+        }
+        // A title is the author's own description, and so is a branch's name with a verb and a few words more.
+        let is_sentence = candidate.finding.is_stated(SentenceKind::Imperative)
+            && candidate.place.is_none()
             && words(&self.wording.text).count() > 2;
-        self.leads && (self.origin == Origin::TaskTitle || is_whole_order || self.is_outright)
+        if self.goes_first
+            && (self.origin == Origin::TaskTitle || is_sentence || self.is_self_evident)
+        {
+            return false;
+        }
+        // `add watch_folder` is no guess where that is the whole change.
+        let is_whole = candidate.explains > NEARLY_ALL;
+        if is_whole && candidate.finding.is_definite() {
+            return false;
+        }
+        // Nor is `add dark mode`, where the new code has both words.
+        let is_shown_topic = is_whole && candidate.finding.is_stated(SentenceKind::NewTopic);
+        chance
+            < if is_shown_topic {
+                STRONG_CHANCE_IF_SHOWN
+            } else {
+                STRONG_CHANCE
+            }
     }
 }
 
@@ -161,7 +193,13 @@ pub fn descriptions(
     let has_whole = scored
         .iter()
         .any(|(offer, _)| offer.origin == Origin::Change && is_whole(offer));
-    scored.sort_by_key(|(offer, _)| (!fits(offer), !offer.leads, has_whole && is_place(offer)));
+    scored.sort_by_key(|(offer, _)| {
+        (
+            !fits(offer),
+            !offer.goes_first,
+            has_whole && is_place(offer),
+        )
+    });
     let mut told: Vec<&Finding> = Vec::new();
     let mut descriptions: Vec<Description> = Vec::new();
     for (offer, chance) in &scored {
@@ -174,7 +212,7 @@ pub fn descriptions(
         descriptions.push(Description {
             text: text.clone(),
             origin: offer.origin,
-            is_weak: only_says_where || (*chance < STRONG_CHANCE && !offer.is_sure()),
+            is_weak: offer.is_weak(*chance),
             is_pickable: !only_says_where && *chance >= PICKABLE_CHANCE && !told.contains(&finding),
         });
         told.push(finding);

@@ -152,6 +152,12 @@ impl Vocabulary {
 }
 
 fn root(word: &str) -> Key {
+    // `retries` and `retried` have to meet `retry`.
+    if let Some(stem) = word.strip_suffix("ies").or(word.strip_suffix("ied"))
+        && stem.len() < ROOT_LETTERS
+    {
+        return key("", &format!("{stem}y"));
+    }
     let singular = word
         .strip_suffix('s')
         .filter(|rest| rest.len() > 2)

@@ -76,7 +76,8 @@ fn standing_subjects<'a>(messages: &'a [String], format: &SubjectFormat) -> Vec<
         if let Some(at) = reverted.iter().position(|old| format.inner(old) == subject) {
             reverted.swap_remove(at);
         } else {
-            reverted.extend(wording::reverted_subject(subject));
+            let conventional = subject.strip_prefix("revert: ").map(str::to_owned);
+            reverted.extend(wording::reverted_subject(subject).or(conventional));
             standing.push(subject);
         }
     }

@@ -1,6 +1,6 @@
 //! Drafts without a provider: from the author's words where there are any, and else from the change.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::Workspace;
 use super::drafting::{DraftOptions, Staged};
@@ -9,8 +9,13 @@ use crate::draft::Guess;
 use crate::draft::intent::{Intent, Origin, squash};
 use crate::git::range::Range;
 use crate::git::{commits, history, staged};
+use crate::lint::RuleId;
+use crate::message::header::Header;
 use crate::prompt::context::Context;
 use crate::text;
+
+/// What the shortest useful subject holds besides its scope.
+const ROOM_BESIDE_SCOPE: usize = "fix(): update".len();
 
 impl<'a> Workspace<'a> {
     /// The change that a range makes as a whole, and its commits' messages, oldest first.
@@ -63,6 +68,18 @@ impl<'a> Workspace<'a> {
     }
 }
 
+fn ensure_usable_scope(scope: &str, header_limit: usize) -> Result<()> {
+    ensure!(
+        !scope.contains(|c: char| "()".contains(c) || text::is_control(c)),
+        "--scope cannot hold a parenthesis or a line break; give only the name, as in `--scope api`"
+    );
+    ensure!(
+        scope.is_empty() || text::length(scope) + ROOM_BESIDE_SCOPE <= header_limit,
+        "this --scope leaves no room for a description in {header_limit} characters; give a shorter one"
+    );
+    Ok(())
+}
+
 impl<'a> Staged<'a> {
     /// A subject that needs no guess: the task's, or that of the one commit in a squash.
     pub(super) fn settled_draft(
@@ -95,6 +112,12 @@ impl<'a> Staged<'a> {
             let subject = composer.draft(guess, &self.place()).subject;
             composer.problem(&subject).map_or(Ok(()), Err)
         };
+        if let Some(scope) = options.scope {
+            ensure_usable_scope(
+                scope,
+                self.workspace.policy.rules.limit(RuleId::HeaderMaxLength),
+            )?;
+        }
         let by_author = Fixed {
             kind: options.kind.map(one_line),
             scope: options.scope.map(one_line),
@@ -150,11 +173,10 @@ impl<'a> Staged<'a> {
             )?;
             (!declined.contains(&subject)).then_some(subject)
         };
-        if let Some(subject) = intent.hint.as_deref().and_then(adopt) {
-            return Draft {
-                words_from: Origin::Hint,
-                ..draft.led_by(subject)
-            };
+        if let Some(hinted) = self.hinted_draft(composer, guess, &draft)
+            && !declined.contains(&hinted.subject)
+        {
+            return hinted;
         }
         if let Some(subject) = context.subjects.iter().find_map(|words| adopt(words)) {
             return Draft {
@@ -174,6 +196,39 @@ impl<'a> Staged<'a> {
             };
         }
         self.not_declined(composer, draft, guess, declined)
+    }
+
+    /// The hint with its likeliest type, and with the next ones as alternatives. `guess` has read the hint.
+    fn hinted_draft(&self, composer: &Composer, guess: &Guess, draft: &Draft) -> Option<Draft> {
+        let hint = guess.intent.hint.as_deref()?;
+        // `max-chars` is a limit for our own words. The author's are cut only where the check would refuse them.
+        let limit = self.workspace.policy.rules.limit(RuleId::HeaderMaxLength);
+        let adopt = |composer: &Composer| {
+            let subject = composer.adopt(hint, guess)?;
+            if !subject.contains('…') {
+                return Some(subject);
+            }
+            let mut roomy = composer.clone();
+            roomy.max_chars = limit.min(MAX_LINE);
+            roomy
+                .adopt(hint, guess)
+                .filter(|whole| !whole.contains('…'))
+                .or(Some(subject))
+        };
+        let subject = adopt(composer)?;
+        let retyped = |other: &String| {
+            let mut composer = composer.clone();
+            composer.fixed.kind = Some(Header::parse(other).ok()?.kind().to_owned());
+            adopt(&composer).filter(|other| *other != subject)
+        };
+        let mut alternatives: Vec<String> = draft.alternatives.iter().filter_map(retyped).collect();
+        alternatives.dedup();
+        let hinted = Draft {
+            alternatives,
+            words_from: Origin::Hint,
+            ..draft.clone()
+        };
+        Some(hinted.led_by(subject))
     }
 
     /// Once every subject has been declined, the one that was declined longest ago.

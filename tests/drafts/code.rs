@@ -3,7 +3,8 @@
 use crate::support::Repo;
 use crate::{expect, expect_replacing};
 
-/// A file with `@` where a function goes, that function, and how it is named.
+/// A path, a file with `@` where a function goes, that function, and how a draft names it. The test edits the
+/// function where it says `work(1)` or `work 1`.
 #[rustfmt::skip]
 const LANGUAGES: &[[&str; 4]] = &[
     ["a.rs", "fn keep() {}\n@", "pub async fn parse_line<T>(text: &str) -> T {\n    work(1)\n}\n", "parse_line"],

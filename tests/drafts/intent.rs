@@ -35,6 +35,7 @@ fn a_branchs_name_describes_its_first_commit() {
         ),
         ("feature/resumable-uploads", "feat: add resumable uploads"),
         ("fix/upload-memory-leak", "fix: prevent upload memory leak"),
+        ("fix/cache-invalidation", "fix: correct cache invalidation"),
         ("fix/send-file-crash", "fix: prevent send_file crash"),
         (
             "feat/resume-uploads-and-rotate-logs",
@@ -177,4 +178,132 @@ fn a_range_takes_the_type_that_releases_the_most_and_keeps_the_mark() {
             .stderr
             .contains("holds no commits")
     );
+}
+
+#[test]
+fn a_name_that_says_the_opposite_of_the_edit_is_dropped() {
+    let lodash =
+        |version| format!("{{\n  \"dependencies\": {{\n    \"lodash\": \"{version}\"\n  }}\n}}\n");
+    let (old, new) = (lodash("4.17.20"), lodash("4.17.21"));
+    let bump = ("package.json", old.as_str(), new.as_str());
+    let login = (
+        "app.py",
+        "x = 1\n",
+        "x = 1\n\ndef login(user):\n    return user\n",
+    );
+    let renamed = UPLOAD.replace("send_file", "post_file");
+    let edited = UPLOAD.replace("read(path)", "load(path)");
+    for (branch, edit, description) in [
+        (
+            "disable-cache",
+            ("app.yml", "cache: false\n", "cache: true\n"),
+            "enable cache in app.yml",
+        ),
+        (
+            "increase-timeout-to-60",
+            ("app.yml", "timeout: 10\n", "timeout: 30\n"),
+            "increase timeout to 30 in app.yml",
+        ),
+        ("chore/bump-lodash-to-5.0.0", bump, "bump lodash to 4.17.21"),
+        ("downgrade-lodash", bump, "bump lodash to 4.17.21"),
+        ("remove-lodash", bump, "bump lodash to 4.17.21"),
+        (
+            "rename-post-file-to-send-file",
+            ("a.py", UPLOAD, &renamed),
+            "rename send_file to post_file",
+        ),
+        (
+            "remove-send-file",
+            ("a.py", UPLOAD, &edited),
+            "replace read with load in send_file",
+        ),
+        (
+            "feat/dark-mode",
+            ("a.py", UPLOAD, &renamed),
+            "rename send_file to post_file",
+        ),
+        ("test/add-login-tests", login, "add login function"),
+        ("docs/update-readme", login, "add login function"),
+        ("claude/elegant-wozniak", login, "add login function"),
+    ] {
+        let repo = Repo::with(&[edit]);
+        repo.git(&["checkout", "-qb", branch]).ok();
+        let draft = repo.draft();
+        assert!(
+            draft.ends_with(&format!(": {description}")),
+            "{branch}: {draft}"
+        );
+    }
+}
+
+#[test]
+fn a_name_that_the_diff_does_not_hold_is_weak_and_gives_no_scope() {
+    let reply = on_branch("feat/top-ten-list")
+        .pith(&["suggest", "--format", "json"])
+        .json();
+    assert_eq!(reply["subject"], "feat: add top ten list");
+    assert_eq!(reply["weak"], true);
+}
+
+#[test]
+fn a_title_that_is_a_sentence_stays_as_it_is() {
+    for (title, description) in [
+        ("Survive a flaky network", "survive a flaky network"),
+        (
+            "[Bug] Uploads fail when the file is empty",
+            "uploads fail when the file is empty",
+        ),
+        ("修复上传失败", "修复上传失败"),
+    ] {
+        let repo = on_branch("main");
+        repo.pith(&["task", "start", "T-1", title]).ok();
+        assert!(
+            repo.draft().ends_with(&format!(": {description}")),
+            "{}",
+            repo.draft()
+        );
+    }
+}
+
+#[test]
+fn a_hint_is_kept_whole_as_far_as_the_check_allows_and_in_the_alternatives() {
+    let hint = "send each chunk of a large upload three times before the whole file is given up";
+    let reply = on_branch("main")
+        .pith(&["suggest", "--hint", hint, "--format", "json"])
+        .json();
+    assert_eq!(reply["description"], hint);
+    let alternatives = reply["alternatives"].as_array().unwrap();
+    assert!(!alternatives.is_empty());
+    assert!(
+        alternatives
+            .iter()
+            .all(|other| other.as_str().unwrap().ends_with(hint))
+    );
+    assert!(
+        !suggest(&on_branch("main"), &["--hint", "set password=swordfish"]).contains("swordfish")
+    );
+}
+
+#[test]
+fn a_scope_that_cannot_stand_in_a_subject_is_an_error() {
+    let repo = on_branch("main");
+    for scope in ["a): x", "a\nTASK-ID: 1", &"a".repeat(90)] {
+        repo.pith(&["suggest", "--scope", scope])
+            .exits(2)
+            .says("--scope");
+    }
+}
+
+#[test]
+fn reverted_work_does_not_describe_a_range() {
+    let repo = on_branch("main");
+    repo.sh("git tag start");
+    for message in [
+        "feat: resume uploads",
+        "revert: feat: resume uploads",
+        "fix: stop a crash",
+    ] {
+        commit_and_stage_more(&repo, message);
+    }
+    assert_eq!(suggest(&repo, &["start..HEAD"]), "fix: stop a crash");
 }

@@ -241,3 +241,78 @@ fn a_change_to_tooling_does_not_take_the_scope_of_the_last_commits() {
     )]);
     assert!(!repo.draft().contains("(net)"), "{}", repo.draft());
 }
+
+#[test]
+fn a_password_without_its_usual_name_is_not_quoted() {
+    for (path, text) in [
+        ("app.toml", "smtppass = \"@\"\n"),
+        ("redis.conf", "requirepass @\n"),
+        ("run.sh", "mysql -p@ shop\n"),
+        ("run.sh", "sshpass -p @ ssh host\n"),
+        ("run.sh", "curl -u admin:@ host\n"),
+        ("app.py", "def start():\n    login(\"admin\", \"@\")\n"),
+    ] {
+        let (old, new) = (text.replace('@', "oldword"), text.replace('@', "swordfish"));
+        let reply = Repo::with(&[(path, &old, &new)])
+            .pith(&["suggest", "--format", "json"])
+            .ok()
+            .stdout;
+        assert!(
+            !reply.contains("swordfish") && !reply.contains("oldword"),
+            "{reply}"
+        );
+    }
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_switch_is_not_missing_and_a_listed_export_is_still_one() {
+    let script = "export function upload(items, dryRun) {\n  return send(items);\n}\n";
+    expect_replacing(&[
+        ["a.js", script, "  return", "  if (!dryRun) return;\n  return", ": return early unless dryRun in upload"],
+        ["a.js", script, "  return", "  if (!items.length) return [];\n  return", ": handle empty items in upload"],
+    ]);
+    let listed = script.replace("export ", "") + "export { upload };\n";
+    never_claims(&[("app.js", script, &listed)], "stop exporting");
+}
+
+#[test]
+fn a_dependency_moves_to_an_extra_in_a_script() {
+    let old = "setup(\n    install_requires=[\"click\", \"requests\"],\n)\n";
+    let new = "setup(\n    install_requires=[\"click\"],\n    extras_require={\"testing\": [\"requests\"]},\n)\n";
+    expect(&[(&[("setup.py", old, new)], ": move requests to testing")]);
+}
+
+#[test]
+fn a_documented_setting_matters_more_than_its_helpers() {
+    let helpers =
+        "x = 1\n\ndef resolve_mirror():\n    return 1\n\ndef is_usable():\n    return 2\n";
+    let edits = [
+        ("src/core.py", "x = 1\n", helpers),
+        (
+            "docs/config.md",
+            "# Settings\n",
+            "# Settings\n\n## `download_mirror`\n\nThe mirror.\n",
+        ),
+        (
+            "settings.toml",
+            "a = 1\n",
+            "a = 1\ndownload_mirror = \"\"\n",
+        ),
+    ];
+    expect(&[(&edits, ": add download_mirror option")]);
+}
+
+#[test]
+fn the_test_that_names_the_changed_function_is_the_nearest() {
+    let tests = "it('a', () => {});\nit('removes the temp folder on exit', () => {});\nit('retries a failed upload', () => {});\n";
+    let edits = [
+        (
+            "up.ts",
+            "function upload(f) {\n  send(f);\n}\n",
+            "function upload(f) {\n  while (!send(f)) wait();\n}\n",
+        ),
+        ("up.test.ts", "it('a', () => {});\n", tests),
+    ];
+    never_claims(&edits, "temp folder");
+}

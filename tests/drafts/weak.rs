@@ -90,3 +90,48 @@ fn a_private_or_moved_name_brings_no_warning() {
         assert!(!editor_text(edits).contains("breaking"));
     }
 }
+
+#[test]
+#[rustfmt::skip]
+fn members_and_names_that_are_passed_on_are_public_too() {
+    for (path, text, gone) in [
+        ("src/a.ts", "export class Store {\n  keep() {}\n@}\n", "  purge() {}\n"),
+        ("src/a.ts", "export interface Row {\n  id: number;\n@}\n", "  purge?: boolean;\n"),
+        ("src/index.ts", "export { keep@ } from './a';\n", ", purge"),
+        ("src/lib.rs", "pub use a::keep;\n@", "pub use a::purge;\n"),
+        ("src/lib.rs", "pub enum Mode {\n    Keep,\n@}\n", "    Purge(u8),\n"),
+        ("src/lib.rs", "pub trait Store {\n    fn keep(&self);\n@}\n", "    fn purge(&self);\n"),
+        ("pkg/__init__.py", "from .a import keep\n@", "from .b import purge\n"),
+        ("a.go", "package a\n\ntype Options struct {\n\tKeep bool\n@}\n", "\tPurge bool\n"),
+    ] {
+        let text = editor_text(&[(path, &text.replace('@', gone), &text.replace('@', ""))]).to_lowercase();
+        assert!(text.contains("the public purge."), "{path}: {text}");
+    }
+}
+
+#[test]
+fn an_alias_or_a_private_member_brings_no_warning() {
+    let aliased = (
+        "src/a.py",
+        "class Old:\n    x = 1\n",
+        "class New:\n    x = 1\n\nOld = New\n",
+    );
+    let private = (
+        "src/a.rs",
+        "pub struct A {\n    pub x: u8,\n    y: u8,\n}\n",
+        "pub struct A {\n    pub x: u8,\n}\n",
+    );
+    for edit in [aliased, private] {
+        assert!(!editor_text(&[edit]).contains("breaking"));
+    }
+}
+
+#[test]
+fn a_change_that_is_one_new_function_is_not_weak() {
+    let new = format!("{OLD}\ndef watch_folder(path):\n    return watch(path)\n");
+    let reply = Repo::with(&[("src/report.py", OLD, &new)])
+        .pith(&["suggest", "--format", "json"])
+        .json();
+    assert_eq!(reply["description"], "add watch_folder");
+    assert_eq!(reply["weak"], false);
+}

@@ -5,7 +5,7 @@ mod traits;
 mod words;
 
 use super::facts::{Facts, Line};
-use super::features::{Group, light, touches};
+use super::features::{Group, touches, without_patch};
 use super::finding::Candidate;
 use crate::change::Class;
 
@@ -22,7 +22,7 @@ const SUBJECT_WORDS: f32 = 1.5;
 
 /// What the patch adds to the features of its paths.
 pub fn content(facts: &Facts, candidates: &[Candidate]) -> Vec<Group> {
-    let [paths, classes, _author, bias] = light(&touches(&facts.change.files), "");
+    let [paths, classes, _author, bias] = without_patch(&touches(&facts.change.files), "");
     vec![
         Group::new(PATHS, paths.keys),
         classes,

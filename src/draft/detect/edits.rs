@@ -65,7 +65,7 @@ pub fn in_code<'a>(scene: &Scene<'_, 'a>) -> Candidates<'a> {
         if edit.is_in_string() {
             return None;
         }
-        modifier(edit, line)
+        modifier(edit, line, facts)
             .or_else(|| assigned_literal(edit))
             .or_else(|| {
                 if line.is_condition() {
@@ -90,7 +90,7 @@ fn edited<'a>(action: Action, noun: Noun, name: &str) -> Option<Finding<'a>> {
 }
 
 /// A keyword such as `pub` or `await` that comes or goes.
-fn modifier<'a>(edit: &Edit, line: &Line) -> Option<Finding<'a>> {
+fn modifier<'a>(edit: &Edit, line: &Line, facts: &Facts) -> Option<Finding<'a>> {
     let action = match (edit.old, edit.new) {
         ("" | "private" | "internal" | "protected" | "pub(crate)", "pub" | "public") => {
             Action::MakePublic
@@ -98,6 +98,15 @@ fn modifier<'a>(edit: &Edit, line: &Line) -> Option<Finding<'a>> {
         ("(crate)" | "(super)", "") if edit.start == "pub" => Action::MakePublic,
         ("pub", "") | (_, "private") => Action::MakePrivate,
         ("", "export") => Action::Export,
+        // The name may have moved to a list of exports.
+        ("export", "")
+            if facts
+                .added
+                .iter()
+                .any(|line| line.text.starts_with("export {")) =>
+        {
+            return None;
+        }
         ("export", "") => Action::StopExporting,
         ("", "async") => Action::MakeAsync,
         ("", "await") => {
@@ -215,6 +224,10 @@ fn argument<'a>(edit: &Edit, line: &Line) -> Option<Finding<'a>> {
     {
         return None;
     }
+    // `&verify` and `{ verify: true }` pass `verify` too.
+    let text = text
+        .trim_start_matches(['&', '{', ' '])
+        .trim_end_matches(['}', ' ']);
     let is_string = quoted(text)
         .next()
         .is_some_and(|(inner, _)| inner.len() + 2 == text.len());

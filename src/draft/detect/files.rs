@@ -20,8 +20,10 @@ const ROLES: &[&str] = &[
 const SWEEP_SHARE: f32 = 0.75;
 /// Mending the imports after a move takes about this many lines for each file.
 const LINES_PER_MOVED_FILE: usize = 12;
-/// One new or deleted file speaks for the others only if it has this share of their lines.
-const LEAST_SHARE_OF_FILES: f32 = 0.1;
+/// One new or deleted file speaks for the others only if it has this share of their lines, or is this
+/// many times as long as they are on average.
+const LEAST_SHARE_OF_FILES: f32 = 0.4;
+const TIMES_THE_AVERAGE: f32 = 2.0;
 
 /// The files of each class in the change, the most telling class first.
 fn by_class<'a>(facts: &Facts<'a>) -> Vec<Vec<&'a File>> {
@@ -215,8 +217,9 @@ fn whole_files<'a>(
         }
         let is_namesake = |file: &&File| places::module(file) == places::module(main);
         let namesakes: Vec<&File> = files.iter().copied().filter(is_namesake).collect();
+        let share = facts.share_of_files(&namesakes) / facts.share_of_files(&files);
         let stands_out =
-            facts.share_of_files(&namesakes) >= LEAST_SHARE_OF_FILES * facts.share_of_files(&files);
+            share >= LEAST_SHARE_OF_FILES || share * files.len() as f32 >= TIMES_THE_AVERAGE;
         if stands_out && (files.len() > 1 || !is_known_by_its_symbol(main, facts)) {
             offer(whole_name(main), &namesakes, None);
         }

@@ -25,6 +25,10 @@ const EMPTY: &[&str] = &[
     ".is_empty()", ".isEmpty()", ".isEmpty", ".length === 0", ".length == 0", " == \"\"", " === ''",
     " === \"\"", ".empty?",
 ];
+/// Words in the names of switches, which are off and not missing.
+const SWITCHES: &[&str] = &[
+    "active", "debug", "dry", "force", "quiet", "ready", "strict", "valid", "verbose",
+];
 /// Shorter code says nothing, and longer code does not fit a subject.
 const QUOTABLE_BYTES: std::ops::RangeInclusive<usize> = 3..=40;
 
@@ -127,11 +131,13 @@ fn condition(test: &str, line: &Line, reaction: Reaction) -> Option<Condition> {
         .strip_prefix("len(")
         .and_then(|rest| rest.strip_suffix(") == 0"));
     let negated = test.strip_prefix('!').or(test.strip_prefix("not "));
+    let counted = counted.or_else(|| negated?.strip_suffix(".length"));
     let is_flag = |name: &String| {
         words(name)
             .next()
             .is_some_and(|word| ["is", "has", "can", "should"].contains(&word))
             || name.ends_with("ed")
+            || words(name).any(|word| SWITCHES.contains(&word.to_lowercase().as_str()))
     };
     // Only where a value can stand for a truth, and the branch gives up, does `!x` mean no `x`.
     let may_be_absent =

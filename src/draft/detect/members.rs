@@ -222,7 +222,8 @@ pub fn signatures<'a>(scene: &Scene<'_, 'a>) -> Candidates<'a> {
         .map(|(_, line)| line);
     let share = match finding {
         Finding::Added(thing) | Finding::Removed(thing) if thing.noun == Noun::Parameter => {
-            share_of_uses(facts, &thing.names)
+            // The signature's other version lacks the name, and is a part of this change too.
+            share_of_uses(facts, &thing.names) + facts.share_of_lines(alike.clone())
         }
         // Each new line stands for its old one too.
         _ => 2.0 * facts.share_of_lines(alike.clone()),

@@ -8,6 +8,7 @@ mod entries;
 mod files;
 mod guards;
 mod imports;
+mod lists;
 mod members;
 pub mod places;
 mod remarks;

@@ -2,11 +2,11 @@
 
 use super::entries::{Entry, entries, holder, is_named, is_plain};
 use super::places::{self, MAX_NAMES};
-use super::{Candidates, Scene};
+use super::{Candidates, Scene, lists};
 use crate::change::{Class, File, Status, path};
 use crate::draft::facts::Facts;
 use crate::draft::finding::{Action, Finding, Noun, Thing};
-use crate::draft::text::{distinct, setting, sole, unquote};
+use crate::draft::text::{distinct, sole, unquote};
 
 const MAX_FILES: usize = 8;
 const MAX_ENTRIES: usize = 100;
@@ -127,7 +127,7 @@ fn ignored<'a>(new: &[Entry], old: &[Entry]) -> Found<'a> {
 }
 
 fn keyed<'a>(file: &'a File, new: &[Entry<'a>], old: &[Entry<'a>]) -> Found<'a> {
-    if let Some(moved) = moved_dependency(file, new, old) {
+    if let Some(moved) = lists::moved_dependency(file, new, old) {
         return Some((moved, None));
     }
     let first = new.first().or(old.first())?;
@@ -197,48 +197,6 @@ fn keyed<'a>(file: &'a File, new: &[Entry<'a>], old: &[Entry<'a>]) -> Found<'a> 
         }
         _ => None,
     }
-}
-
-/// A dependency that leaves one list of a manifest and joins another.
-fn moved_dependency<'a>(file: &File, new: &[Entry], old: &[Entry]) -> Option<Finding<'a>> {
-    let [old] = old else { return None };
-    let is_name = |c: char| c.is_alphanumeric() || "_-./@".contains(c);
-    let name = if old.key.is_empty() {
-        old.value.split(|c| !is_name(c)).next()?
-    } else {
-        old.key
-    };
-    if file.class != Class::Deps
-        || name.is_empty()
-        || !old.parent.to_lowercase().contains("depend") && !old.parent.contains("require")
-    {
-        return None;
-    }
-    let has_name = |line: &str| line.split(|c| !is_name(c)).any(|word| word == name);
-    let is_elsewhere = |entry: &&Entry| (entry.key, entry.parent) != (old.key, old.parent);
-    let target = new
-        .iter()
-        .filter(is_elsewhere)
-        .find_map(|entry| match entry.key {
-            key if key == name || key.is_empty() => has_name(entry.value)
-                .then_some(entry.parent)
-                .or((key == name).then_some(entry.parent)),
-            key => Some(key),
-        })?;
-    // Under a new section, the list is the last key above the name.
-    let above = file
-        .added_lines()
-        .take_while(|line| !has_name(line))
-        .chain(file.added_lines().find(|line| has_name(line)));
-    let list = above
-        .filter_map(setting)
-        .filter(|(key, value)| *key != name && value.starts_with('['))
-        .last();
-    let to = list.map_or(target, |(key, _)| key);
-    (file.added_lines().any(has_name) && !to.is_empty()).then(|| Finding::Moved {
-        thing: Thing::named(Noun::Name, name),
-        to: to.to_owned(),
-    })
 }
 
 fn one_setting<'a>(file: &File, entry: &Entry<'a>, before: Option<&Entry>) -> Found<'a> {

@@ -163,6 +163,16 @@ pub fn behaviour<'a>(scene: &Scene<'_, 'a>) -> Candidates<'a> {
     };
     // Where old assertions had to change, they hold the new behaviour, unless the name shows it.
     ranked.retain(|(_, case)| gained(case) > 0 || (!edits_assertions && most_gained == 0));
+    // Failing that, a test that names the changed function is nearer than one that does not.
+    let site_roots = roots(&sites.join(" "));
+    let names_site = |case: &Case| {
+        roots(&case.name)
+            .iter()
+            .any(|root| site_roots.contains(root))
+    };
+    if most_gained == 0 && ranked.iter().any(|(_, case)| names_site(case)) {
+        ranked.retain(|(_, case)| names_site(case));
+    }
     ranked.into_iter().take(NEAREST).map(candidate).collect()
 }
 

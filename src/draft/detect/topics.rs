@@ -185,9 +185,20 @@ pub fn documented_name<'a>(scene: &Scene<'_, 'a>) -> Candidates<'a> {
         .flat_map(|file| file.added_lines())
         .take(MAX_LINES);
     let mut names = distinct(lines.filter_map(entry_name));
+    let new_text = |class| -> String {
+        let lines = facts
+            .files_of(class)
+            .into_iter()
+            .flat_map(|file| file.added_lines());
+        lines.take(MAX_LINES).map(squeezed).collect()
+    };
+    let (new_docs, new_settings) = (new_text(Class::Doc), new_text(Class::Config));
     names.retain(|name| {
         let needle = squeezed(name);
-        !old_text.contains(&needle) && new_code.iter().any(|line| line.contains(&needle))
+        // Code that reads its settings from a file need not spell each name.
+        let is_configured = new_docs.contains(&needle) && new_settings.contains(&needle);
+        let is_used = new_code.iter().any(|line| line.contains(&needle));
+        !old_text.contains(&needle) && (is_used || is_configured)
     });
     let candidate = |name: &&str| {
         let needle = squeezed(name);

@@ -205,6 +205,11 @@ fn toml<'a>(reader: &mut Reader<'a>, line: &'a str) -> Vec<Requirement<'a>> {
             Vec::new()
         }
         None if value.starts_with('[') => strings(),
+        // In `extras_require={"test": ["pytest"]}`, a string before a colon names a group.
+        None if value.starts_with('{') && holds_dependencies(key) => {
+            let listed = quoted(line).filter(|(_, rest)| !rest.starts_with(':'));
+            listed.filter_map(|(text, _)| python(text)).collect()
+        }
         None if value.starts_with('{') => {
             one(Some((key, value_of(value, "version =").unwrap_or(""))))
         }

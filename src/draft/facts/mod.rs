@@ -8,6 +8,7 @@ mod manifests;
 mod release;
 mod share;
 mod symbols;
+mod withdrawn;
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -152,7 +153,7 @@ impl<'a> Facts<'a> {
         if !self.sees_all(Side::Added, Class::Src) {
             return Vec::new();
         }
-        symbols::withdrawn(&self.deleted, &self.added)
+        withdrawn::names(&self.deleted, &self.added)
     }
 
     /// Whether nothing changed but layout, or a formatter's settings.

@@ -1,4 +1,4 @@
-//! Which functions, types and constants a change declares, removes or takes out of public view.
+//! Which functions, types and constants a change declares or removes.
 
 use std::collections::HashSet;
 
@@ -36,45 +36,4 @@ pub fn only_in<'a>(side: &[Line<'a>], other: &[Line]) -> Vec<Declaration<'a>> {
     declarations(side)
         .filter(|found| found.line.file.class == Class::Src && taken.insert(found.symbol.name))
         .collect()
-}
-
-/// The public names that the source declared before the change, and no longer offers.
-pub fn withdrawn<'a>(deleted: &[Line<'a>], added: &[Line]) -> Vec<&'a str> {
-    let declared = added.iter().filter_map(|line| line.declares);
-    let mut offered: HashSet<&str> = declared
-        .filter(|symbol| symbol.exported)
-        .map(|symbol| symbol.name)
-        .collect();
-    // A name that moves elsewhere may still be offered from here, by an import or a list of exports.
-    let passed_on = added
-        .iter()
-        .filter(|line| line.is_import || line.text.starts_with("export {"));
-    offered.extend(passed_on.flat_map(|line| crate::draft::text::tokens(line.text)));
-    let public: Vec<Declaration> = declarations(deleted)
-        .filter(|found| is_public(found) && offered.insert(found.symbol.name))
-        .collect();
-    let names: HashSet<&str> = public.iter().map(|found| found.symbol.name).collect();
-    let goes_with_its_type = |found: &Declaration| {
-        found
-            .line
-            .within
-            .owner
-            .is_some_and(|owner| names.contains(owner.name))
-    };
-    let outermost = public.iter().filter(|found| !goes_with_its_type(found));
-    outermost.map(|found| found.symbol.name).collect()
-}
-
-fn is_public(found: &Declaration) -> bool {
-    let file = found.line.file;
-    let is_private_folder = |folder: &str| ["internal", "scripts"].contains(&folder);
-    let is_in_private_type = found
-        .line
-        .within
-        .owner
-        .is_some_and(|owner| owner.kind == Kind::Type && !owner.exported);
-    found.symbol.exported
-        && file.class == Class::Src
-        && !is_in_private_type
-        && !crate::change::path::folders(&file.path).any(is_private_folder)
 }

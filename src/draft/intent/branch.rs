@@ -41,6 +41,16 @@ const MONTHS: &[&str] = &[
     "october", "november", "december",
 ];
 const MIN_MONTH_LETTERS: usize = 3;
+/// Coding agents that put their name before a branch's, and a random suffix after it.
+const AGENTS: &[&str] = &["claude", "codex", "copilot", "cursor", "devin"];
+/// Words that cannot end a name.
+const HANGING: &[&str] = &[
+    "a", "an", "and", "if", "of", "or", "that", "the", "when", "with",
+];
+/// A number after the first of these, or before the second, is no ticket: `sha-256`, `404-page`.
+const BEFORE_CODES: &[&str] = &["aes", "http", "iso", "rfc", "sha", "status"];
+const AFTER_CODES: &[&str] = &["error", "errors", "page", "response", "responses", "status"];
+const STATUS_DIGITS: usize = 3;
 /// The id of a security advisory, as in `GHSA-f8wj-5c4w-frhg`, has this many parts.
 const ADVISORY_PIECES: usize = 4;
 /// A number of up to this many digits may belong to the word before it, as in `node-20`.
@@ -66,6 +76,12 @@ pub fn is_trunk(branch: &str) -> bool {
     TRUNKS.contains(&branch) || is_version || is_series
 }
 
+/// Whether a tool may have picked the words at random, as in `claude/elegant-wozniak`.
+pub fn may_be_made_up(branch: &str) -> bool {
+    let first = branch.split(['/', '-']).next().unwrap_or_default();
+    AGENTS.contains(&first) || first == "worktree"
+}
+
 impl BranchName {
     /// `author` is the name of the person committing, which a branch's name may start with.
     pub fn parse(branch: &str, author: &str) -> Self {
@@ -79,13 +95,23 @@ impl BranchName {
         let mut prefix = folders
             .find(|part| CommitType::meant_by(part).is_some())
             .map(str::to_lowercase);
-        let is_author = |word: &String| {
-            author
-                .split([' ', '-', '.'])
-                .any(|name| name.eq_ignore_ascii_case(word))
-        };
-        if words.first().is_some_and(is_author) {
+        if words.first().is_some_and(|word| is_name_of(author, word)) {
             words.remove(0);
+        }
+        let agent = parts.first().filter(|first| AGENTS.contains(first));
+        if words.len() > 2
+            && agent.is_some()
+            && words.last().is_some_and(|last| is_agents_suffix(last))
+        {
+            words.pop();
+        }
+        // A tracker cuts a long name short, wherever that falls.
+        while words.len() > 2
+            && words
+                .last()
+                .is_some_and(|last| HANGING.contains(&last.as_str()))
+        {
+            words.pop();
         }
         // Without a folder for it, the type may open or close the words: `fix-login`, `login-fix`.
         let names_type = |word: &String| {
@@ -115,6 +141,25 @@ impl BranchName {
     pub fn kind(&self) -> Option<CommitType> {
         CommitType::meant_by(self.prefix.as_deref()?)
     }
+}
+
+/// Whether a word is `ann`, `lee`, `annlee` or `alee`, for the author Ann Lee.
+fn is_name_of(author: &str, word: &str) -> bool {
+    let author = author.to_lowercase();
+    let names: Vec<&str> = author.split([' ', '-', '.']).collect();
+    let initial: String = author.chars().take(1).collect();
+    let with_initial = names[1..].last().map(|last| initial + last);
+    names.contains(&word) || names.concat() == word || with_initial.is_some_and(|name| name == word)
+}
+
+/// Whether a last word is random: four hexadecimal digits, or letters that nobody could say.
+fn is_agents_suffix(word: &str) -> bool {
+    const HEX_DIGITS: usize = 4;
+    const RANDOM_LETTERS: usize = 6;
+    let is_hex = word.len() == HEX_DIGITS && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_unspeakable =
+        word.len() == RANDOM_LETTERS && !word.contains(['a', 'e', 'i', 'o', 'u', 'y']);
+    (is_hex && !["dead", "face", "fade", "feed"].contains(&word)) || is_unspeakable
 }
 
 /// The words of one part of a name, without tickets, dates, counters and random suffixes.
@@ -179,7 +224,7 @@ struct Piece<'a> {
 impl Piece<'_> {
     fn is_word(&self) -> bool {
         if is_number(self.text) {
-            return self.is_part_of_a_name();
+            return self.is_part_of_a_name() || self.is_code();
         }
         !(self.is_ticket_key()
             || self.is_noise()
@@ -200,6 +245,9 @@ impl Piece<'_> {
             && text.len() <= MAX_LETTERS
             && !is_verb(text)
             && CommitType::spelled(text).is_none();
+        if BEFORE_CODES.contains(&text.to_lowercase().as_str()) {
+            return false;
+        }
         if is_number(next) {
             return is_shouted
                 || (may_be_key && (next.len() > MAX_PLAIN_NUMBER || text.len() <= 2));
@@ -221,11 +269,24 @@ impl Piece<'_> {
         self.text.len() <= MAX_PLAIN_NUMBER && follows_word && is_no_counter
     }
 
+    /// The number of `sha-256` or of `upload-500-error`.
+    fn is_code(&self) -> bool {
+        let is_among = |word: Option<&str>, list: &[&str]| {
+            word.is_some_and(|word| list.contains(&word.to_lowercase().as_str()))
+        };
+        let is_status = self.text.len() == STATUS_DIGITS
+            && self.text.starts_with(['4', '5'])
+            && !self.kept.is_empty();
+        is_among(self.previous, BEFORE_CODES) || (is_status && is_among(self.next, AFTER_CODES))
+    }
+
     /// A word such as `wip` or `issue` is noise at either end of a name, or before a number.
     fn is_noise(&self) -> bool {
         let word = self.text.to_lowercase();
-        NOISE.contains(&word.trim_end_matches(char::is_numeric))
-            && (self.kept.is_empty() || self.next.is_none_or(is_number))
+        let is_counted =
+            ["part", "phase"].contains(&word.as_str()) && self.next.is_some_and(is_number);
+        let is_at_an_end = self.kept.is_empty() || self.next.is_none_or(is_number);
+        is_counted || (is_at_an_end && NOISE.contains(&word.trim_end_matches(char::is_numeric)))
     }
 
     fn is_month(&self) -> bool {
@@ -292,6 +353,8 @@ mod tests {
             "dark-mode-march-2026",
             "GHSA-f8wj-5c4w-frhg-dark-mode",
             "dark-mode-v2",
+            "dark-mode-part-2",
+            "annlee-dark-mode",
             "dark-mode-x7k2p",
             "dark-mode-011CUpXq",
             "dark-mode/ENG-12",
@@ -305,6 +368,16 @@ mod tests {
     fn a_version_stays_with_its_name() {
         assert_eq!(read("chore/bump-node-20"), "chore: bump node 20");
         assert_eq!(read("fix/utf-8-names"), "fix: utf 8 names");
+        assert_eq!(read("fix/http-500-on-upload"), "fix: http 500 on upload");
+        assert_eq!(read("fix/upload-404-error"), "fix: upload 404 error");
+    }
+
+    #[test]
+    fn an_agents_suffix_is_no_word() {
+        for branch in ["cursor/retry-uploads-3f9a", "codex/retry-uploads-qzkwmv"] {
+            assert_eq!(read(branch), ": retry uploads", "{branch}");
+        }
+        assert_eq!(read("cursor/add-news-feed"), ": add news feed");
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! What the author has already said about a change, before committing it.
 
 pub mod branch;
+mod contradiction;
 pub mod purpose;
 mod readings;
 mod spellings;

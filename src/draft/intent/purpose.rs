@@ -1,25 +1,29 @@
-//! Holds the words of a task's title or a branch's name against the diff.
+//! Checks the words of a task's title or a branch's name against the diff.
 
-use super::branch::BranchName;
+use super::branch::{self, BranchName};
+use super::contradiction::Claim;
 use super::{Intent, Origin, readings, squash};
-use crate::change::{Class, Status};
-use crate::draft::facts::{Declaration, Facts};
+use crate::change::Class;
+use crate::draft::facts::Facts;
 use crate::draft::finding::{Candidate, Finding, Sentence, SentenceKind};
 use crate::draft::phrase::grammar::to_imperative;
-use crate::draft::topic::Topic;
 use crate::draft::vocabulary::{self, Source, Vocabulary, roots};
 use crate::message::commit_type::CommitType;
 use crate::message::header::Header;
 use crate::secrets;
 
 const MIN_WORDS: usize = 2;
-const ADDING_VERBS: &[&str] = &["add", "create", "introduce", "implement"];
+/// Languages that are written without spaces say as much in this many characters.
+const MIN_UNSPACED_CHARS: usize = 4;
+/// The CJK blocks start here.
+const FIRST_UNSPACED: char = '\u{2e80}';
+/// `Uploads: retry on failure` starts with a label of up to this many words.
+const MAX_LABEL_WORDS: usize = 2;
 /// Words that end a branch's name to say what it is based on, or which attempt it is.
 const AFTERTHOUGHTS: &[&str] = &[
     "upstream", "dev", "main", "master", "next", "v2", "v3", "clean", "minimal", "simple",
 ];
 const TEST_WORDS: &[&str] = &["test", "tests", "testing", "coverage", "flaky", "e2e"];
-const REMOVING_VERBS: &[&str] = &["remove", "delete", "drop"];
 
 /// What the author said that the change is for.
 #[derive(Clone, Debug)]
@@ -28,6 +32,7 @@ pub struct Purpose {
     pub words: Vec<String>,
     /// The type that came with the words.
     pub kind: Option<CommitType>,
+    may_be_made_up: bool,
 }
 
 /// A purpose that the diff does not contradict.
@@ -35,16 +40,16 @@ pub struct StatedPurpose<'a> {
     pub purpose: Purpose,
     /// One for each way to read its words; the first is the plainest.
     pub candidates: Vec<Candidate<'a>>,
-    /// Whether the diff also speaks for it.
-    pub is_borne_out: bool,
+    /// Whether it goes before what the diff shows. Otherwise the ranking decides.
+    pub gives_description: bool,
 }
 
 impl StatedPurpose<'_> {
     /// Whether the words have a verb of their own.
-    pub fn is_order(&self) -> bool {
+    pub fn is_imperative(&self) -> bool {
         self.candidates
             .first()
-            .is_some_and(|first| first.finding.is_stated(SentenceKind::Order))
+            .is_some_and(|first| first.finding.is_stated(SentenceKind::Imperative))
     }
 }
 
@@ -59,13 +64,11 @@ impl Purpose {
                 .ok()
                 .filter(|header| CommitType::meant_by(header.kind()).is_some());
             let text = header.as_ref().map_or(title.as_str(), Header::subject);
-            let words = text
-                .split(' ')
-                .skip_while(|word| squash::is_reference(word));
             all.push(Self {
                 origin: Origin::TaskTitle,
-                words: words.map(str::to_owned).collect(),
+                words: words_of_title(text),
                 kind: header.and_then(|header| CommitType::meant_by(header.kind())),
+                may_be_made_up: false,
             });
         }
         if intent.starts_branch
@@ -75,12 +78,14 @@ impl Purpose {
             all.push(Self {
                 origin: Origin::Branch,
                 kind: name.kind(),
+                may_be_made_up: branch::may_be_made_up(branch),
                 words: name.words,
             });
         }
         all.retain(|purpose| {
             let text = purpose.text();
-            purpose.words.len() >= MIN_WORDS
+            let unspaced = text.chars().filter(|c| *c >= FIRST_UNSPACED).count();
+            (purpose.words.len() >= MIN_WORDS || unspaced >= MIN_UNSPACED_CHARS)
                 && !roots(&text).is_empty()
                 && !text.contains(secrets::MASK)
         });
@@ -92,10 +97,11 @@ impl Purpose {
     }
 
     /// `None` if the diff contradicts the words.
-    pub fn held_against<'a>(
+    pub fn checked_against<'a>(
         self,
         facts: &Facts,
         vocabulary: &Vocabulary,
+        found: &[Candidate],
     ) -> Option<StatedPurpose<'a>> {
         let is_shown = |root| vocabulary.sources_with(root) > 0;
         let mut words = without_unshown_part(&self.words, &is_shown);
@@ -111,7 +117,13 @@ impl Purpose {
         let text = words.join(" ");
         let own_roots = roots(&text);
         let support = vocabulary::share(&own_roots, is_shown);
-        if contradicts(facts, words, support) {
+        let claim = Claim {
+            words,
+            kind: self.kind,
+            shares_a_word: support > 0.0,
+            facts,
+        };
+        if claim.is_contradicted(found) {
             return None;
         }
         let stated = |kind| {
@@ -121,7 +133,7 @@ impl Purpose {
         };
         let candidates = match self.origin {
             Origin::Branch => readings::of(words, facts, support),
-            _ if to_imperative(&text).is_some() => stated(SentenceKind::Order),
+            _ if to_imperative(&text).is_some() => stated(SentenceKind::Imperative),
             _ => stated(SentenceKind::Topic),
         };
         let is_preparation = self.is_only_prepared_by(facts);
@@ -139,12 +151,16 @@ impl Purpose {
         let mut stated = StatedPurpose {
             purpose: self,
             candidates: candidates.into_iter().map(with_signs).collect(),
-            is_borne_out: false,
+            gives_description: false,
         };
-        let is_own_text = stated.purpose.origin == Origin::TaskTitle || stated.is_order();
+        let is_own_text = stated.purpose.origin == Origin::TaskTitle || stated.is_imperative();
+        let is_vouched_for = support > 0.0 || stated.purpose.kind.is_some();
+        if !is_own_text && !is_vouched_for && stated.purpose.may_be_made_up {
+            return None;
+        }
         // Of a bump, the diff says exactly what a noun phrase only hints at.
-        let is_supported = support > 0.0 && !facts.dependencies.are_all;
-        stated.is_borne_out = (is_supported || is_own_text) && !is_preparation;
+        let says_more = is_own_text || (is_vouched_for && !facts.dependencies.are_all);
+        stated.gives_description = says_more && !is_preparation;
         Some(stated)
     }
 
@@ -165,6 +181,23 @@ impl Purpose {
     }
 }
 
+/// A title without the ticket, the tags and the label that open it.
+fn words_of_title(title: &str) -> Vec<String> {
+    let is_tag = |word: &str| word.starts_with('[') && word.ends_with(']');
+    let words = title
+        .split(' ')
+        .skip_while(|word| squash::is_reference(word) || is_tag(word));
+    let mut words: Vec<String> = words.map(str::to_owned).collect();
+    let label = words
+        .iter()
+        .take(MAX_LABEL_WORDS)
+        .position(|word| word.ends_with(':'));
+    if let Some(end) = label.filter(|end| words.len() > end + MIN_WORDS) {
+        words.drain(..=end);
+    }
+    words
+}
+
 /// Of `add export and import`, the part that the diff shows, if it shows only one.
 fn without_unshown_part<'w>(words: &'w [String], is_shown: &dyn Fn(u32) -> bool) -> &'w [String] {
     let Some(at) = words
@@ -183,26 +216,14 @@ fn without_unshown_part<'w>(words: &'w [String], is_shown: &dyn Fn(u32) -> bool)
     }
 }
 
-fn contradicts(facts: &Facts, words: &[String], support: f32) -> bool {
-    let verb = words[0].to_lowercase();
-    let counted = || facts.files.iter().filter(|file| file.rank() > 0);
-    let adds =
-        counted().any(|file| file.added > 0 || (!file.counted && file.status != Status::Deleted));
-    let deletes =
-        counted().any(|file| file.deleted > 0 || (!file.counted && file.status != Status::Added));
-    // `remove-cache` on a change that declares `Cache`, or `add-cache` on one that removes it.
-    let object = roots(&words[1..].join(" "));
-    let names = |symbols: &[Declaration]| {
-        symbols
-            .iter()
-            .any(|found| roots(found.symbol.name) == object)
-    };
-    let (comes, goes) = (names(&facts.new_symbols), names(&facts.removed_symbols));
-    let is_opposite = (ADDING_VERBS.contains(&verb.as_str())
-        && ((deletes && !adds) || (goes && !comes)))
-        || (REMOVING_VERBS.contains(&verb.as_str()) && ((adds && !deletes) || (comes && !goes)));
-    // A change of one plain kind, such as a bump, is about something else if it shares no word.
-    let is_plainly_other =
-        support == 0.0 && (Topic::of(facts).is_some() || facts.main_class() != Class::Src);
-    is_opposite || is_plainly_other
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_title_loses_its_ticket_its_tags_and_its_label() {
+        let words = words_of_title("ENG-12 [Bug] Uploads: retry on failure");
+        assert_eq!(words, ["retry", "on", "failure"]);
+        assert_eq!(words_of_title("Uploads: slow"), ["Uploads:", "slow"]);
+    }
 }

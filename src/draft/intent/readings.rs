@@ -17,7 +17,11 @@ const MAIN_FILES: usize = 5;
 const MAX_PLACE_WORDS: usize = 3;
 /// Fewer words than this say too little without their place.
 const MIN_OBJECT_WORDS: usize = 2;
-const ORDER_OPENERS: &[&str] = &["dont", "do", "never", "always", "only"];
+const IMPERATIVE_OPENERS: &[&str] = &["dont", "do", "never", "always", "only"];
+const ACTION_ENDINGS: &[&str] = &["er", "ing", "ion", "ment"];
+const MOSTLY_VERBS: &[&str] = &[
+    "change", "check", "pin", "set", "split", "support", "update",
+];
 /// Before one of these, a verb is a name: `stop-command`.
 const NAMED_THINGS: &[&str] = &["command", "button", "flag", "option", "tool"];
 
@@ -36,7 +40,9 @@ pub fn of<'a>(words: &[String], facts: &Facts, support: f32) -> Vec<Candidate<'a
     let reading = |kind, start: usize| {
         let (place, rest) = words.split_at(start);
         let text = match kind {
-            SentenceKind::Order => format!("{} {}", rest[0], name.spellings.restore(&rest[1..])),
+            SentenceKind::Imperative => {
+                format!("{} {}", rest[0], name.spellings.restore(&rest[1..]))
+            }
             _ => name.spellings.restore(rest),
         };
         let candidate =
@@ -48,21 +54,21 @@ pub fn of<'a>(words: &[String], facts: &Facts, support: f32) -> Vec<Candidate<'a
         candidate.at(Some(place)).with_sign("parted", true)
     };
     if name.starts_with_verb() {
-        return vec![reading(SentenceKind::Order, 0)];
+        return vec![reading(SentenceKind::Imperative, 0)];
     }
     if let Some(at) = name.inner_verb(is_sure_verb) {
-        return vec![reading(SentenceKind::Order, at)];
+        return vec![reading(SentenceKind::Imperative, at)];
     }
     let mut readings = vec![reading(topic, 0)];
     // `filter-sensitive-data` may be an order, although a path has `filter` as a noun.
-    if words.len() > MIN_OBJECT_WORDS && is_verb(&words[0]) && !name.is_no_order() {
-        readings.push(reading(SentenceKind::Order, 0).with_sign("doubtful verb", true));
+    if words.len() > MIN_OBJECT_WORDS && is_verb(&words[0]) && !name.is_no_imperative() {
+        readings.push(reading(SentenceKind::Imperative, 0).with_sign("doubtful verb", true));
     }
     if let Some(length) = name.place_length() {
         readings.push(reading(topic, length));
     }
     if let Some(at) = name.inner_verb(is_verb).filter(|at| name.is_place(*at)) {
-        readings.push(reading(SentenceKind::Order, at).with_sign("doubtful verb", true));
+        readings.push(reading(SentenceKind::Imperative, at).with_sign("doubtful verb", true));
     }
     readings
 }
@@ -96,19 +102,24 @@ impl Name<'_, '_> {
         let [first, second, ..] = self.words else {
             return false;
         };
-        if ORDER_OPENERS.contains(&first.as_str()) {
+        if IMPERATIVE_OPENERS.contains(&first.as_str()) {
             return true;
         }
-        if self.is_no_order() {
+        if self.is_no_imperative() {
             return false;
         }
         // In `log-viewer-crash`, the first word is a noun because the code or a path has it as one.
         let is_noun_here = self.spellings.is_joined(first, second) || self.is_in_paths(first);
-        is_sure_verb(first) || (is_verb(first) && !is_noun_here)
+        // So it is in `cache-invalidation` and `upload-retry`, whose second word names an action or who does it.
+        let names_action =
+            is_sure_verb(second) || ACTION_ENDINGS.iter().any(|end| second.ends_with(end));
+        let is_compound =
+            self.words.len() == 2 && names_action && !MOSTLY_VERBS.contains(&first.as_str());
+        is_sure_verb(first) || (is_verb(first) && !is_noun_here && !is_compound)
     }
 
     /// Whether the later words show that the first is not meant as a verb.
-    fn is_no_order(&self) -> bool {
+    fn is_no_imperative(&self) -> bool {
         let names_thing = matches!(self.words, [_, last] if NAMED_THINGS.contains(&last.as_str()));
         // `remove-button-not-shown` reports a fault.
         let reports_fault =

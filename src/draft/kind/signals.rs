@@ -43,7 +43,10 @@ pub fn signals(study: &Study, prior: Prior, types: &[String]) -> Vec<Signals> {
 /// The scores that the history gives `types`, to which the prior's tables add theirs.
 pub fn history_scores(study: &Study, prior: Prior, types: &[String]) -> Row {
     let types: Vec<&str> = types.iter().map(String::as_str).collect();
-    let probabilities = study.evidence.history.predict(prior, &types, &study.light);
+    let probabilities = study
+        .evidence
+        .history
+        .predict(prior, &types, &study.commit_features);
     model::log(&probabilities).map(|score| HISTORY_WEIGHT * score)
 }
 

@@ -142,7 +142,7 @@ pub fn to_imperative(phrase: &str) -> Option<String> {
         _ => None,
     };
     if let Some(rest) = negated {
-        let order = to_imperative(rest).unwrap_or_else(|| rest.to_owned());
+        let order = to_imperative(rest).unwrap_or_else(|| with_bare_verb(rest));
         // `not a valid file` and `not be empty` say how things are.
         let opening = rest.split(' ').next().unwrap_or_default();
         let is_state = opening == "be" || is_link(opening);
@@ -152,7 +152,8 @@ pub fn to_imperative(phrase: &str) -> Option<String> {
         return to_imperative(rest).map(|order| format!("{first} {order}"));
     }
     // In `updates are batched`, the first word is a noun.
-    if is_auxiliary(second) || second == "of" {
+    let is_subject = first.ends_with('s') && ["fail", "crash", "hang"].contains(&second);
+    if is_auxiliary(second) || second == "of" || is_subject {
         return None;
     }
     let verb = match first.as_str() {
@@ -162,6 +163,17 @@ pub fn to_imperative(phrase: &str) -> Option<String> {
         _ => from_third_person(&first).or_else(|| from_past(&first))?,
     };
     Some(format!("{verb} {}", with_joined_verb(rest, phrase)))
+}
+
+/// A phrase that is known to start with a verb, even an unlisted one, without the third person's ending.
+fn with_bare_verb(phrase: &str) -> String {
+    let (verb, rest) = phrase.split_at(phrase.find(' ').unwrap_or(phrase.len()));
+    let guessed = [verb.strip_suffix("es"), verb.strip_suffix('s')]
+        .into_iter()
+        .flatten();
+    let is_base = |base: &&str| !base.ends_with(['s', 'o']) && third_person(base) == verb;
+    let base = from_third_person(verb).or_else(|| guessed.clone().find(is_base).map(str::to_owned));
+    format!("{}{rest}", base.as_deref().unwrap_or(verb))
 }
 
 /// In `parses and checks the file`, the second verb follows the first into the imperative.
@@ -246,7 +258,7 @@ fn present_tense(words: &[&str], is_plural: bool) -> Option<String> {
     };
     let is_adverb = |word: &str| {
         ADVERBS.contains(&word)
-            || ["never", "still"].contains(&word)
+            || ["never", "still", "just"].contains(&word)
             || (word.ends_with("ly") && !is_verb(word))
     };
     Some(match words {
@@ -255,6 +267,15 @@ fn present_tense(words: &[&str], is_plural: bool) -> Option<String> {
             format!("{be} {adverb} {}", rest.join(" "))
         }
         ["not", rest @ ..] => format!("{auxiliary} not {}", rest.join(" ")),
+        ["no", "longer", rest @ ..] => format!("no longer {}", present_tense(rest, is_plural)?),
+        [first, "and", second, rest @ ..] if !is_plural && is_verb(first) && is_verb(second) => {
+            format!(
+                "{} and {} {}",
+                third_person(first),
+                third_person(second),
+                rest.join(" ")
+            )
+        }
         [adverb, rest @ ..] if is_adverb(adverb) => {
             format!("{adverb} {}", present_tense(rest, is_plural)?)
         }
@@ -370,6 +391,16 @@ mod tests {
         assert_eq!(predicate("should never crash"), "never crashes");
         assert_eq!(predicate("should quietly retry it"), "quietly retries it");
         assert_eq!(predicate("keys should not be sent"), "are not sent");
+        assert_eq!(predicate("should no longer hang"), "no longer hangs");
+        assert_eq!(
+            predicate("should parse and validate it"),
+            "parses and validates it"
+        );
+        assert_eq!(to_imperative("never crashes").unwrap(), "do not crash");
+        assert_eq!(
+            to_imperative("never hangs on exit").unwrap(),
+            "do not hang on exit"
+        );
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use super::grammar::{self, Claim, to_imperative};
 use super::sentences::each_clause;
-use super::{Forms, Style};
+use super::{Forms, SHORT_ENOUGH, Style};
 use crate::message::commit_type::CommitType;
 
 /// Faults that a fix keeps from happening.
@@ -80,10 +80,26 @@ const DOCUMENTS: &[&str] = &[
     "badge", "changelog", "doc", "documentation", "example", "faq", "guide", "link", "page",
     "readme", "section", "translation", "tutorial",
 ];
-const DENIALS: &[&str] = &["not", "no", "never", "without", "cannot"];
+/// Words that no plain noun phrase has: denials, reports of a fault, and pronouns.
+#[rustfmt::skip]
+const SENTENCE_WORDS: &[&str] = &[
+    "not", "no", "never", "without", "cannot", "cant", "can't", "wont", "won't", "isnt", "isn't",
+    "fail", "fails", "I", "we", "you",
+];
+/// Small words of other languages, whose phrases take no English verb.
+#[rustfmt::skip]
+const FOREIGN_WORDS: &[&str] = &[
+    "de", "del", "der", "des", "du", "el", "et", "fuer", "la", "las", "les", "los", "para", "pour", "und",
+];
 /// Of fewer words than this, one that ends in `s` is a plural and not the verb of a clause.
 const MIN_CLAUSE_WORDS: usize = 4;
 
+/// A description of more bytes than this leaves no room for a type and a scope.
+const LONG: usize = 60;
+/// A long text can be cut before one of these words, and still be true.
+const CUTS: &[&str] = &[
+    "after", "by", "during", "for", "from", "in", "on", "that", "when", "with",
+];
 /// Verbs that take a fault as their object.
 #[rustfmt::skip]
 const CURING_VERBS: &[&str] = &[
@@ -115,11 +131,32 @@ pub fn is_fault_report(words: &[String]) -> bool {
 pub fn purpose(text: &str, forms_of: impl Fn(&str) -> Forms) -> Forms {
     let text = grammar::lower_first_word(text);
     let forms = each_clause(&text, &forms_of);
-    if forms.is_empty() {
+    if forms.iter().any(|(_, text)| text.len() <= LONG) {
+        return forms;
+    }
+    let whole = if forms.is_empty() {
         forms_of(&text)
     } else {
         forms
+    };
+    let shortened = start_of(&text).map(forms_of).unwrap_or_default();
+    [whole, shortened].concat()
+}
+
+/// The longest start of a long text that fits any line, and that ends before a word such as `when`.
+fn start_of(text: &str) -> Option<&str> {
+    if text.len() <= LONG {
+        return None;
     }
+    let ends = text.match_indices(' ').map(|(at, _)| at);
+    let mut ends = ends
+        .filter(|end| (LONG / 3..=SHORT_ENOUGH).contains(end))
+        .rev();
+    let is_before_link = |end: &usize| {
+        let next = text[end + 1..].split(' ').next().unwrap_or_default();
+        CUTS.contains(&next) && grammar::is_whole(&text[..*end])
+    };
+    ends.find(is_before_link).map(|end| &text[..end])
 }
 
 pub fn order(text: &str, style: &Style) -> Forms {
@@ -148,9 +185,8 @@ fn stands_alone(words: &str) -> bool {
 /// Gives a noun phrase a verb. `is_new` says that the change mostly adds lines.
 pub fn topic(noun_phrase: &str, is_new: bool, kind: CommitType) -> Forms {
     let phrase = NounPhrase(noun_phrase.split(' ').collect());
-    let is_clause = phrase.0.len() >= MIN_CLAUSE_WORDS && Claim::parse(noun_phrase).is_some();
     // `uploads are not retried` reports a fault, and any verb before it would say the opposite.
-    if phrase.has(DENIALS) || is_clause {
+    if phrase.is_sentence() {
         return vec![("as it is", noun_phrase.to_owned())];
     }
     if let Some(order) = phrase.with_own_verb(kind) {
@@ -206,6 +242,21 @@ impl NounPhrase<'_> {
     /// `empty rows` and `parse errors` are cases to cope with, while an `error page` is a thing.
     fn is_special_case(&self) -> bool {
         self.ends_with(HANDLED) || (self.starts_with(HANDLED) && !self.starts_with(HANDLED_NOUNS))
+    }
+
+    /// Whether the words are more than an English noun phrase, and so have to stay as they are.
+    fn is_sentence(&self) -> bool {
+        let words = &self.0;
+        let is_clause = words.len() >= MIN_CLAUSE_WORDS && Claim::parse(&words.join(" ")).is_some();
+        // In `survive a flaky network`, the article shows that the first word is a verb.
+        let has_unknown_verb = words
+            .get(1)
+            .is_some_and(|word| ["a", "an", "the"].contains(word));
+        let is_mark = |word: &&str| {
+            grammar::is_auxiliary(word) || SENTENCE_WORDS.contains(word) || !word.is_ascii()
+        };
+        let is_foreign = words[1..].iter().any(|word| FOREIGN_WORDS.contains(word));
+        is_clause || has_unknown_verb || is_foreign || words.iter().any(is_mark)
     }
 
     fn names_fault(&self) -> bool {
@@ -361,6 +412,24 @@ mod tests {
             "telegram links"
         );
         assert_eq!(without_scope("cache is stale", "cache"), "cache is stale");
+    }
+
+    #[test]
+    fn a_sentence_or_another_language_gets_no_verb() {
+        for text in [
+            "uploads are slow",
+            "survive a flaky network",
+            "erro de login",
+            "исправить вход",
+        ] {
+            assert_eq!(first_form(text, CommitType::Fix), text);
+        }
+    }
+
+    #[test]
+    fn a_long_text_is_cut_before_a_linking_word() {
+        let text = "retry dropped uploads of large files when the proxy closes an idle connection";
+        assert_eq!(start_of(text), Some("retry dropped uploads of large files"));
     }
 
     #[test]

@@ -32,7 +32,7 @@ pub fn forms(sentence: &Sentence, style: &Style) -> Forms {
     let text = sentence.text.as_str();
     let subject = sentence.subject.as_deref();
     let mut forms = match sentence.kind {
-        SentenceKind::Order => purpose(text, |clause| order(clause, style)),
+        SentenceKind::Imperative => purpose(text, |clause| order(clause, style)),
         SentenceKind::Topic | SentenceKind::NewTopic => {
             let is_new = sentence.kind == SentenceKind::NewTopic;
             purpose(text, |clause| {
@@ -95,7 +95,7 @@ fn behaviour(name: &str, subject: Option<&str>, style: &Style) -> Forms {
     let in_subject = |form, text: &str, subject: &str| (form, format!("{text} in {subject}"));
     let Some(claim) = Claim::parse(name) else {
         let first = name.split(' ').next().unwrap_or_default();
-        let is_order =
+        let is_imperative =
             is_sure_verb(first) || (is_verb(first) && name.contains(" the ")) || first == "do";
         let thing = name.trim_start_matches("with ");
         let is_thing = !is_verb(first)
@@ -106,7 +106,7 @@ fn behaviour(name: &str, subject: Option<&str>, style: &Style) -> Forms {
                     || ["when", "if", "not", "no", "error", "errors", "a"].contains(&word)
             });
         let form = match to_imperative(name) {
-            Some(order) if is_order => ("bare order", order),
+            Some(order) if is_imperative => ("bare order", order),
             _ if is_thing && thing.split(' ').any(|word| HANDLED.contains(&word)) => {
                 ("special case", format!("{verb} {thing}"))
             }

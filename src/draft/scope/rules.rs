@@ -8,9 +8,12 @@ use crate::draft::intent::Origin;
 use crate::draft::intent::branch::BranchName;
 use crate::draft::phrase::grammar::is_sure_verb;
 use crate::draft::text::distinct;
+use crate::draft::vocabulary::is_filler;
 use crate::message::commit_type::CommitType;
 
 const MAX_CHARS: usize = 19;
+/// `s3` and `i18n` are names, while a word with more digits is an id.
+const MAX_DIGITS: usize = 2;
 /// Where several folders hold as many of the files, these are preferred, in this order.
 const FAVOURITES: [&str; 5] = ["auth", "api", "ui", "db", "config"];
 /// Folders that say what kind of file they hold, and not which part of the project.
@@ -95,15 +98,21 @@ fn from_branch(study: &Study) -> Option<String> {
     let describes = study
         .purposes
         .iter()
-        .any(|stated| stated.purpose.origin == Origin::Branch && stated.is_borne_out);
+        .any(|stated| stated.purpose.origin == Origin::Branch);
     if name.kind() != Some(CommitType::Feat) || describes {
         return None;
     }
     let verbs = usize::from(name.words.first().is_some_and(|word| is_sure_verb(word)));
     let words = &name.words[verbs..];
-    [words.len(), 2, 1]
+    // `as-a` is the start of a sentence, and `ma1234` is a ticket.
+    let is_name =
+        |word: &String| !is_filler(word) && word.matches(char::is_numeric).count() <= MAX_DIGITS;
+    let starts = [words.len(), 2, 1]
         .into_iter()
-        .find_map(|count| tidy(&words.get(..count)?.join("-")))
+        .filter_map(|count| words.get(..count));
+    starts
+        .filter(|start| start.iter().all(is_name))
+        .find_map(|start| tidy(&start.join("-")))
 }
 
 /// The folder and the name of a file, as scopes.
