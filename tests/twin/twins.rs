@@ -373,7 +373,8 @@ fn comparable(log: &str) -> String {
     let is_id =
         |word: &str| word.len() >= 40 && word.bytes().take(40).all(|byte| byte.is_ascii_hexdigit());
     let (mut lines, mut trailers): (Vec<String>, Vec<String>) = (Vec::new(), Vec::new());
-    for line in without_footer(log).lines() {
+    let mut has_hash_line = false;
+    for line in without_footer(log).lines().chain(["tree "]) {
         let is_trailer = ["Signed-off-by", "Refs", "(cherry picked"]
             .iter()
             .any(|start| line.starts_with(start));
@@ -381,6 +382,10 @@ fn comparable(log: &str) -> String {
             lines.pop();
         }
         if line.starts_with("tree ") {
+            // Git signs off once more where its first sign-off stands above such lines and our footer.
+            if std::mem::take(&mut has_hash_line) {
+                trailers.dedup();
+            }
             lines.append(&mut trailers);
         }
         let words = line
@@ -390,8 +395,9 @@ fn comparable(log: &str) -> String {
         if is_trailer {
             trailers.push(line);
         } else {
+            has_hash_line |= line.starts_with('#');
             lines.push(line);
         }
     }
-    [lines, trailers].concat().join("\n")
+    lines.join("\n")
 }
