@@ -12,14 +12,13 @@ use crate::change::{Class, Status};
 use crate::message::commit_type::CommitType;
 
 /// With a smaller chance of being kept than this, a description is weak.
-const STRONG_CHANCE: f32 = 0.5;
-const STRONG_CHANCE_IF_SHOWN: f32 = 0.33;
+const STRONG_CHANCE: f32 = 0.6;
+/// The same, for a description that accounts for the whole change.
+const STRONG_CHANCE_IF_WHOLE: f32 = 0.45;
 /// With a smaller chance than this, nobody would pick it as an alternative.
 const PICKABLE_CHANCE: f32 = 0.25;
 /// How many descriptions that fit the line are enough.
 const ENOUGH: usize = 6;
-/// A sentence from the diff that has this share of a branch's words says the same, only better.
-const RESTATES: f32 = 0.5;
 
 /// The shares of a change that count as most of it, and as nearly all.
 pub const MOST: f32 = 0.6;
@@ -125,15 +124,25 @@ fn is_self_evident(candidate: &Candidate, wording: &Wording, study: &Study) -> b
     }
 }
 
-/// Whether a sentence or a dependency from the diff may take the place of a branch's name that has no verb.
+/// Whether something from the diff may take the place of a branch's name that has no verb, if it scores higher.
+/// `restated` is the share of the name's words that it has too.
 fn may_stand_in(candidate: &Candidate, restated: f32, stated: &StatedPurpose) -> bool {
-    stated.purpose.origin == Origin::Branch
-        && !stated.is_imperative()
-        && matches!(
-            candidate.finding,
-            Finding::Stated(_) | Finding::Dependencies(_)
-        )
-        && restated >= RESTATES
+    if stated.purpose.origin != Origin::Branch || stated.is_imperative() {
+        return false;
+    }
+    let is_unshown = stated.candidates.iter().all(|own| own.explains == 0.0);
+    match &candidate.finding {
+        Finding::Stated(_) => restated > 0.0 || is_unshown,
+        Finding::Dependencies(_) => restated > 0.0,
+        Finding::Added(thing) => {
+            restated > 0.0
+                && matches!(
+                    thing.noun,
+                    Noun::Setting | Noun::Section | Noun::Page | Noun::Workflow
+                )
+        }
+        _ => false,
+    }
 }
 
 impl Offer<'_> {
@@ -158,11 +167,12 @@ impl Offer<'_> {
         if is_whole && candidate.finding.is_definite() {
             return false;
         }
-        // Nor is `add dark mode`, where the new code has both words.
-        let is_shown_topic = is_whole && candidate.finding.is_stated(SentenceKind::NewTopic);
+        // A test's name or a comment may be about something else, whatever share of the lines it has.
+        let is_quoted =
+            self.origin == Origin::Change && matches!(candidate.finding, Finding::Stated(_));
         chance
-            < if is_shown_topic {
-                STRONG_CHANCE_IF_SHOWN
+            < if is_whole && !is_quoted {
+                STRONG_CHANCE_IF_WHOLE
             } else {
                 STRONG_CHANCE
             }

@@ -99,7 +99,7 @@ pub fn is_quotable(text: &str) -> bool {
         && text.split(' ').count() <= MAX_WORDS
         && text
             .chars()
-            .all(|c| is_word_char(c) || " .-/@:$#".contains(c))
+            .all(|c| is_word_char(c) || " .-/@:$#%".contains(c))
         && text.ends_with(char::is_alphanumeric);
     is_operator || (is_phrase && !text.split([' ', '-']).any(is_random))
 }

@@ -120,7 +120,7 @@ enum Piece {
 }
 
 /// A text cut into words, runs of operators, and single other characters. `dry-run`, `--force`,
-/// `1.2` and `-1` are each one word.
+/// `1.2`, `%w` and `-1` are each one word.
 fn pieces(text: &str) -> Vec<&str> {
     let mut pieces = Vec::new();
     let (mut start, mut last) = (0, Piece::Single);
@@ -128,6 +128,7 @@ fn pieces(text: &str) -> Vec<&str> {
         let (before, after) = (&text[..at], &text[at + character.len_utf8()..]);
         let is_in_word = match character {
             '-' => after.trim_start_matches('-').starts_with(is_word_char),
+            '%' => after.starts_with(char::is_alphabetic),
             '.' => before.ends_with(char::is_numeric) && after.starts_with(char::is_numeric),
             _ => is_word_char(character),
         };

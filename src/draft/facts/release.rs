@@ -130,6 +130,10 @@ fn own_version<'a>(file: &File, hunk: &'a Hunk) -> Option<(&'a str, &'a str)> {
     };
     let can_hold_it = matches!(file.class, Class::Deps | Class::Src | Class::Build)
         || ["Chart", "manifest", "lerna"].contains(&path::stem(&file.path));
+    // Only indentation tells a project's `<version>` from that of a dependency.
+    if file.name() == "pom.xml" && hunk.parents.is_empty() {
+        return None;
+    }
     let (old, new) = (
         hunk.deleted.iter().find_map(version)?,
         hunk.added.iter().find_map(version)?,
