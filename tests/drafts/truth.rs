@@ -320,5 +320,8 @@ fn the_test_that_names_the_changed_function_is_the_nearest() {
 #[test]
 fn a_version_in_an_unindented_pom_is_not_taken_for_the_projects() {
     let pom = "<project>\n<dependency>\n<artifactId>guava</artifactId>\n<version>31.0</version>\n</dependency>\n</project>\n";
-    expect_replacing(&[["pom.xml", pom, "31.0", "32.0", ": bump guava to 32.0"]]);
+    never_claims(
+        &[("pom.xml", pom, &pom.replace("31.0", "32.0"))],
+        "bump version",
+    );
 }
