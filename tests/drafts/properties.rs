@@ -1,6 +1,7 @@
 //! What holds for a guess about any change at all.
 
 use git_pith::internal::change::{Change, File, Sampler, Side, Status};
+use git_pith::internal::draft::intent::Intent;
 use git_pith::internal::draft::{self, Evidence, History, Record};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -11,6 +12,15 @@ const PATHS: &str = "a.rs src/é/b.ts c.py d.go E.java f.c g.lua h.sh tests/i.py
 /// Pieces that the readers look for, to be joined in any order.
 const PIECES: &str = "fn |def |func |class |const |pub |if |it(|test_a|should |// |# |## |- |/*|\"\"\"|```|(|)|{|}|[|]|<|>|</|](|\"|'|`|:|: \
     | = |,|;|.|-|@|    | |é|語|name|aName|version|1.2|v2.0.1|dependencies|<version>|uses: |FROM |Added|://|\t|\u{1b}";
+
+/// Pieces that the readers of a branch's name and of a title look for.
+const NAME_PIECES: &str = "fix/|feat/|cursor/|push-|-|-|-| | |/|_|: |.|remove|add|to|and|the|a|when|crash|name|cache|never|not|\
+    cleanup|tests|ENG-12|GHSA|500|1.2|3f9a|may|[x]|é|語語|s|ies|some very long words that fill most of one line ";
+
+fn name() -> impl Strategy<Value = String> {
+    prop::collection::vec(select(NAME_PIECES.split('|').collect::<Vec<_>>()), 0..12)
+        .prop_map(|pieces| pieces.concat())
+}
 
 fn line() -> impl Strategy<Value = String> {
     prop::collection::vec(select(PIECES.split('|').collect::<Vec<_>>()), 0..7)
@@ -84,6 +94,31 @@ proptest! {
         for description in guess.descriptions.iter().map(|description| &description.text) {
             prop_assert!(!description.starts_with(char::is_uppercase), "{description}");
             prop_assert!(!description.ends_with('.') && !description.contains(char::is_control), "{description}");
+        }
+    }
+
+    #[test]
+    fn any_branch_or_title_gives_one_line(files in prop::collection::vec(file(), 1..3), name in name(), is_title: bool) {
+        let intent = Intent {
+            branch: Some(name.replace(' ', "-")),
+            task_title: Some(name),
+            starts_task: is_title,
+            starts_branch: true,
+            ..Intent::default()
+        };
+        let guess = draft::guess(&Evidence {
+            change: &Change { files, is_first: false },
+            history: &History::default(),
+            author: "Tess Lee",
+            intent: &intent,
+            words: None,
+            types: &[],
+            scopes: &[],
+            kind: None,
+            max_chars: 72,
+        });
+        for description in &guess.descriptions {
+            prop_assert!(!description.text.is_empty() && !description.text.contains(char::is_control));
         }
     }
 }
