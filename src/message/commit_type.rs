@@ -198,6 +198,11 @@ impl CommitType {
         Some(self.row().summary).filter(|summary| !summary.is_empty())
     }
 
+    /// Whether the type says which kind of file was changed, and not why.
+    pub fn names_files(self) -> bool {
+        matches!(self, Self::Docs | Self::Test | Self::Ci)
+    }
+
     pub fn gitmoji(self) -> &'static str {
         self.row().gitmoji
     }

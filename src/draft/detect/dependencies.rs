@@ -51,7 +51,6 @@ pub fn changed<'a>(scene: &Scene<'_, 'a>) -> Candidates<'a> {
     if facts.new_code.len() > old_lines + SPARE_LINES + old_lines / OLD_LINES_PER_SPARE_LINE {
         return Vec::new();
     }
-    let is_bump = |found: &Dependency| found.old.is_some() && found.new.is_some();
     let share_of_mentions = |file: &&File| {
         const MAX_READ: usize = 100;
         let mentions = |line: &&str| {
@@ -74,7 +73,7 @@ pub fn changed<'a>(scene: &Scene<'_, 'a>) -> Candidates<'a> {
         .map(share_of_mentions)
         .sum();
     let candidate = Finding::Dependencies(found.changed.clone()).explaining(share, Class::Deps);
-    vec![candidate.with_sign("bumps", found.changed.iter().all(is_bump))]
+    vec![candidate.with_sign("bumps", found.changed.iter().all(Dependency::is_bump))]
 }
 
 /// `execa` leaves the manifest and the imports, and `tinyexec` joins both:

@@ -12,6 +12,13 @@ pub struct Dependency<'a> {
     pub new: Option<&'a str>,
 }
 
+impl Dependency<'_> {
+    /// Whether it is there both before and after the change.
+    pub fn is_bump(&self) -> bool {
+        self.old.is_some() && self.new.is_some()
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Dependencies<'a> {
     pub changed: Vec<Dependency<'a>>,
@@ -36,7 +43,7 @@ pub fn find<'a>(files: &[&'a File]) -> Dependencies<'a> {
             locks
                 .iter()
                 .flat_map(|file| in_file(file).0)
-                .filter(|found| found.old.and(found.new).is_some()),
+                .filter(Dependency::is_bump),
         );
     }
     let are_all = are_all && (!changed.is_empty() || (others.is_empty() && !locks.is_empty()));
@@ -69,12 +76,11 @@ fn in_file(file: &File) -> (Vec<Dependency<'_>>, bool) {
         .collect();
     // A step or an image that comes or goes is a change to the pipeline, not to its versions.
     let lists_them = matches!(file.class, Class::Deps | Class::Lock);
-    let is_bump = |found: &Dependency| found.old.and(found.new).is_some();
-    is_all &= !changed.is_empty() && (lists_them || changed.iter().all(is_bump));
+    is_all &= !changed.is_empty() && (lists_them || changed.iter().all(Dependency::is_bump));
     // Another job may well use the same action, so it has not come or gone as a dependency.
     let is_swap = matches!(changed[..], [new, old] if new.old.is_none() && old.new.is_none());
     if file.class == Class::Ci && !is_swap {
-        changed.retain(is_bump);
+        changed.retain(Dependency::is_bump);
     }
     (changed, is_all)
 }

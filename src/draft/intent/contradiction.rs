@@ -132,10 +132,7 @@ impl Claim<'_> {
     /// Words that the diff does not hold at all only stand for a change to the source that could be anything.
     fn is_about_something_else(&self) -> bool {
         let is_plain = Topic::of(self.facts).is_some() || self.facts.main_class() != Class::Src;
-        let names_files = matches!(
-            self.kind,
-            Some(CommitType::Docs | CommitType::Test | CommitType::Ci)
-        );
+        let names_files = self.kind.is_some_and(CommitType::names_files);
         !self.shares_a_word && (is_plain || names_files || self.says(&["bump", "downgrade"]))
     }
 

@@ -62,13 +62,11 @@ impl Ranking<'_> {
 
     /// A bump or a CI change on `fix/…` is a fix, while on `feat/…` it only prepares the feature.
     fn is_named_by_branch(&self, topic: Topic, study: &Study) -> bool {
-        let Some(branch) = BranchPrefix::of(study) else {
-            return false;
-        };
         study.evidence.intent.starts_branch
             && matches!(topic, Topic::Dependencies | Topic::Ci)
-            && branch.kind != CommitType::Feat
-            && meaning(self.best()) == Some(branch.kind.name())
+            && BranchPrefix::of(study).is_some_and(|branch| {
+                branch.kind != CommitType::Feat && meaning(self.best()) == Some(branch.kind.name())
+            })
     }
 
     /// The allowed types, each with its own probability and that of the types that it stands in for.

@@ -55,14 +55,13 @@ pub fn stated_type(study: &Study) -> Option<CommitType> {
 
 /// The type of a branch's first commit, where no merges show how far its prefix can be trusted.
 fn by_prefix(study: &Study) -> Option<CommitType> {
+    if !study.evidence.intent.starts_branch {
+        return None;
+    }
     let prefix = BranchPrefix::of(study)?;
-    let names_files = matches!(
-        prefix.kind,
-        CommitType::Docs | CommitType::Test | CommitType::Ci
-    );
     // A prefix such as `docs/` on a change to the source is contradicted by it.
-    let is_contradicted = names_files && study.facts.main_class() == Class::Src;
-    let decides = study.evidence.intent.starts_branch && !prefix.has_merges && !is_contradicted;
+    let is_contradicted = prefix.kind.names_files() && study.facts.main_class() == Class::Src;
+    let decides = !prefix.has_merges && !is_contradicted;
     decides.then_some(prefix.kind)
 }
 

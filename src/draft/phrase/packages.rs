@@ -165,8 +165,7 @@ fn about_one(verb: &str, dependency: &Dependency) -> Vec<String> {
         ..*dependency
     };
     let has_version = dependency.new.is_some_and(|new| !new.is_empty());
-    let is_bump = dependency.old.is_some() && dependency.new.is_some();
-    let noun = if has_version || is_bump {
+    let noun = if has_version || dependency.is_bump() {
         ""
     } else {
         " dependency"
