@@ -97,7 +97,7 @@ pub fn stamp() -> String {
         );
         // With an empty prior, no signal depends on what was fitted.
         let types = kind::signals(&study, prior::Prior(&[]), &kind::known_types(&study));
-        let scopes = scope::signals(&study, &[("fix".into(), 1.0)])
+        let scopes = scope::signals(&study, &scope::Names::of(&study), &[("fix".into(), 1.0)])
             .into_iter()
             .map(|(_, signals)| signals);
         let offers = rank::offers(&study, &study.style("fix", ""))

@@ -1,7 +1,7 @@
 //! Drafts commits again, and compares each draft with what its author wrote.
 
 use anyhow::Result;
-use git_pith::internal::draft::{Model, rank};
+use git_pith::internal::draft::{Guess, Model, Record, Study, rank};
 
 use crate::cases::{Case, Replay, Setting, Truth};
 use crate::weights::label_key;
@@ -37,23 +37,9 @@ pub fn repository(replay: &Replay, model: &Model, options: Options) -> Result<Op
         let truth = Truth::of(record);
         rows.push(replay.study(&case, |study| {
             let guess = study.guess(model);
-            let (kind, scope, description) =
-                (&guess.types[0].0, &guess.scopes[0], &guess.descriptions[0]);
-            let offers = rank::offers(study, &study.style(kind, scope));
-            for description in guess.descriptions.iter().take(options.pairs) {
-                let text = &description.text;
-                let Some(offer) = offers.iter().find(|offer| offer.wording.text == *text) else {
-                    continue;
-                };
-                let branch = case.intent.branch.as_deref().unwrap_or_default();
-                println!(
-                    "{}\t{}\t{:.1}\t{}\t{branch}\t{kind}({scope}): {text}\t{}",
-                    label_key(&record.id, text),
-                    offer.candidate.detector,
-                    model.weights.score(&offer.signals),
-                    description.is_weak,
-                    record.subject
-                );
+            let (scope, description) = (&guess.scopes[0], &guess.descriptions[0]);
+            if options.pairs > 0 {
+                print_pairs(study, &guess, model, &case, record, options.pairs);
             }
             let place = guess
                 .types
@@ -80,6 +66,34 @@ pub fn repository(replay: &Replay, model: &Model, options: Options) -> Result<Op
         })?);
     }
     Ok((!rows.is_empty()).then(|| mean(&rows)))
+}
+
+/// The first descriptions of a guess, each beside the author's subject.
+fn print_pairs(
+    study: &Study,
+    guess: &Guess,
+    model: &Model,
+    case: &Case,
+    record: &Record,
+    count: usize,
+) {
+    let (kind, scope) = (&guess.types[0].0, &guess.scopes[0]);
+    let offers = rank::offers(study, &study.style(kind, scope));
+    for description in guess.descriptions.iter().take(count) {
+        let text = &description.text;
+        let Some(offer) = offers.iter().find(|offer| offer.wording.text == *text) else {
+            continue;
+        };
+        let branch = case.intent.branch.as_deref().unwrap_or_default();
+        println!(
+            "{}\t{}\t{:.1}\t{}\t{branch}\t{kind}({scope}): {text}\t{}",
+            label_key(&record.id, text),
+            offer.candidate.detector,
+            model.weights.score(&offer.signals),
+            description.is_weak,
+            record.subject
+        );
+    }
 }
 
 pub fn mean(rows: &[Scores]) -> Scores {

@@ -96,7 +96,7 @@ pub fn scopes_and_descriptions(
             let truth = Truth::of(record);
             replay.study(&case, |study| {
                 let types = kind::rank(study, &model);
-                let mut options = scope::signals(study, &types);
+                let mut options = scope::signals(study, &scope::Names::of(study), &types);
                 if let Some(right) = options
                     .iter()
                     .position(|(scope, _)| scope.to_lowercase() == truth.scope)

@@ -4,6 +4,7 @@ mod names;
 mod rules;
 mod signals;
 
+pub use names::Names;
 pub use signals::signals;
 
 use super::Study;
@@ -13,7 +14,6 @@ use super::kind::meaning;
 use super::text::distinct;
 use crate::change::Class;
 use crate::secrets::holds_secret;
-use names::Names;
 
 /// For a policy that requires a scope, where nothing names one.
 const LAST_RESORT: &str = "repo";
@@ -37,7 +37,7 @@ pub fn rank(study: &Study, weights: &Weights, types: &[(String, f32)]) -> Vec<St
         );
         ranked.push(String::new());
     }
-    let learned = learned(study, weights, types);
+    let learned = learned(study, &names, weights, types);
     let better_than_none = learned.iter().take_while(|scope| !scope.is_empty());
     ranked.extend(
         better_than_none
@@ -63,8 +63,13 @@ pub fn rank(study: &Study, weights: &Weights, types: &[(String, f32)]) -> Vec<St
 }
 
 /// The scopes that the history and the policy suggest, likeliest first.
-fn learned(study: &Study, weights: &Weights, types: &[(String, f32)]) -> Vec<String> {
-    let mut scored: Vec<(&str, f32)> = signals(study, types)
+fn learned(
+    study: &Study,
+    names: &Names,
+    weights: &Weights,
+    types: &[(String, f32)],
+) -> Vec<String> {
+    let mut scored: Vec<(&str, f32)> = signals(study, names, types)
         .iter()
         .map(|(scope, signals)| (*scope, weights.score(signals)))
         .collect();

@@ -17,13 +17,16 @@ const FAINT_VOTES: f32 = 0.002;
 const WEAK_VOTES: f32 = 0.1;
 
 /// The empty scope, those that the history holds, and those that are allowed.
-pub fn signals<'a>(study: &Study<'a>, types: &[(String, f32)]) -> Vec<(&'a str, Signals)> {
+pub fn signals<'a>(
+    study: &Study<'a>,
+    names: &Names,
+    types: &[(String, f32)],
+) -> Vec<(&'a str, Signals)> {
     let evidence = study.evidence;
     let used = evidence.history.commits().iter().map(scope);
     let listed = evidence.scopes.iter().map(String::as_str);
     let known = distinct([""].into_iter().chain(used).chain(listed));
     let polls = Polls::of(study, types);
-    let names = Names::of(study);
     let with_signals = |name: &'a str| {
         let mut signals = Signals::default();
         let mut add = |what: &str, value: f32| signals.add(format!("scope {what}"), value);
