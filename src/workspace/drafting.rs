@@ -119,13 +119,18 @@ impl<'a> Workspace<'a> {
         }))
     }
 
-    pub fn composer(&self) -> Composer<'a> {
+    /// Finding the task may mean reading the state file, which limits and checks do not need.
+    pub fn composer_without_task(&self) -> Composer<'a> {
         let max_chars = sources(self.repo)
             .max_chars()
             .ok()
             .flatten()
             .unwrap_or(self.policy.max_chars);
-        let mut composer = Composer::new(&self.policy.rules, max_chars);
+        Composer::new(&self.policy.rules, max_chars)
+    }
+
+    pub fn composer(&self) -> Composer<'a> {
+        let mut composer = self.composer_without_task();
         if self.policy.rules.get(RuleId::ScopePattern).is_some() {
             // A fault in the task's id is reported where the footer is written.
             composer.task_id = self.task().ok().flatten().map(|task| task.id);
@@ -165,7 +170,7 @@ impl Staged<'_> {
             kind,
             types: policy.rules.allowed(RuleId::TypeEnum),
             scopes: &listed_scopes(&policy.rules),
-            max_chars: self.workspace.composer().max_chars,
+            max_chars: self.workspace.composer_without_task().max_chars,
         })
     }
 

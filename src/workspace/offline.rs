@@ -35,11 +35,7 @@ impl<'a> Workspace<'a> {
             &range,
             &["--no-merges", "--topo-order"],
             |commit| {
-                let (subject, body) = commit
-                    .message
-                    .split_once('\n')
-                    .unwrap_or((commit.message, ""));
-                messages.push(format!("{}\n{body}", format.inner(subject)));
+                messages.push(self.without_format(commit.message));
                 Ok(true)
             },
         )?;
@@ -95,10 +91,18 @@ impl<'a> Staged<'a> {
             return Ok(None);
         }
         let draft = match &intent.squashed[..] {
-            [subject] if self.workspace.composer().problem(subject).is_none() => Some(Draft {
-                words_from: Origin::Squash,
-                ..Draft::certain(subject.clone())
-            }),
+            [subject]
+                if self
+                    .workspace
+                    .composer_without_task()
+                    .problem(subject)
+                    .is_none() =>
+            {
+                Some(Draft {
+                    words_from: Origin::Squash,
+                    ..Draft::certain(subject.clone())
+                })
+            }
             [] => self.workspace.task_draft()?,
             _ => None,
         };

@@ -239,7 +239,7 @@ impl<'a> Session<'a> {
         let subject = text.lines().next().unwrap_or_default();
         if let Some(problem) = self
             .workspace
-            .composer()
+            .composer_without_task()
             .problem(self.workspace.policy.format.inner(subject))
         {
             questions::explain(&format!("The check says: {problem}."));
