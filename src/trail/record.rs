@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::id;
 use crate::message::scan::Scan;
-use crate::message::squash;
+use crate::message::squash::SquashedCommit;
 use crate::message::trailers::{self, Key, TASK_KEY};
 
 /// Either value may be empty, but not both.
@@ -46,11 +46,11 @@ pub fn of<'a>(message: &'a str, task_key: &str) -> Vec<Record<'a>> {
     records
 }
 
-/// Each id in the list that `git merge --squash` writes, once and oldest first.
-pub fn squashed_ids(list: &str, task_key: &str) -> Vec<String> {
+/// Each id that the commits of a squash name, once and oldest first.
+pub fn squashed_ids(commits: &[SquashedCommit], task_key: &str) -> Vec<String> {
     let mut seen = HashSet::new();
     let mut ids = Vec::new();
-    for commit in squash::commits(list) {
+    for commit in commits {
         let named = of(&commit.message, task_key)
             .into_iter()
             .map(|record| record.task_id.to_owned());

@@ -166,9 +166,6 @@ impl Workspace<'_> {
 
     /// Oldest first. They count even where the author has replaced git's list with a message of their own.
     fn squashed_ids(&self, buffer: &Buffer) -> Vec<String> {
-        let Some(list) = self.repo.squash_message() else {
-            return Vec::new();
-        };
-        record::squashed_ids(&buffer.decode(&list), &buffer.task_key)
+        record::squashed_ids(&self.squashed_commits(), &buffer.task_key)
     }
 }

@@ -1,7 +1,5 @@
 //! The commits of a `git merge --squash` that waits to be committed.
 
-use std::collections::HashSet;
-
 use super::Workspace;
 use super::verdict::{Submission, Verdict};
 use crate::lint::Stage;
@@ -77,14 +75,9 @@ impl Workspace<'_> {
             return lines;
         }
         let key = &self.policy.footer.task_key;
-        let ids = |text| {
-            record::of(text, key)
-                .into_iter()
-                .map(|record| record.task_id)
-        };
-        let mut seen: HashSet<&str> = ids(new_text).collect();
-        for id in commits.iter().flat_map(|commit| ids(&commit.message)) {
-            if !id.is_empty() && seen.insert(id) {
+        let present = record::of(new_text, key);
+        for id in record::squashed_ids(commits, key) {
+            if !present.iter().any(|record| record.task_id == id) {
                 lines += &format!("{key}: {id}\n");
             }
         }

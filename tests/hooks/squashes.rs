@@ -216,3 +216,22 @@ fn a_completion_keeps_the_squashed_ids() {
         "task: complete B-2\n\nTASK-ID: A-1\nTASK-ID: B-2\ndevs-state-snapshot: {}\n"
     );
 }
+
+#[test]
+fn a_completion_reads_the_squashed_ids_in_the_commit_encoding() {
+    let repo = squashing(&["fix: a"]);
+    repo.config("i18n.commitEncoding", "ISO-8859-2");
+    repo.config("i18n.logOutputEncoding", "ISO-8859-2");
+    // In this encoding, the byte that is `è` in Latin-1 is `č`.
+    repo.sh("git reset --hard; git switch side");
+    repo.write(".git/message", b"fix: a\n\nTASK-ID: \xe8-1\n");
+    repo.sh("git commit --amend -nF .git/message; git switch main; git merge --squash side");
+    repo.pith(&["task", "complete", "B-2"]).ok();
+    let message = repo
+        .git(&["log", "-1", "--encoding=UTF-8", "--format=%B"])
+        .stdout;
+    assert!(
+        message.contains("TASK-ID: č-1\nTASK-ID: B-2\n"),
+        "{message}"
+    );
+}
