@@ -36,13 +36,11 @@ pub fn add_hooks(repo: &Repo, root: &Path, changes: &mut Changes) -> Result<()> 
         let edited = String::from_utf8(husky::with_block(teams_own, hook))?;
         changes.set(&script, edited, "a block that runs git-pith")?;
 
-        let mut lines = changes.text(&attributes)?;
-        if !lines.is_empty() && !lines.ends_with('\n') {
-            lines.push('\n');
+        let lines = changes.text(&attributes)?.into_bytes();
+        if let Some(lines) = tracked::with_attribute_line(lines, &script) {
+            let addition = format!("Unix line ends for {}", hook.name());
+            changes.set(&attributes, String::from_utf8(lines)?, &addition)?;
         }
-        lines += &tracked::attribute_line(&script);
-        let addition = format!("Unix line ends for {}", hook.name());
-        changes.set(&attributes, lines, &addition)?;
     }
     Ok(())
 }

@@ -13,9 +13,22 @@ use crate::git::repo::Repo;
 pub const ATTRIBUTES_FILE: &str = ".gitattributes";
 const EXECUTABLE_MODE: &str = "100755";
 
-pub fn attribute_line(script: &Path) -> String {
+fn attribute_line(script: &Path) -> String {
     let name = script.file_name().unwrap_or_default().to_string_lossy();
     format!("/{name} text=auto eol=lf\n")
+}
+
+/// An attributes file with the script's line at its end; `None` if it has that line already.
+pub fn with_attribute_line(mut content: Vec<u8>, script: &Path) -> Option<Vec<u8>> {
+    let line = attribute_line(script);
+    if memchr::memmem::find(&content, line.trim_end().as_bytes()).is_some() {
+        return None;
+    }
+    if !content.is_empty() && !content.ends_with(b"\n") {
+        content.push(b'\n');
+    }
+    content.extend(line.as_bytes());
+    Some(content)
 }
 
 /// Runs git beside a script, with the script's name as the last argument.
@@ -34,15 +47,9 @@ pub fn keep_line_ends(script: &Path) -> Result<Option<PathBuf>> {
         return Ok(None);
     }
     let path = script.with_file_name(ATTRIBUTES_FILE);
-    let mut content = fs::read(&path).unwrap_or_default();
-    let line = attribute_line(script);
-    if memchr::memmem::find(&content, line.trim_end().as_bytes()).is_some() {
+    let Some(content) = with_attribute_line(fs::read(&path).unwrap_or_default(), script) else {
         return Ok(None);
-    }
-    if !content.is_empty() && !content.ends_with(b"\n") {
-        content.push(b'\n');
-    }
-    content.extend(line.as_bytes());
+    };
     files::write(&path, &content)?;
     Ok(Some(path))
 }

@@ -117,6 +117,19 @@ fn husky_gets_the_hooks_before_it_is_turned_on() {
 }
 
 #[test]
+fn a_line_that_huskys_attributes_have_is_not_added_again() {
+    let line = "/commit-msg text=auto eol=lf\n";
+    let repo = after_init(&[
+        ("package.json", r#"{"scripts": {"prepare": "husky"}}"#),
+        (".husky/.gitattributes", line),
+    ]);
+    assert_eq!(
+        repo.read(".husky/.gitattributes"),
+        format!("{line}/prepare-commit-msg text=auto eol=lf\n")
+    );
+}
+
+#[test]
 fn simple_git_hooks_runs_ours_after_its_own() {
     let repo = after_init(&[(
         "package.json",
