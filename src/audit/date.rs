@@ -1,25 +1,27 @@
 //! Orders dates such as `2026-03-01T09:30:00+01:00`, whose text does not sort across time zones.
 
-use time::{Date, Month, UtcOffset};
+use time::UtcOffset;
+
+use crate::config;
 
 /// The seconds since 1970 of a date in git's strict ISO 8601. Its zone may also be `Z`.
 pub fn seconds(text: &str) -> Option<i64> {
     let (day, time) = text.split_once('T')?;
     let (clock, zone) = time.split_at_checked("09:30:00".len())?;
-    let (year, month, day) = three_numbers(day, '-')?;
-    let (hour, minute, second) = three_numbers(clock, ':')?;
-    let date = Date::from_calendar_date(year, Month::try_from(month).ok()?, day).ok()?;
-    let local = date.with_hms(hour, minute, second).ok()?;
+    let (hour, minute, second) = clock_numbers(clock)?;
+    let local = config::day::parse(day)?
+        .with_hms(hour, minute, second)
+        .ok()?;
     Some(local.assume_offset(offset(zone)?).unix_timestamp())
 }
 
-fn three_numbers<First: std::str::FromStr>(text: &str, separator: char) -> Option<(First, u8, u8)> {
-    let (first, rest) = text.split_once(separator)?;
-    let (second, third) = rest.split_once(separator)?;
+fn clock_numbers(clock: &str) -> Option<(u8, u8, u8)> {
+    let (hour, rest) = clock.split_once(':')?;
+    let (minute, second) = rest.split_once(':')?;
     Some((
-        first.parse().ok()?,
+        hour.parse().ok()?,
+        minute.parse().ok()?,
         second.parse().ok()?,
-        third.parse().ok()?,
     ))
 }
 

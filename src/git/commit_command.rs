@@ -93,9 +93,6 @@ impl CommitCommand {
     }
 
     fn read_long_option<'a>(&mut self, option: &'a str, args: &mut impl Iterator<Item = &'a str>) {
-        // Git takes any start of a name that no other option shares.
-        let is_short_for =
-            |given: &str, name: &str| given.len() >= MIN_ABBREVIATION && name.starts_with(given);
         let (name, value) = match option.split_once('=') {
             Some((name, value)) => (name, Some(value)),
             None if NAMES_WITH_VALUE
@@ -139,6 +136,11 @@ impl CommitCommand {
             }
         }
     }
+}
+
+/// Git takes any start of a long option's name that no other option shares.
+pub fn is_short_for(given: &str, name: &str) -> bool {
+    given.len() >= MIN_ABBREVIATION && name.starts_with(given)
 }
 
 #[cfg(test)]

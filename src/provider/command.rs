@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use super::process::{self, Leftovers};
-use super::{Failure, Provider, Retry, excerpt};
+use super::{Failure, Provider, excerpt};
 use crate::prompt::Prompt;
 use crate::shell;
 
@@ -34,18 +34,16 @@ impl Provider for Shell {
             command.current_dir(root);
         }
         let output = process::run(command, prompt.text(), deadline, Leftovers::Spare)?;
-        if output.status.success() && !output.stdout.trim().is_empty() {
-            return Ok(output.stdout);
+        if !output.status.success() {
+            let cause = format!("the command {}", output.how_it_ended());
+            return Err(match output.status.code() {
+                Some(code) if CANNOT_START.contains(&code) => Failure::lasting(cause),
+                _ => Failure::transient(cause),
+            });
         }
-        let cause = if output.status.success() {
-            Failure::empty().cause
-        } else {
-            format!("the command {}", output.how_it_ended())
-        };
-        let retry = match output.status.code() {
-            Some(code) if CANNOT_START.contains(&code) => Retry::Never,
-            _ => Retry::Later,
-        };
-        Err(Failure { cause, retry })
+        if output.stdout.trim().is_empty() {
+            return Err(Failure::empty());
+        }
+        Ok(output.stdout)
     }
 }

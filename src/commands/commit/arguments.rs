@@ -4,6 +4,7 @@ use std::ffi::OsString;
 
 use anyhow::{Result, bail};
 
+use crate::git::commit_command::is_short_for;
 use crate::text;
 
 /// These bring a message of their own, or choose the change too late for a draft.
@@ -19,8 +20,6 @@ const LONG_CLASHES: &[&str] = &[
     "interactive",
 ];
 const SHORT_CLASHES: &str = "mFCcp";
-/// Git finds one letter ambiguous for each of the long options here.
-const MIN_ABBREVIATION: usize = 2;
 /// What follows one of these in a cluster is its value.
 const SHORT_WITH_VALUE: [char; 4] = ['S', 'u', 't', 'U'];
 
@@ -64,7 +63,7 @@ fn is_one_of(option: &str, long: &[&str], short: &str) -> bool {
         .strip_prefix("--")
         .and_then(|rest| rest.split('=').next())
     {
-        return name.len() >= MIN_ABBREVIATION && long.iter().any(|full| full.starts_with(name));
+        return long.iter().any(|full| is_short_for(name, full));
     }
     let letters = option
         .strip_prefix('-')

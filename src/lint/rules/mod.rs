@@ -10,9 +10,9 @@ mod message;
 mod reshape;
 mod scope;
 mod shared;
+mod subject;
 
 pub use shared::misspelling_of;
-mod subject;
 
 use super::RuleId;
 use super::rule::Rule;
