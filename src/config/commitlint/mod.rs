@@ -81,12 +81,11 @@ pub fn convert(document: &Json, packages: impl Fn() -> Packages) -> Result<Impor
         // The lost rule may be the one that checked the header.
         import = Import::of(unresolved_bases, own_rules, true);
     }
-    import
-        .not_carried
-        .splice(0..0, options::losses(config, is_resolved, has_own_header));
+    import.format = options::subject_format(config);
+    let losses = options::losses(config, is_resolved, has_own_header, import.format);
+    import.not_carried.splice(0..0, losses);
     if has_own_header {
         import.keep_header_rules();
-        import.format = options::subject_format(config);
     }
     import.demand_type_with_description();
     import.take_issue_prefixes(options::issue_prefixes(config));

@@ -52,12 +52,17 @@ pub fn subject_format(config: &Json) -> Option<&'static str> {
     header::format_of(source, &parts)
 }
 
-pub fn losses(config: &Json, is_resolved: bool, has_own_header: bool) -> Vec<String> {
+pub fn losses(
+    config: &Json,
+    is_resolved: bool,
+    has_own_header: bool,
+    format: Option<&str>,
+) -> Vec<String> {
     let mut lost = Vec::new();
     for name in plugins(config) {
         lost.push(format!("the plugin {}", text::quoted(name)));
     }
-    if let Some(format) = subject_format(config) {
+    if let Some(format) = format {
         lost.push(format!(
             "the exact `headerPattern` in `parserPreset`, so the default rules stay on; the format `{format}` stands in \
              for it, and also passes a subject that has only the header"
@@ -156,7 +161,7 @@ mod tests {
     fn an_option_that_is_not_read_is_a_loss() {
         let config = with_options(&json!({"issuePrefixes": ["#"], "noteKeywords": ["NOTE"]}));
         assert_eq!(
-            losses(&config, false, false),
+            losses(&config, false, false, None),
             ["the option `noteKeywords` in `parserPreset`"]
         );
     }

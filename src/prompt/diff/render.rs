@@ -27,7 +27,7 @@ pub fn lines(hunk: &Hunk) -> Vec<(char, &str)> {
 
 /// A sentence or a statement shows that the key's marker was only mentioned.
 fn continues_key(line: &str) -> bool {
-    !line.contains("-----END") && line.split_whitespace().count() <= MAX_WORDS_IN_KEY_LINE
+    !line.contains("-----END") && line.split_whitespace().nth(MAX_WORDS_IN_KEY_LINE).is_none()
 }
 
 /// The bytes of all of a file's changed lines, with their signs and line breaks.
