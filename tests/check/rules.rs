@@ -32,7 +32,7 @@ fn every_rule_passes_its_good_example_and_fails_its_bad_one() {
 }
 
 #[test]
-fn explain_lists_every_rule_and_suggests_the_nearest() {
+fn there_are_commitlints_39_rules_and_9_of_our_own() {
     assert_eq!(
         Repo::folder()
             .pith(&["explain"])
@@ -40,7 +40,7 @@ fn explain_lists_every_rule_and_suggests_the_nearest() {
             .stdout
             .lines()
             .count(),
-        rules::all().count()
+        39 + 9
     );
     Repo::folder()
         .pith(&["explain", "subjet-case"])

@@ -367,37 +367,39 @@ fn without_footer(message: &str) -> String {
         .collect()
 }
 
-/// Without footers, commit ids, and the blank lines that come and go with a footer. Git puts its own
-/// trailers above any `#` lines that end a message, and under our footer, so they go to the message's end.
+/// Each commit of a log, in the form in which the twins must agree.
 fn comparable(log: &str) -> String {
+    let log = without_footer(log);
+    let commits: Vec<String> = log.split("\ntree ").map(comparable_commit).collect();
+    commits.join("\ntree ")
+}
+
+/// Without commit ids, and the blank lines that come and go with a footer. Git puts its own trailers above
+/// any `#` lines that end a message, and under our footer, so in such a message they go to the end.
+fn comparable_commit(commit: &str) -> String {
     let is_id =
         |word: &str| word.len() >= 40 && word.bytes().take(40).all(|byte| byte.is_ascii_hexdigit());
     let (mut lines, mut trailers): (Vec<String>, Vec<String>) = (Vec::new(), Vec::new());
-    let mut has_hash_line = false;
-    for line in without_footer(log).lines().chain(["tree "]) {
+    let has_hash_line = commit.lines().any(|line| line.starts_with('#'));
+    for line in commit.split('\n') {
         let is_trailer = ["Signed-off-by", "Refs", "(cherry picked"]
             .iter()
             .any(|start| line.starts_with(start));
         if (line.is_empty() || is_trailer) && lines.last().is_some_and(String::is_empty) {
             lines.pop();
         }
-        if line.starts_with("tree ") {
-            // Git signs off once more where its first sign-off stands above such lines and our footer.
-            if std::mem::take(&mut has_hash_line) {
-                trailers.dedup();
-            }
-            lines.append(&mut trailers);
-        }
         let words = line
             .split(' ')
             .map(|word| if is_id(word) { "ID" } else { word });
         let line = words.collect::<Vec<_>>().join(" ");
-        if is_trailer {
+        if is_trailer && has_hash_line {
             trailers.push(line);
         } else {
-            has_hash_line |= line.starts_with('#');
             lines.push(line);
         }
     }
+    // Git signs off once more where its first sign-off stands above such lines and our footer.
+    trailers.dedup();
+    lines.append(&mut trailers);
     lines.join("\n")
 }
