@@ -137,3 +137,13 @@ fn one_key_takes_the_correction_of_a_refused_message() {
     terminal.exits(0);
     assert!(repo.message().ends_with(": retry the call\n"));
 }
+
+#[test]
+fn a_type_can_be_picked_in_a_narrow_window() {
+    let repo = drafting();
+    let mut terminal = Terminal::of_size(&repo, 24, 12);
+    terminal.change("t", "Type:", "perf\r");
+    terminal.choose("");
+    terminal.exits(0);
+    assert!(repo.subject().starts_with("perf"), "{}", repo.subject());
+}

@@ -22,6 +22,14 @@ impl Terminal {
         Self(spawn_command(command, Some(30_000)).unwrap())
     }
 
+    /// `git pith commit` in a window of this size.
+    pub fn of_size(repo: &Repo, columns: u16, rows: u16) -> Self {
+        let mut command = repo.env("TERM", "xterm").command("sh");
+        let script = format!("stty cols {columns} rows {rows} && exec \"$0\" commit");
+        command.args(["-c", &script, BINARY]);
+        Self(spawn_command(command, Some(30_000)).unwrap())
+    }
+
     /// Waits for a question, and types these keys and no others.
     #[track_caller]
     pub fn press(&mut self, question: &str, keys: &str) {

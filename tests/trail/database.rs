@@ -251,3 +251,44 @@ fn doctor_says_when_git_would_copy_the_database() {
         .ok()
         .says("has its own");
 }
+
+#[test]
+fn a_draft_takes_the_title_of_the_task_in_progress_or_of_the_one_named() {
+    let repo = Repo::new();
+    repo.commit("chore: start").ok();
+    let database = devs(&repo);
+    database
+        .execute_batch(
+            "UPDATE tasks SET title = 'Retry dropped uploads' WHERE id = 7;
+             UPDATE tasks SET title = 'Resume large uploads' WHERE id = 6;",
+        )
+        .unwrap();
+    repo.stage(
+        "src/uploads.py",
+        "def send(uploads):\n    return retry(resume(uploads))\n",
+    );
+    let subject = |repo: &Repo| repo.pith(&["suggest"]).ok().stdout;
+    assert_eq!(subject(&repo), "feat: retry dropped uploads\n");
+    assert_eq!(
+        subject(&repo.env("PITH_TASK_ID", "6")),
+        "feat: resume large uploads\n"
+    );
+}
+
+#[test]
+fn the_task_in_progress_gives_way_to_the_ids_in_a_squash() {
+    let repo = Repo::hooked();
+    repo.git(&["switch", "-c", "side"]).ok();
+    for message in ["fix: a\n\nTASK-ID: A-1", "fix: b\n\nTASK-ID: A-2"] {
+        repo.stage_anything();
+        repo.git(&["commit", "-nm", message]).ok();
+    }
+    repo.sh("git switch main; git merge --squash side");
+    let _database = devs(&repo);
+    repo.git(&["commit", "-q", "--no-edit"]).ok();
+    let trailers = repo.trailers();
+    assert!(
+        trailers.starts_with("TASK-ID: A-1\nTASK-ID: A-2\ndevs-state-snapshot: "),
+        "{trailers}"
+    );
+}
