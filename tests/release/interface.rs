@@ -24,10 +24,25 @@ const FLAGS: &[(&str, &str)] = &[
     ("man", ""),
     ("schema", ""),
     ("hook", ""),
+    // Since `acd79da`.
+    ("init", "--yes -y"),
+    ("install", "--footer"),
+    ("connect", "--model --global"),
+    ("suggest", "--hint --type --scope --breaking --body"),
+    ("commit", "--hint --type --scope --breaking --body"),
+    ("check", "--title"),
+    ("explain", "--for-agents"),
+    ("task list", "--all --format"),
+    ("log", "--all --untraced"),
+    ("state show", "--format"),
+    ("state diff", "--format"),
+    ("state restore", ""),
+    ("state push", ""),
+    ("state fetch", ""),
 ];
 
 #[track_caller]
-fn assert_has_fields(document: &Value, expected: Value) {
+pub fn assert_has_fields(document: &Value, expected: Value) {
     for (field, value) in expected.as_object().unwrap() {
         assert_eq!(document.get(field), Some(value), "{field} in {document}");
     }

@@ -106,3 +106,42 @@ fn kept_json_and_plain_files_are_restored_wherever_they_were_cut() {
         assert_eq!(repo.read("copy"), content);
     }
 }
+
+#[test]
+fn kept_json_with_no_hash_of_its_own_is_found_by_its_snapshot() {
+    // The SHA-256 of `{"a":1}`.
+    let key = "015abd7f5cc57a2dd94b7590f04ad8084273905ee33ec5cebeae62276a97f862";
+    let files = [
+        ("manifest.json", r#"{"format":1,"kind":"json"}"#.into()),
+        ("content/00000000", r#"{ "a": 1.0 }"#.into()),
+    ];
+    for snapshot in [r#"{"a":1}"#, &format!("sha256:{key}")] {
+        let repo = stored(snapshot, key, &files);
+        repo.pith(&["state", "restore", "HEAD", "copy"]).quiet();
+        assert_eq!(repo.read("copy"), r#"{ "a": 1.0 }"#);
+    }
+}
+
+#[test]
+fn a_kept_database_has_its_counters_and_versions() {
+    let table = "CREATE TABLE t(id INTEGER PRIMARY KEY AUTOINCREMENT)";
+    let key = "f68b90e1be712a5ac009c4b44252f5f9f892f722f31d137fe60636c0115fb1a9";
+    let manifest = r#"{"format":1,"kind":"database","database":{"ignore":[],"user_version":3,"application_id":7,"tables":[{"name":"t","columns":["id"],"key":["id"],"sequence":8}]}}"#;
+    let schema = [
+        b"T\0\0\0\0\0\0\0\x05tableT\0\0\0\0\0\0\0\x01tT\0\0\0\0\0\0\0\x34",
+        table.as_bytes(),
+        b"T\0\0\0\0\0\0\0\x01t\n",
+    ];
+    let files = [
+        ("manifest.json", manifest.into()),
+        ("rows-0/00000000", b"I\0\0\0\0\0\0\0\x05\n".into()),
+        ("schema/00000000", schema.concat()),
+    ];
+    let repo = stored(&format!("sha256:{key}"), key, &files);
+    repo.pith(&["state", "restore", "HEAD", "copy"]).quiet();
+    let copy = rusqlite::Connection::open(repo.dir.join("copy")).unwrap();
+    let query = "SELECT concat_ws(' ', id, seq, user_version, application_id)
+                 FROM t, sqlite_sequence, pragma_user_version, pragma_application_id";
+    let values: String = copy.query_row(query, [], |row| row.get(0)).unwrap();
+    assert_eq!(values, "5 8 3 7");
+}

@@ -58,3 +58,52 @@ fn the_command_of_a_config_hook() {
         .exits(1)
         .says("type-empty");
 }
+
+#[test]
+fn tracked_stubs_that_know_a_binary_from_npm() {
+    assert_lifetime(
+        || with_stubs("tracked-acd79da", ".githooks"),
+        &[],
+        |repo| assert!(!repo.exists(".githooks/commit-msg")),
+    );
+}
+
+#[test]
+fn private_stubs_for_a_binary_from_npm() {
+    assert_lifetime(
+        || with_stubs("npm", ".git/hooks"),
+        &[],
+        |repo| assert!(!repo.exists(".git/hooks/commit-msg")),
+    );
+}
+
+#[test]
+fn husky_blocks() {
+    let set_up = || {
+        let repo = with_stubs("husky", ".husky");
+        for hook in ["prepare-commit-msg", "commit-msg"] {
+            let run = format!("[ ! -f .husky/{hook} ] || sh -e .husky/{hook} \"$@\"");
+            repo.write_script(&format!(".husky/_/{hook}"), &run);
+        }
+        repo.config("core.hooksPath", ".husky/_");
+        repo
+    };
+    assert_lifetime(set_up, &[], |repo| {
+        assert_eq!(repo.read("ran"), "mine\n".repeat(4));
+        assert_eq!(repo.read(".husky/commit-msg"), "echo mine >>ran\nexit 0\n");
+        assert!(!repo.exists(".husky/pre-push"));
+    });
+}
+
+#[test]
+#[cfg(unix)]
+fn hooks_in_gits_config() {
+    let repo = started();
+    let config = include_str!("stubs/format-2/gitconfig").replace("BINARY", BINARY);
+    repo.write("../.gitconfig", repo.read("../.gitconfig") + &config);
+    if repo.has_git(54) {
+        repo.commit("Bad").exits(1).says("type-empty");
+    }
+    repo.pith(&["uninstall", "--global"]).ok();
+    assert!(!repo.read("../.gitconfig").contains("pith"));
+}
