@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail};
 
 use crate::message::charset::Charset;
-use crate::message::cleanup;
+use crate::message::{cleanup, trailers};
 use crate::text;
 use crate::trail::style::FooterWhen;
 
@@ -78,7 +78,28 @@ impl GitConfig {
                 .get("commit.verbose")
                 .and_then(super::boolean)
                 .unwrap_or(false),
+            has_flags: false,
         }
+    }
+
+    pub fn trailer_syntax(&self) -> trailers::Syntax {
+        let mut syntax = trailers::Syntax::default();
+        if let Some(separators) = self.get("trailer.separators") {
+            syntax.separators = separators.to_owned().into();
+        }
+        for (key, value) in &self.0 {
+            let Some((alias, setting)) = key
+                .strip_prefix("trailer.")
+                .and_then(|rest| rest.rsplit_once('.'))
+            else {
+                continue;
+            };
+            syntax.known_keys.push(alias.to_owned());
+            if setting == "key" {
+                syntax.known_keys.push(value.clone());
+            }
+        }
+        syntax
     }
 
     /// Whether git chooses a comment marker anew for each message.

@@ -1,6 +1,8 @@
 //! The `git commit` command that runs a hook. Git tells its hooks nothing of its flags, but Linux shows
 //! each process's arguments. Elsewhere, callers infer what they can from the repository.
 
+use std::sync::OnceLock;
+
 use crate::processes;
 
 /// A hook manager puts a shell and an interpreter or two between git and us.
@@ -31,11 +33,12 @@ const REPEATED_NAMES: &[&str] = &[
     "no-gpg-sign", "pathspec-from-file", "pathspec-file-nul",
 ];
 
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct CommitCommand {
     pub amends: bool,
     pub edits: bool,
-    pub is_verbose: bool,
+    /// `None` where no flag overrules `commit.verbose`.
+    pub verbose: Option<bool>,
     pub cleanup: Option<String>,
     /// Each `-C FOLDER` that stood before `commit`.
     pub folders: Vec<String>,
@@ -46,6 +49,11 @@ pub struct CommitCommand {
 impl CommitCommand {
     /// `None` where the system does not show it, or where the nearest git is running another command.
     pub fn running() -> Option<Self> {
+        static COMMAND: OnceLock<Option<CommitCommand>> = OnceLock::new();
+        COMMAND.get_or_init(Self::find).clone()
+    }
+
+    fn find() -> Option<Self> {
         let mut process = "self".to_owned();
         for _ in 0..MAX_ANCESTORS {
             process = processes::parent(&process)?;
@@ -103,17 +111,19 @@ impl CommitCommand {
             }
             None => (option, None),
         };
-        match name {
-            "edit" => self.edits = true,
-            "verbose" => self.is_verbose = true,
-            "cleanup" => self.cleanup = value.map(str::to_owned),
-            "no-amend" => self.amends = false,
-            _ if is_short_for(name, "amend") => self.amends = true,
-            _ if REPEATED_NAMES.contains(&name) => {
-                self.repeated
-                    .push(value.map_or(format!("--{name}"), |value| format!("--{name}={value}")));
-            }
-            _ => {}
+        let is_on = !name.starts_with("no-");
+        let stem = name.trim_start_matches("no-");
+        if is_short_for(stem, "edit") {
+            self.edits = is_on;
+        } else if is_short_for(stem, "verbose") {
+            self.verbose = Some(is_on);
+        } else if is_short_for(stem, "cleanup") {
+            self.cleanup = value.map(str::to_owned);
+        } else if is_short_for(stem, "amend") {
+            self.amends = is_on;
+        } else if REPEATED_NAMES.contains(&name) {
+            self.repeated
+                .push(value.map_or(format!("--{name}"), |value| format!("--{name}={value}")));
         }
     }
 
@@ -121,7 +131,7 @@ impl CommitCommand {
         for (at, letter) in letters.char_indices() {
             match letter {
                 'e' => self.edits = true,
-                'v' => self.is_verbose = true,
+                'v' => self.verbose = Some(true),
                 // The rest of the argument is a key or a mode, if anything.
                 'S' => return self.repeated.push(format!("-{}", &letters[at..])),
                 'u' => return,
@@ -171,6 +181,15 @@ mod tests {
             parse("-c a=b -C sub commit -qam text --author A --trailer a:b one -S").unwrap();
         assert_eq!(command.folders, ["-C", "sub"]);
         assert_eq!(command.repeated, ["-a", "--author=A", "-S", "--", "one"]);
+    }
+
+    #[test]
+    fn the_last_spelling_of_a_flag_wins() {
+        let command = parse("commit -v --cleanup=verbatim --cl strip --no-verb").unwrap();
+        assert_eq!(command.cleanup.as_deref(), Some("strip"));
+        assert_eq!(command.verbose, Some(false));
+        let command = parse("commit --cleanup=strip --no-cleanup --no-verify").unwrap();
+        assert_eq!(command, CommitCommand::default());
     }
 
     #[test]

@@ -18,6 +18,7 @@ const KEYS_THAT_MATTER: &[&str] = &[
     "commit.cleanup",
     "commit.verbose",
     "i18n.",
+    "trailer.",
     "include",
 ];
 

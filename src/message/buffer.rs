@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::charset::Charset;
 use super::cleanup::{self, Cleanup, Mode};
 use super::scan::Scan;
-use super::trailers::TASK_KEY;
+use super::trailers::{self, TASK_KEY};
 
 #[derive(Clone, Debug)]
 pub struct Buffer {
@@ -17,6 +17,7 @@ pub struct Buffer {
     pub charset: Charset,
     /// The trailer that holds a task id. `TASK-ID` is read beside it.
     pub task_key: String,
+    pub trailer_syntax: trailers::Syntax,
 }
 
 impl Buffer {
@@ -43,6 +44,7 @@ impl Buffer {
             cleanup,
             charset,
             task_key: TASK_KEY.to_owned(),
+            trailer_syntax: trailers::Syntax::default(),
         }
     }
 
@@ -53,6 +55,19 @@ impl Buffer {
 
     pub fn stored_text(&self) -> String {
         self.decode(&self.stored()).into_owned()
+    }
+
+    /// The stored text with a colon for each other separator of trailers, for a reader that knows no config.
+    pub fn text_with_colons(&self) -> String {
+        let text = self.stored_text();
+        if self.trailer_syntax.separators == ":" {
+            return text;
+        }
+        let with_colon = |line| match self.trailer_syntax.split(line) {
+            Some((key, value)) => format!("{key}: {value}\n"),
+            None => format!("{line}\n"),
+        };
+        text.lines().map(with_colon).collect()
     }
 
     /// In bytes. Git stores each stray byte of a UTF-8 message as two.
@@ -95,7 +110,12 @@ impl Buffer {
     }
 
     pub fn scan(&self) -> Scan {
-        Scan::of(self.content(), &self.cleanup.marker, &self.task_key)
+        self.scan_with(&self.trailer_syntax)
+    }
+
+    /// What a git with other trailer settings finds.
+    pub fn scan_with(&self, syntax: &trailers::Syntax) -> Scan {
+        Scan::of(self.content(), &self.cleanup.marker, &self.task_key, syntax)
     }
 
     /// Puts `text` in the place of a range of whole lines.

@@ -31,7 +31,7 @@ pub enum Editor {
     SkippedOrColon,
 }
 
-/// The git config that bears on clean-up.
+/// The git config and the flags that bear on clean-up.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub cleanup: Option<String>,
@@ -39,6 +39,8 @@ pub struct Settings {
     /// What a git before 2.45 uses, if `marker` is a `core.commentString`, which it ignores.
     pub older_marker: Option<String>,
     pub verbose: bool,
+    /// Whether git's command line was read, so that no flag has to be inferred.
+    pub has_flags: bool,
 }
 
 impl Settings {
@@ -57,7 +59,7 @@ impl Settings {
 }
 
 impl Cleanup {
-    /// How git will treat `raw`. Hooks cannot see flags, so the file's own shape is evidence too.
+    /// How git will treat `raw`. Where its flags are unknown, the file's own shape is evidence of them.
     pub fn infer(settings: &Settings, editor: Editor, raw: &[u8]) -> Self {
         let marker = settings.marker_in(raw);
         let mut cleanup = Self {
@@ -70,12 +72,15 @@ impl Cleanup {
             Editor::Skipped => false,
             Editor::SkippedOrColon => cleanup.has_status_block(raw),
         };
-        cleanup.cuts = is_editors_file || settings.verbose;
-        cleanup.mode = match settings.cleanup.as_deref() {
+        let named = settings.cleanup.as_deref();
+        let may_be_scissors = named == Some("scissors") || !settings.has_flags;
+        cleanup.cuts = settings.verbose || (is_editors_file && may_be_scissors);
+        let keeps_comments = || !settings.has_flags && cleanup.says_comments_stay(raw);
+        cleanup.mode = match named {
             Some("verbatim") => Mode::Verbatim,
             Some("strip") => Mode::Strip,
             Some("whitespace" | "scissors") => Mode::Whitespace,
-            _ if is_editors_file && !cleanup.says_comments_stay(raw) => Mode::Strip,
+            _ if is_editors_file && !keeps_comments() => Mode::Strip,
             _ => Mode::Whitespace,
         };
         cleanup

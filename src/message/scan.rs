@@ -22,10 +22,10 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::trailers::{self, Key, SNAPSHOT_KEY, TASK_KEY};
+use super::trailers::{self, Key, SNAPSHOT_KEY, Syntax, TASK_KEY};
 use super::{cleanup, sections};
 
-/// Git takes a paragraph that holds a trailer of its own making for trailers, up to this many other lines to each.
+/// Where a paragraph holds a trailer that git made or that its config names, git allows this many other lines to each.
 const OTHER_LINES_PER_TRAILER: usize = 3;
 const MIN_FENCE_LENGTH: usize = 3;
 
@@ -55,16 +55,19 @@ pub struct Scan {
 
 impl Scan {
     pub fn of_text(text: &str, task_key: &str) -> Self {
-        Self::of(trailers::lines(text), cleanup::DEFAULT_MARKER, task_key)
+        let lines = trailers::lines(text);
+        Self::of(lines, cleanup::DEFAULT_MARKER, task_key, &Syntax::default())
     }
 
     pub fn of<S: AsRef<str>>(
         lines: impl Iterator<Item = (Range<usize>, S)>,
         comment_marker: &str,
         task_key: &str,
+        syntax: &Syntax,
     ) -> Self {
         let mut reader = Reader {
             task_key,
+            syntax: syntax.clone(),
             ..Reader::default()
         };
         for (span, line) in lines {
@@ -127,7 +130,7 @@ struct Paragraph {
     end: usize,
     trailers: usize,
     others: usize,
-    has_gits_own: bool,
+    has_known_key: bool,
     ends_in_trailer: bool,
     /// Where this paragraph's candidates begin in the reader's list.
     first_candidate: usize,
@@ -144,6 +147,7 @@ struct Fence {
 #[derive(Default)]
 struct Reader<'a> {
     task_key: &'a str,
+    syntax: Syntax,
     candidates: Vec<Candidate>,
     paragraph: Paragraph,
     is_past_first_paragraph: bool,
@@ -187,8 +191,9 @@ impl Reader<'_> {
         let paragraph = &mut self.paragraph;
         let is_gits_own =
             line.starts_with("Signed-off-by: ") || line.starts_with("(cherry picked from commit ");
-        paragraph.has_gits_own |= is_gits_own;
-        paragraph.ends_in_trailer = is_gits_own || trailers::split(line).is_some();
+        let key = self.syntax.split(line).map(|(key, _)| key);
+        paragraph.has_known_key |= is_gits_own || key.is_some_and(|key| self.syntax.knows(key));
+        paragraph.ends_in_trailer = is_gits_own || key.is_some();
         if paragraph.ends_in_trailer {
             paragraph.trailers += 1;
         } else {
@@ -207,9 +212,9 @@ impl Reader<'_> {
     }
 
     fn candidate(&self, line: Range<usize>, text: &str, is_indented: bool) -> Option<Candidate> {
-        let (name, value) = trailers::split(text)?;
-        let (key, has_team_key) = match trailers::ours(text) {
-            Some((key, _)) => (key, false),
+        let (name, value) = self.syntax.split(text)?;
+        let (key, has_team_key) = match Key::named(name) {
+            Some(key) => (key, false),
             None if name.eq_ignore_ascii_case(self.task_key) => (Key::Task, true),
             None => return None,
         };
@@ -238,7 +243,7 @@ impl Reader<'_> {
             return;
         }
         let may_follow_footer = self.paragraph.ends_in_trailer
-            || trailers::split(text).is_some()
+            || self.syntax.split(text).is_some()
             || sections::starts_footer(text)
             || text.starts_with("* ");
         if !may_follow_footer {
@@ -331,7 +336,7 @@ impl Reader<'_> {
 
 impl Paragraph {
     fn is_trailers(&self) -> bool {
-        let most_others = if self.has_gits_own {
+        let most_others = if self.has_known_key {
             self.trailers * OTHER_LINES_PER_TRAILER
         } else {
             0

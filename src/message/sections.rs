@@ -27,7 +27,9 @@ impl<'a> Message<'a> {
         let mut rest = trailers::lines(text).skip(1);
         let footer_start = rest
             .find(|(_, line)| starts_footer(line))
-            .map_or(text.len(), |(span, _)| span.start);
+            .map_or(text.len(), |(span, _)| {
+                with_trailers_above(text, span.start)
+            });
         let between = text[header_line.len()..footer_start].trim_start_matches('\n');
         let body_start = footer_start - between.len();
         Self {
@@ -48,6 +50,26 @@ impl<'a> Message<'a> {
             before.bytes().filter(|byte| *byte == b'\n').count() + 1,
             before[line_start..].chars().count() + 1,
         )
+    }
+}
+
+/// Where the footer starts if the lines above `start` in its paragraph are trailers such as `Reviewed-by= A`, which
+/// git writes under `trailer.separators`. The check goes by their shape, since CI has none of the author's config.
+fn with_trailers_above(text: &str, start: usize) -> usize {
+    let Some(gap) = text[..start].rfind("\n\n") else {
+        return start;
+    };
+    let paragraph = gap + "\n\n".len();
+    let is_separator = |mark: char| mark.is_ascii_punctuation() && !",.;!?)".contains(mark);
+    let is_trailer = |line: &str| {
+        let rest = line.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '-');
+        let value = rest.strip_prefix(is_separator);
+        rest.len() < line.len() && value.is_some_and(|value| value.starts_with(' '))
+    };
+    if text[paragraph..start].lines().all(is_trailer) {
+        paragraph
+    } else {
+        start
     }
 }
 

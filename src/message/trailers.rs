@@ -1,5 +1,6 @@
 //! Git's grammar of one trailer line, and our two trailers in it.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 pub const TASK_KEY: &str = "TASK-ID";
@@ -12,27 +13,73 @@ pub enum Key {
     Snapshot,
 }
 
+impl Key {
+    /// Git ignores a key's case.
+    pub fn named(name: &str) -> Option<Self> {
+        if name.eq_ignore_ascii_case(TASK_KEY) {
+            Some(Self::Task)
+        } else if name.eq_ignore_ascii_case(SNAPSHOT_KEY) {
+            Some(Self::Snapshot)
+        } else {
+            None
+        }
+    }
+}
+
+/// What git config under `trailer.` changes in the way that this user's git finds trailers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Syntax {
+    /// The characters that may end a key.
+    pub separators: Cow<'static, str>,
+    /// The aliases and keys that the config defines. Like `Signed-off-by`, each lets prose stand among the trailers.
+    pub known_keys: Vec<String>,
+}
+
+impl Default for Syntax {
+    fn default() -> Self {
+        Self {
+            separators: Cow::Borrowed(":"),
+            known_keys: Vec::new(),
+        }
+    }
+}
+
+impl Syntax {
+    /// As `split`. A colon always counts, since colleagues write it.
+    pub fn split<'a>(&self, line: &'a str) -> Option<(&'a str, &'a str)> {
+        split_at(line, |mark| mark == ':' || self.separators.contains(mark))
+    }
+
+    /// Git takes any start of a name that it knows.
+    pub fn knows(&self, key: &str) -> bool {
+        self.known_keys.iter().any(|known| {
+            let start = known.get(..key.len());
+            start.is_some_and(|start| start.eq_ignore_ascii_case(key))
+        })
+    }
+}
+
 /// The key and the value of `Key: value`. A key has letters, digits and `-`, and a URL is no trailer.
 pub fn split(line: &str) -> Option<(&str, &str)> {
+    split_at(line, |mark| mark == ':')
+}
+
+fn split_at(line: &str, is_separator: impl Fn(char) -> bool) -> Option<(&str, &str)> {
     let key_length = line
         .bytes()
         .take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'-')
         .count();
     let (key, rest) = line.split_at(key_length);
-    let value = rest.trim_start_matches([' ', '\t']).strip_prefix(':')?;
+    let value = rest
+        .trim_start_matches([' ', '\t'])
+        .strip_prefix(is_separator)?;
     (!key.is_empty() && !value.starts_with("//")).then(|| (key, value.trim_ascii()))
 }
 
-/// The key and the value of a `TASK-ID` or a snapshot line. Git ignores a key's case.
+/// The key and the value of a `TASK-ID` or a snapshot line.
 pub fn ours(line: &str) -> Option<(Key, &str)> {
     let (key, value) = split(line)?;
-    if key.eq_ignore_ascii_case(TASK_KEY) {
-        Some((Key::Task, value))
-    } else if key.eq_ignore_ascii_case(SNAPSHOT_KEY) {
-        Some((Key::Snapshot, value))
-    } else {
-        None
-    }
+    Some((Key::named(key)?, value))
 }
 
 /// Whether the value of a trailer that people also write themselves, such as `Refs`, is one task id.

@@ -110,9 +110,9 @@ fn lacks_subject(buffer: &Buffer, source: Source) -> bool {
     let starts_blank = first_line.trim_ascii().is_empty();
     match source {
         Source::Plain | Source::Template => starts_blank || buffer.cleanup.is_comment(first_line),
-        Source::Squash => wording::lacks_subject(&buffer.stored_text()),
+        Source::Squash => wording::lacks_subject(&buffer.text_with_colons()),
         Source::Message => {
-            let text = buffer.stored_text();
+            let text = buffer.text_with_colons();
             // Git strips leading blank lines from the author's text. One that is left shows that there was no
             // text, and that git has added `--trailer`s under it.
             let is_gits_blank_line = starts_blank && buffer.cleanup.mode != Mode::Verbatim;

@@ -12,7 +12,8 @@ use crate::message::cleanup;
 use crate::message::commit_type::CommitType;
 use crate::message::header::Header;
 use crate::message::scan::Scan;
-use crate::message::trailers::{self, Key, SNAPSHOT_KEY, TASK_KEY};
+use crate::message::trailers::{Key, SNAPSHOT_KEY, Syntax, TASK_KEY};
+use crate::message::wording;
 use crate::text;
 
 pub const MAX_MESSAGE_BYTES: usize = 1024;
@@ -50,11 +51,20 @@ impl Footer {
         );
         if let Some(snapshot) = &self.snapshot
             && let Some(hash) = snapshot.fallback_hash()
-            && (buffer.stored_size() > max_bytes || !buffer.can_hold(&snapshot.value()))
+            && (is_too_long(buffer, max_bytes) || !buffer.can_hold(&snapshot.value()))
         {
             write_trailers(buffer, buffer.scan(), &self.ids, Some(hash));
         }
     }
+}
+
+/// As in the check, the line of `cherry-pick -x` does not count.
+fn is_too_long(buffer: &Buffer, max_bytes: usize) -> bool {
+    let notes = buffer
+        .content()
+        .filter(|(_, line)| wording::is_cherry_pick_note(line));
+    let note_bytes: usize = notes.map(|(_, line)| line.len() + 1).sum();
+    buffer.stored_size().saturating_sub(note_bytes) > max_bytes
 }
 
 fn write_trailers(buffer: &mut Buffer, old: Scan, ids: &[String], snapshot: Option<String>) {
@@ -62,12 +72,18 @@ fn write_trailers(buffer: &mut Buffer, old: Scan, ids: &[String], snapshot: Opti
     let wanted: Vec<_> = ids
         .chain(snapshot.as_deref().map(|value| (Key::Snapshot, value)))
         .collect();
-    let present = old
-        .ours
-        .iter()
-        .map(|trailer| (trailer.key, trailer.value.as_str()));
-    if present.eq(wanted.iter().copied()) && old.ours.iter().all(|trailer| old.is_visible(trailer))
-    {
+    let is_as_wanted = |scan: &Scan| {
+        let present = scan.ours.iter();
+        let present = present.map(|trailer| (trailer.key, trailer.value.as_str()));
+        present.eq(wanted.iter().copied())
+    };
+    // `--trailer` rewrites our lines with this user's separator, which colleagues could not read.
+    let colleagues_read_it = || {
+        let usual = Syntax::default();
+        buffer.trailer_syntax == usual || is_as_wanted(&buffer.scan_with(&usual))
+    };
+    let is_visible = old.ours.iter().all(|trailer| old.is_visible(trailer));
+    if is_as_wanted(&old) && is_visible && colleagues_read_it() {
         return;
     }
     let lines = footer_lines(&wanted, &old, &buffer.task_key);
@@ -84,7 +100,12 @@ fn write_trailers(buffer: &mut Buffer, old: Scan, ids: &[String], snapshot: Opti
     match scan.block {
         // Where the scan still finds one of ours, that paragraph is an example that our footer had followed.
         Some(block) if scan.ours.is_empty() && has_real_trailer(buffer, block.clone()) => {
-            buffer.splice(block.end..block.end, &lines);
+            if buffer.trailer_syntax.separators.contains(':') {
+                buffer.splice(block.end..block.end, &lines);
+            } else {
+                // To this git our lines are prose, so they go above the trailers that it reads.
+                buffer.splice(block.start..block.start, &format!("{lines}\n"));
+            }
         }
         _ => buffer.splice(scan.end..scan.end, &format!("\n{lines}")),
     }
@@ -114,7 +135,10 @@ fn has_real_trailer(buffer: &Buffer, block: Range<usize>) -> bool {
     let is_subject = |line: &str| {
         Header::parse(line).is_ok_and(|header| CommitType::named(header.kind()).is_some())
     };
-    let has_value = |line: &str| trailers::split(line).is_some_and(|(_, value)| !value.is_empty());
+    let has_value = |line: &str| {
+        let trailer = buffer.trailer_syntax.split(line);
+        trailer.is_some_and(|(_, value)| !value.is_empty())
+    };
     buffer
         .decode(&buffer.raw[block])
         .lines()

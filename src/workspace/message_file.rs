@@ -29,7 +29,8 @@ pub fn editor_opens() -> bool {
 impl MessageFile {
     pub fn load(path: &Path, config: &GitConfig, editor_opens: bool) -> Result<Self> {
         let original = files::read_start(files::open(path)?, path)?;
-        let buffer = buffer(&original, config, editor_opens);
+        let command = CommitCommand::running();
+        let buffer = buffer_for(&original, config, editor_opens, command);
         let kept = if buffer.cleanup.cuts {
             buffer.cleanup.above_scissors(&original)
         } else {
@@ -57,7 +58,17 @@ impl MessageFile {
     }
 }
 
+/// A message for a `git commit` that has not started yet.
 pub fn buffer(bytes: &[u8], config: &GitConfig, editor_opens: bool) -> Buffer {
+    buffer_for(bytes, config, editor_opens, None)
+}
+
+fn buffer_for(
+    bytes: &[u8],
+    config: &GitConfig,
+    editor_opens: bool,
+    command: Option<CommitCommand>,
+) -> Buffer {
     let charset = config.commit_charset();
     // Git would store a byte order mark as part of the subject, and refuses UTF-16.
     let unmarked = Encoding::for_bom(bytes).and_then(|(marked, _)| {
@@ -73,8 +84,12 @@ pub fn buffer(bytes: &[u8], config: &GitConfig, editor_opens: bool) -> Buffer {
     } else {
         Editor::SkippedOrColon
     };
-    let cleanup = Cleanup::infer(&cleanup_settings(config, editor_opens), editor, &raw);
-    Buffer::new(raw, cleanup, charset)
+    let settings = cleanup_settings(config, editor_opens, command);
+    let cleanup = Cleanup::infer(&settings, editor, &raw);
+    Buffer {
+        trailer_syntax: config.trailer_syntax(),
+        ..Buffer::new(raw, cleanup, charset)
+    }
 }
 
 /// Whether text that came by `-F` is a file that an editor once held, such as an old `COMMIT_EDITMSG`.
@@ -86,19 +101,27 @@ pub fn is_old_editor_file(buffer: &Buffer) -> bool {
 
 /// With `-F`, git keeps the comments and the diff in such a file, unless a flag says otherwise.
 pub fn treat_as_old_editor_file(buffer: &mut Buffer, config: &GitConfig) {
-    let command = CommitCommand::running().unwrap_or_default();
-    let configured = config.cleanup();
-    let settings = Settings {
-        cleanup: command.cleanup.or(configured.cleanup),
-        verbose: command.is_verbose || configured.verbose,
-        ..configured
-    };
+    let settings = cleanup_settings(config, false, CommitCommand::running());
     buffer.cleanup = Cleanup::infer(&settings, Editor::Skipped, &buffer.raw);
     buffer.remove_old_comments();
 }
 
-fn cleanup_settings(config: &GitConfig, editor_opens: bool) -> Settings {
+/// Whether the first line is a comment, which a `--cleanup=strip` that we cannot see would drop.
+pub fn may_lose_first_line(buffer: &Buffer) -> bool {
+    CommitCommand::running().is_none() && buffer.cleanup.is_comment(buffer.header().as_bytes())
+}
+
+fn cleanup_settings(
+    config: &GitConfig,
+    editor_opens: bool,
+    command: Option<CommitCommand>,
+) -> Settings {
     let mut settings = config.cleanup();
+    if let Some(command) = command {
+        settings.cleanup = command.cleanup.or(settings.cleanup);
+        settings.verbose = command.verbose.unwrap_or(settings.verbose);
+        settings.has_flags = true;
+    }
     let strips_comments = editor_opens || settings.cleanup.as_deref() == Some("strip");
     if strips_comments && settings.older_marker.is_some() && !git_reads_comment_string() {
         settings.marker = settings.older_marker.take();

@@ -5,6 +5,7 @@ mod bad_input;
 mod editor;
 mod footer;
 mod footer_settings;
+mod gits_settings;
 mod history_edits;
 mod refusal;
 mod reopening;

@@ -44,7 +44,7 @@ pub fn run(repo: &Repo, path: &Path) -> Result<Outcome> {
         message_file::treat_as_old_editor_file(&mut file.buffer, &repo.config);
     }
     file.buffer.remove_comments();
-    if let Some(reason) = reason_to_abort(&file.buffer.stored_text(), &handover) {
+    if let Some(reason) = reason_to_abort(&file.buffer, &handover) {
         saved::stop_offering(repo);
         console::note(&format!("git-pith: {reason}, so the commit is aborted."));
         return Ok(Outcome::Wrong);
@@ -71,12 +71,13 @@ pub fn run(repo: &Repo, path: &Path) -> Result<Outcome> {
     Ok(outcome)
 }
 
-fn reason_to_abort(text: &str, handover: &Handover) -> Option<&'static str> {
+fn reason_to_abort(buffer: &Buffer, handover: &Handover) -> Option<&'static str> {
+    let text = buffer.stored_text();
     if text.trim().is_empty() {
         Some("the message is empty")
-    } else if handover.template.as_deref() == Some(text) {
+    } else if handover.template.as_deref() == Some(&text) {
         Some("you did not edit the template")
-    } else if wording::lacks_subject(text) {
+    } else if wording::lacks_subject(&buffer.text_with_colons()) {
         Some("the message is empty but for its trailers")
     } else {
         None
@@ -109,6 +110,12 @@ fn judge(
             handover.snapshot.as_deref(),
             gate::Check::Run,
         )? {
+            if message_file::may_lose_first_line(&file.buffer) {
+                console::note(
+                    "git-pith cannot see git's flags here, so it took the comment for the subject. \
+                     In the place of --cleanup=strip, use `git -c commit.cleanup=strip commit`.",
+                );
+            }
             return Ok(Outcome::Wrong);
         }
     }

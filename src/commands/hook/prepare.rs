@@ -150,7 +150,7 @@ impl Preparation<'_> {
 
     /// Adds the footer. Returns its snapshot, if that is a hash which `commit-msg` need not compute again.
     fn stamp(&self, buffer: &mut Buffer) -> Option<String> {
-        if wording::lacks_subject(&buffer.stored_text()) {
+        if wording::lacks_subject(&buffer.text_with_colons()) {
             return None;
         }
         let stamped = match &self.policy_fault {

@@ -9,7 +9,7 @@ use super::subject::SubjectOutcome;
 use crate::lint::Stage;
 use crate::lint::setting::Level;
 use crate::message::buffer::Buffer;
-use crate::message::{trailers, wording};
+use crate::message::wording;
 use crate::plan::Source;
 use crate::workspace::verdict::Submission;
 use crate::workspace::{Workspace, saved};
@@ -25,7 +25,7 @@ pub fn fill(workspace: Workspace, source: Source, buffer: &mut Buffer) -> Result
     // Signed-off-by and Co-authored-by lines: other trailers may belong to that old message.
     let is_added = |line: &&str| {
         let is_from_flag = source == Source::Plain || wording::names_a_person(line);
-        trailers::split(line).is_some() && is_from_flag && !present.contains(line)
+        buffer.trailer_syntax.split(line).is_some() && is_from_flag && !present.contains(line)
     };
     let last_paragraph = given.rsplit("\n\n").next().unwrap_or_default();
     let added: String = last_paragraph

@@ -1,5 +1,6 @@
 //! The checks of length and size. They count only what the author could shorten.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use crate::lint::rule::{Finding, Part, RuleContext, found};
@@ -70,12 +71,20 @@ fn without_lines(text: &str, part: Range<usize>, mut lines: Vec<Range<usize>>) -
     kept + &text[copied..part.end]
 }
 
-/// Nothing has been added yet to a message that is being written.
+/// An amend brings along what git or a forge added to the old message. Only our own footers always count in a
+/// message that is being written, since the hook writes them anew.
 fn added_lines(context: &RuleContext) -> Vec<Range<usize>> {
+    let mut lines = added::lines(context.message);
     if context.linter.stage == Stage::Writing {
-        return Vec::new();
+        let (text, scan) = (context.message.text, &context.message.scan);
+        let ours = scan.ours.iter().chain(&scan.indented);
+        let starts: HashSet<usize> = ours.map(|trailer| trailer.line.start).collect();
+        lines.retain(|line| {
+            let is_gap_above = text[line.clone()].trim().is_empty() && starts.contains(&line.end);
+            !starts.contains(&line.start) && !is_gap_above
+        });
     }
-    added::lines(context.message)
+    lines
 }
 
 pub fn max_line_length(context: &RuleContext) -> Vec<Finding> {

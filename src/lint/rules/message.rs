@@ -40,7 +40,7 @@ pub const RULES: &[Rule] = &[
         level: Level::Error,
         takes: Takes::Number(Some(footer::MAX_MESSAGE_BYTES)),
         about: "The message has at most this many bytes as git stores it, with its footer and its final line break. \
-                In a range, what git or a forge added after the hook does not count.",
+                What git or a forge added after the hook does not count.",
         example: "40",
         bad: "fix: retry the upload\n\nthe proxy drops idle links",
         check: length::max_bytes,
