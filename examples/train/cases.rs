@@ -4,17 +4,18 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 use git_pith::internal::change::Class;
-use git_pith::internal::draft::features::{self, Group, Touch};
+use git_pith::internal::draft::classify::features::{self, Group, Touch};
+use git_pith::internal::draft::classify::model::STANDARD_TYPES;
+use git_pith::internal::draft::classify::{Clues, Evidence};
+use git_pith::internal::draft::facts::Facts;
 use git_pith::internal::draft::intent::Intent;
 use git_pith::internal::draft::merges::{self, Node};
-use git_pith::internal::draft::model::STANDARD_TYPES;
-use git_pith::internal::draft::{Evidence, History, Lesson, Record, Study};
+use git_pith::internal::draft::{History, Lesson, Record};
 
 use crate::corpus::Repository;
 
 /// As many commits as the product reads.
 pub const WHOLE_HISTORY: usize = 1000;
-const MAX_CHARS: usize = 72;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Setting {
@@ -113,26 +114,25 @@ impl Replay {
         features::without_patch(&touches.collect::<Vec<_>>(), &record.author).to_vec()
     }
 
-    /// Studies a case as the product would, under the default policy.
-    pub fn study<T>(&self, case: &Case, read: impl FnOnce(&Study) -> T) -> Result<T> {
+    /// Reads a case as the product would, under the default policy.
+    pub fn with_clues<T>(&self, case: &Case, read: impl FnOnce(&Clues) -> T) -> Result<T> {
         let record = self.record(case);
         let mut history = History::default();
         for at in self.repository.ancestors(case.at).take(case.window) {
             history.push_lesson(&self.repository.records[at], self.lessons[at].as_ref());
         }
         let description = record.header().map(|header| header.subject());
+        let change = self.repository.change(case.at)?;
         let evidence = Evidence {
-            change: &self.repository.change(case.at)?,
+            facts: &Facts::of(&change),
             history: &history,
             author: &record.author,
             intent: &case.intent,
             words: if case.has_words { description } else { None },
-            kind: None,
             types: &STANDARD_TYPES.map(String::from),
             scopes: &[],
-            max_chars: MAX_CHARS,
         };
-        Ok(read(&Study::of(evidence)))
+        Ok(read(&Clues::of(evidence)))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use git_pith::internal::draft::choice::Signals;
+use git_pith::internal::draft::classify::choice::Signals;
 
 const EPOCHS: usize = 12;
 const RATE: f32 = 0.15;
@@ -10,17 +10,10 @@ const RATE: f32 = 0.15;
 const MIN_USES: usize = 12;
 const LEAST_WEIGHT: f32 = 0.015;
 
-enum Answer {
-    /// The right one among the options.
-    Among(usize),
-    /// The chance that the only option is good.
-    Chance(f32),
-}
-
 struct Example {
     options: Vec<Vec<(usize, f32)>>,
-    answer: Answer,
-    weight: f32,
+    /// The place of the right option.
+    right: usize,
 }
 
 #[derive(Default)]
@@ -32,20 +25,7 @@ pub struct Examples {
 impl Examples {
     pub fn add_choice<'a>(&mut self, options: impl Iterator<Item = &'a Signals>, right: usize) {
         let options = options.map(|signals| self.numbered(signals)).collect();
-        self.examples.push(Example {
-            options,
-            answer: Answer::Among(right),
-            weight: 1.0,
-        });
-    }
-
-    pub fn add_chance(&mut self, signals: &Signals, chance: f32, weight: f32) {
-        let options = vec![self.numbered(signals)];
-        self.examples.push(Example {
-            options,
-            answer: Answer::Chance(chance),
-            weight,
-        });
+        self.examples.push(Example { options, right });
     }
 
     fn numbered(&mut self, signals: &Signals) -> Vec<(usize, f32)> {
@@ -76,7 +56,7 @@ impl Examples {
                     .filter(|(number, _)| uses[*number] >= MIN_USES)
                 {
                     let pull = shrinkage * weights[*number] / uses[*number] as f32;
-                    *gradients.entry(*number).or_default() += example.weight * error * value + pull;
+                    *gradients.entry(*number).or_default() += error * value + pull;
                 }
             }
             for (number, gradient) in gradients.drain() {
@@ -107,19 +87,14 @@ fn errors(example: &Example, weights: &[f32]) -> Vec<f32> {
             .sum::<f32>()
     };
     let scores: Vec<f32> = example.options.iter().map(score).collect();
-    match example.answer {
-        Answer::Chance(chance) => vec![1.0 / (1.0 + (-scores[0]).exp()) - chance],
-        Answer::Among(right) => {
-            let top = scores.iter().copied().fold(f32::MIN, f32::max);
-            let total: f32 = scores.iter().map(|score| (score - top).exp()).sum();
-            let error =
-                |(at, score): (usize, &f32)| (score - top).exp() / total - f32::from(at == right);
-            scores.iter().enumerate().map(error).collect()
-        }
-    }
+    let top = scores.iter().copied().fold(f32::MIN, f32::max);
+    let total: f32 = scores.iter().map(|score| (score - top).exp()).sum();
+    let error =
+        |(at, score): (usize, &f32)| (score - top).exp() / total - f32::from(at == example.right);
+    scores.iter().enumerate().map(error).collect()
 }
 
-/// A fixed stand-in for a random number, so that the same repositories give the same files.
+/// A fixed substitute for a random number, so that the same repositories give the same files.
 pub fn scramble(number: usize) -> u64 {
     let mixed = (number as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     (mixed ^ mixed >> 31).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 16

@@ -1,4 +1,4 @@
-//! Fits the models that ship in the binary, and scores the drafts. See `docs/drafts.md`.
+//! Fits the models that ship in the binary, and scores them. See `README.md` beside this file.
 
 mod cases;
 mod corpus;
@@ -13,15 +13,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
-use git_pith::internal::draft::Model;
-use git_pith::internal::draft::choice::Weights;
-use git_pith::internal::draft::prior::Prior;
+use git_pith::internal::draft::classify::Model;
+use git_pith::internal::draft::classify::choice::Weights;
+use git_pith::internal::draft::classify::prior::Prior;
 
 use cases::Replay;
 use corpus::Repository;
 
-const PRIOR: &str = "src/draft/prior.bin";
-const WEIGHTS: &str = "src/draft/weights.txt";
+const PRIOR: &str = "src/draft/classify/prior.bin";
+const WEIGHTS: &str = "src/draft/classify/weights.txt";
 
 /// Run it from the root of the project.
 #[derive(Parser)]
@@ -35,11 +35,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Fit src/draft/prior.bin and src/draft/weights.txt to the history of each repository's HEAD
+    /// Fit src/draft/classify/prior.bin and src/draft/classify/weights.txt to the history of each repository's HEAD
     Fit {
-        /// Keep the model of types from the last fit on the same repositories, which is much quicker
-        #[arg(long)]
-        keep_types: bool,
         #[arg(required = true)]
         repositories: Vec<PathBuf>,
     },
@@ -65,10 +62,7 @@ fn main() -> Result<()> {
             .collect()
     };
     match &cli.command {
-        Command::Fit {
-            keep_types,
-            repositories,
-        } => fit(&read(repositories)?, &cli.cache, *keep_types),
+        Command::Fit { repositories } => fit(&read(repositories)?),
         Command::Score {
             options,
             repositories,
@@ -76,23 +70,14 @@ fn main() -> Result<()> {
     }
 }
 
-fn fit(replays: &[Replay], cache: &Path, keeps_types: bool) -> Result<()> {
-    let last_fit = cache.join("types");
-    if !keeps_types {
-        let priors = prior::fit(replays)?;
-        let type_weights = weights::types(replays, &priors.folds)?;
-        write(PRIOR.as_ref(), &priors.whole)?;
-        write(
-            &last_fit,
-            &serde_json::to_vec(&(priors.folds, type_weights))?,
-        )?;
-    }
-    let saved = fs::read(&last_fit).context("there is no earlier fit; leave out --keep-types")?;
-    let (folds, type_weights): (Vec<Vec<u8>>, String) = serde_json::from_slice(&saved)?;
-    let others = weights::scopes_and_descriptions(replays, &folds, &type_weights)?;
+fn fit(replays: &[Replay]) -> Result<()> {
+    let priors = prior::fit(replays)?;
+    let types = weights::of_types(replays, &priors.folds)?;
+    let scopes = weights::of_scopes(replays, &priors.folds, &types)?;
+    write(PRIOR.as_ref(), &priors.whole)?;
     write(
         WEIGHTS.as_ref(),
-        (probe::stamp() + &type_weights + &others).as_bytes(),
+        (probe::stamp() + &types + &scopes).as_bytes(),
     )
 }
 

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use anyhow::Result;
-use git_pith::internal::draft::features::{Group, Key};
-use git_pith::internal::draft::model::{Learner, Row, STANDARD_TYPES, WIDTH, add_scaled};
-use git_pith::internal::draft::prior::{self, Prior, Table};
-use git_pith::internal::draft::{content, kind};
+use git_pith::internal::draft::classify::features::{Group, Key};
+use git_pith::internal::draft::classify::model::{Learner, Row, STANDARD_TYPES, WIDTH, add_scaled};
+use git_pith::internal::draft::classify::prior::{self, Prior, Table};
+use git_pith::internal::draft::classify::{content, types};
 
 use crate::cases::{Case, Replay, Setting, Truth, WHOLE_HISTORY};
 use crate::fit::{scramble, shuffled};
@@ -84,10 +84,10 @@ pub fn fit(replays: &[Replay]) -> Result<Priors> {
     let paths = table(&PATHS, &of_paths.iter().collect::<Vec<_>>());
     let standard = STANDARD_TYPES.map(String::from);
     for (repository, case, answer) in &cases {
-        of_content.push(replays[*repository].study(case, |study| Example {
+        of_content.push(replays[*repository].with_clues(case, |clues| Example {
             repository: *repository,
-            groups: study.content(),
-            offset: kind::history_scores(study, Prior(&paths), &standard),
+            groups: content::content(clues.evidence.facts),
+            offset: types::history_scores(clues, Prior(&paths), &standard),
             answer: *answer,
         })?);
     }

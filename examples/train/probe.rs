@@ -2,11 +2,11 @@
 //! `weights.txt`, and a test computes it again: it differs once the code and the weights part ways.
 
 use git_pith::internal::change::{Change, File, Sampler, Side, Status};
-use git_pith::internal::draft::features::key;
+use git_pith::internal::draft::classify::features::key;
+use git_pith::internal::draft::classify::{Clues, Evidence, content, prior, scopes, types};
+use git_pith::internal::draft::facts::Facts;
 use git_pith::internal::draft::intent::Intent;
-use git_pith::internal::draft::{
-    Evidence, History, Record, Study, content, kind, prior, rank, scope,
-};
+use git_pith::internal::draft::{History, Record};
 
 /// Each change is files, and each file is a path and the lines of its diff.
 const CHANGES: &[&[(&str, &str)]] = &[
@@ -73,20 +73,19 @@ pub fn stamp() -> String {
             files: files.iter().map(|(path, diff)| file(path, diff)).collect(),
             is_first: false,
         };
-        let study = Study::of(Evidence {
-            change: &change,
+        let facts = Facts::of(&change);
+        let clues = Clues::of(Evidence {
+            facts: &facts,
             history: &history,
             author: "Tess",
             intent: &intent,
             words: None,
-            kind: None,
             types: &[],
             scopes: &[],
-            max_chars: 72,
         });
         let groups = [
-            study.commit_features.to_vec(),
-            study.content(),
+            clues.commit_features.to_vec(),
+            content::content(&facts),
             content::wording("retry uploads"),
         ]
         .concat();
@@ -96,14 +95,11 @@ pub fn stamp() -> String {
                 .map(|group| format!("{:?} {:?}", group.weight, group.keys)),
         );
         // With an empty prior, no signal depends on what was fitted.
-        let types = kind::signals(&study, prior::Prior(&[]), &kind::known_types(&study));
-        let scopes = scope::signals(&study, &scope::Names::of(&study), &[("fix".into(), 1.0)])
+        let types = types::signals(&clues, prior::Prior(&[]), &types::known_types(&clues));
+        let scopes = scopes::signals(&clues, &scopes::Names::of(&clues), &[("fix".into(), 1.0)])
             .into_iter()
             .map(|(_, signals)| signals);
-        let offers = rank::offers(&study, &study.style("fix", ""))
-            .into_iter()
-            .map(|offer| offer.signals);
-        let signals = types.into_iter().chain(scopes).chain(offers);
+        let signals = types.into_iter().chain(scopes);
         names.extend(signals.flat_map(|signals| signals.0).map(|(name, _)| name));
     }
     format!(

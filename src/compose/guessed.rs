@@ -95,7 +95,7 @@ impl Composer<'_> {
 
     /// The subjects with the other likely types, and then the best type with other descriptions.
     fn alternatives(&self, guess: &Guess, best: &Typed, rivals: &[&Typed]) -> Vec<String> {
-        let scopes = self.scopes_for(best.kind, guess);
+        let scopes = self.scopes_for(best.kind, &guess.scopes);
         let retyped = rivals.iter().map(|rival| rival.subject.clone());
         let reworded = guess.descriptions[best.description + 1..]
             .iter()
@@ -125,14 +125,14 @@ impl Composer<'_> {
             .chain(texts.map(|text| format!("{text} in {place}")))
             .collect();
         guess.types.iter().flat_map(move |(kind, _)| {
-            let scopes = self.scopes_for(kind, guess);
+            let scopes = self.scopes_for(kind, &guess.scopes);
             let each = texts.clone().into_iter();
             each.filter_map(move |text| Some(self.subject(kind, &scopes, &[text])?.0))
         })
     }
 
     /// The scopes to try with a type: the guessed ones, and then those that the policy lists for it.
-    pub(super) fn scopes_for(&self, kind: &str, guess: &Guess) -> Vec<String> {
+    pub(super) fn scopes_for(&self, kind: &str, guessed: &[String]) -> Vec<String> {
         if let Some(scope) = &self.fixed.scope {
             return vec![scope.clone()];
         }
@@ -147,8 +147,7 @@ impl Composer<'_> {
         };
         let is_listed =
             |scope: &&String| scope.is_empty() || listed.is_empty() || listed.contains(scope);
-        let guessed = guess
-            .scopes
+        let guessed = guessed
             .iter()
             .filter(is_listed)
             .filter(|scope| *scope != kind)
@@ -215,7 +214,7 @@ impl Composer<'_> {
         };
         guess.types.iter().take(count).filter_map(|(kind, odds)| {
             let kind = self.fixed.kind.as_deref().unwrap_or(kind);
-            let scopes = self.scopes_for(kind, guess);
+            let scopes = self.scopes_for(kind, &guess.scopes);
             let is_usable = scopes.iter().any(|scope| self.allows_prefix(kind, scope));
             is_usable.then_some((kind, *odds, scopes))
         })

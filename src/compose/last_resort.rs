@@ -79,7 +79,7 @@ impl Composer<'_> {
         let long_enough: String = "repository".chars().cycle().take(least).collect();
         let mut prefixes = Vec::new();
         for kind in types {
-            let mut scopes = self.scopes_for(kind, guess);
+            let mut scopes = self.scopes_for(kind, &guess.scopes);
             scopes.extend(PLAIN_SCOPES.map(String::from));
             scopes.push(long_enough.clone());
             scopes.retain(|scope| self.allows_prefix(kind, scope));

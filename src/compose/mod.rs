@@ -7,6 +7,7 @@ mod last_resort;
 pub use draft::{Draft, DraftSource};
 
 use crate::draft::Guess;
+use crate::draft::classify::Classification;
 use crate::lint::RuleId;
 use crate::lint::setting::Settings;
 use crate::lint::{Linter, Stage, fix};
@@ -14,6 +15,7 @@ use crate::message::header::{self, Header, Prefix};
 use crate::message::sections::Message;
 use crate::trail::footer;
 use crate::{secrets, text};
+use last_resort::PLAIN_DESCRIPTION;
 
 /// A description cut shorter than this says nothing.
 const MIN_DESCRIPTION: usize = 8;
@@ -59,6 +61,27 @@ impl<'a> Composer<'a> {
         }
     }
 
+    /// Each type that the rules allow, with the likeliest scope that they allow for it and with the
+    /// type's probability, likeliest first.
+    pub fn ranked_prefixes<'c>(
+        &'c self,
+        ranked: &'c Classification,
+    ) -> impl Iterator<Item = (Prefix, f32)> {
+        ranked
+            .types
+            .iter()
+            .filter_map(|(commit_type, probability)| {
+                let scopes = self.scopes_for(commit_type, &ranked.scopes);
+                let scope = scopes
+                    .iter()
+                    .find(|scope| self.allows_prefix(commit_type, scope))?;
+                // The check's own fixes give the type and the scope the case that the rules ask for.
+                let line = header::join(commit_type, &one_line(scope), false, PLAIN_DESCRIPTION);
+                let line = fix::mend_header(&self.linter(), &self.with_fixed_parts(&line), None);
+                Some((Header::parse(&line).ok()?.prefix(), *probability))
+            })
+    }
+
     /// An author's or an agent's own words, with their type and scope as far as the rules allow, and
     /// the guess's for the rest.
     pub fn adopt(&self, words: &str, guess: &Guess) -> Option<String> {
@@ -86,7 +109,7 @@ impl<'a> Composer<'a> {
         description: &str,
         guess: &Guess,
     ) -> Option<String> {
-        let scopes = self.scopes_for(kind, guess);
+        let scopes = self.scopes_for(kind, &guess.scopes);
         let (subject, _) = self.subject(kind, &scopes, &[description.to_owned()])?;
         let found = Header::parse(&subject).ok()?;
         let marked = header::join(kind, found.scope(), breaking, found.subject());

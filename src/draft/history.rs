@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::features::{self, Group, Key, KeyMap, Touch};
+use super::classify::features::{self, Group, Key, KeyMap, Touch};
+use super::classify::model::{Learner, Row, STANDARD_TYPES, WIDTH, add_scaled};
+use super::classify::prior::{Prior, Table};
 use super::merges::{self, Node};
-use super::model::{Learner, Row, STANDARD_TYPES, WIDTH};
-use super::prior::{Prior, Table};
 use super::text::{distinct, sole, words};
 use crate::change::{Class, Status};
 use crate::message::header::Header;
@@ -268,7 +268,7 @@ impl History {
         for (key, value) in commit_features.iter().flat_map(Group::values) {
             match self.numbers.get(&key) {
                 Some(number) => known.push((*number, value)),
-                None => super::model::add_scaled(&mut offset, &start(key), value),
+                None => add_scaled(&mut offset, &start(key), value),
             }
         }
         learner.predict(&known, offset)
@@ -304,7 +304,7 @@ impl History {
             let lift: Row = std::array::from_fn(|kind| {
                 ((counts[kind] * total / all[kind] + PRESUMED_USES) / (uses + PRESUMED_USES)).ln()
             });
-            super::model::add_scaled(&mut scores, &lift, 1.0 / (wanted.len() as f32).sqrt());
+            add_scaled(&mut scores, &lift, 1.0 / (wanted.len() as f32).sqrt());
         }
         scores
     }

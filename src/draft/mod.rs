@@ -1,69 +1,48 @@
 //! Guesses a subject's type, scope and description from a change and the repository's history.
 //!
-//! `facts` reads the change, and `intent` reads what the author has already said. The weights in
-//! `prior.bin` and `weights.txt` are trained by `examples/train`.
+//! `facts` reads the change, and `intent` reads what the author has already said.
 //!
 //! | for | modules |
 //! |---|---|
 //! | the description | `detect` and `routine` list `finding`s, `phrase` puts them into English, `merits` lists what speaks for each, `rank` chooses, and `safety` has the last word |
-//! | the type | `kind` ranks by `features` of the paths and the `content` of the patch, through `model` and `prior`; `topic` has the fixed rules |
-//! | the scope | `scope` |
+//! | the type and the scope | `classify` |
 //! | the history | `history` holds the commits, `merges` finds their branches, and `usage` counts their words |
-//! | all of them | `choice` adds weighted signals up, `text` cuts lines into words, and `vocabulary` knows where each word occurs |
+//! | all of them | `text` cuts lines into words, and `vocabulary` knows where each word occurs |
 //!
 //! `type` is a keyword, so a commit's type is called `kind` in names.
 
-pub mod choice;
-pub mod content;
+pub mod classify;
 mod detect;
 pub mod facts;
-pub mod features;
 pub mod finding;
 mod history;
 pub mod intent;
-pub mod kind;
 pub mod merges;
 mod merits;
-pub mod model;
 pub mod phrase;
-pub mod prior;
 pub mod rank;
 mod routine;
 mod safety;
-pub mod scope;
 mod text;
-mod topic;
 mod usage;
 pub mod vocabulary;
 
-use std::sync::LazyLock;
-
-pub use features::MAX_PATHS;
+pub use classify::features::MAX_PATHS;
 pub use history::{History, Lesson, Record};
 
 use crate::change::Change;
 use crate::message::commit_type::CommitType;
 use crate::message::header;
 use crate::secrets::holds_secret;
-use choice::Weights;
+use classify::{Classification, choice, features, topic};
 use facts::Facts;
-use features::Group;
 use finding::Candidate;
 use history::Commit;
 use intent::purpose::{Purpose, StatedPurpose};
 use intent::{Intent, Origin};
 use phrase::Style;
-use prior::Prior;
 use usage::Usage;
 use vocabulary::{Source, Vocabulary};
-
-/// The text of the shipped weights.
-pub const WEIGHTS: &str = include_str!("weights.txt");
-
-static SHIPPED: LazyLock<Model> = LazyLock::new(|| Model {
-    prior: prior::SHIPPED,
-    weights: Weights::parse(WEIGHTS),
-});
 
 /// How many earlier subjects serve as examples of the team's style.
 const SIMILAR: usize = 5;
@@ -113,14 +92,8 @@ pub struct Description {
     pub is_pickable: bool,
 }
 
-/// The trained weights.
-pub struct Model<'a> {
-    pub prior: Prior<'a>,
-    pub weights: Weights<'a>,
-}
-
 pub fn guess(evidence: &Evidence) -> Guess {
-    Study::of(*evidence).guess(&SHIPPED)
+    Study::of(*evidence).guess()
 }
 
 /// All that is read from the evidence before anything is ranked.
@@ -132,8 +105,6 @@ pub struct Study<'a> {
     pub candidates: Vec<Candidate<'a>>,
     /// The task's title and the branch's name, where they apply and the diff does not contradict them.
     pub purposes: Vec<StatedPurpose<'a>>,
-    /// The features of the paths, of their classes and of the author, and a constant one.
-    pub commit_features: [Group; 4],
     /// The earlier commits with the most similar paths, each with how much its type and scope count.
     pub neighbours: Vec<(&'a Commit, f32)>,
 }
@@ -166,13 +137,7 @@ impl<'a> Study<'a> {
             facts,
             vocabulary,
             purposes,
-            commit_features,
         }
-    }
-
-    /// The features of the patch.
-    pub fn content(&self) -> Vec<Group> {
-        content::content(&self.facts, &self.candidates)
     }
 
     pub fn style<'s>(&'s self, kind: &'s str, scope: &'s str) -> Style<'s> {
@@ -186,9 +151,16 @@ impl<'a> Study<'a> {
         }
     }
 
-    pub fn guess(&self, model: &Model) -> Guess {
-        let types = kind::rank(self, model);
-        let scopes = scope::rank(self, &model.weights, &types);
+    pub fn guess(&self) -> Guess {
+        let Classification { types, scopes } = classify::classify(classify::Evidence {
+            facts: &self.facts,
+            history: self.evidence.history,
+            author: self.evidence.author,
+            intent: self.evidence.intent,
+            words: self.evidence.words,
+            types: self.evidence.types,
+            scopes: self.evidence.scopes,
+        });
         let kind = self
             .evidence
             .kind
@@ -216,7 +188,12 @@ impl<'a> Study<'a> {
             .into_iter()
             .filter(is_printable);
         Guess {
-            descriptions: rank::descriptions(self, &self.style(kind, scope), &model.weights, room),
+            descriptions: rank::descriptions(
+                self,
+                &self.style(kind, scope),
+                &classify::SHIPPED.weights,
+                room,
+            ),
             similar: similar.map(str::to_owned).collect(),
             removed_names: removed_names.map(str::to_owned).collect(),
             intent: self.evidence.intent.clone(),

@@ -9,6 +9,8 @@ use super::{Workspace, context};
 use crate::change::Change;
 use crate::compose::{Composer, Draft, MAX_LINE};
 use crate::config::provider::Sources;
+use crate::draft::classify::{self, Classification};
+use crate::draft::facts::Facts;
 use crate::draft::intent::Intent;
 use crate::draft::{self, Evidence, Guess, History};
 use crate::git::program::Git;
@@ -21,6 +23,9 @@ use crate::prompt::Prompt;
 use crate::prompt::context::Context;
 use crate::trail::footer;
 use crate::{console, env, text};
+
+/// Nobody chooses among more types than this.
+const MAX_PREFIXES: usize = 3;
 
 pub struct Staged<'a> {
     pub(super) workspace: Workspace<'a>,
@@ -150,14 +155,41 @@ impl<'a> Workspace<'a> {
 
     /// The likeliest type and scope for the staged change, which its author describes in these words.
     pub fn guess_prefix(&self, words: &str) -> Option<Prefix> {
-        let staged = self.staged(&self.repo.git).ok().flatten()?;
+        let (prefix, _) = self.ranked_prefixes(words).into_iter().next()?;
+        Some(prefix)
+    }
+
+    /// The likeliest few allowed types for these words, each with its scope and its probability,
+    /// likeliest first. Empty if nothing is staged.
+    pub fn ranked_prefixes(&self, words: &str) -> Vec<(Prefix, f32)> {
+        let Ok(Some(staged)) = self.staged(&self.repo.git) else {
+            return Vec::new();
+        };
         let intent = staged.intent(&DraftOptions::default());
-        self.composer()
-            .prefix(&staged.guess(&intent, Some(text::head(words, MAX_LINE)), None))
+        let ranked = staged.classify(&intent, words);
+        let composer = self.composer();
+        composer
+            .ranked_prefixes(&ranked)
+            .take(MAX_PREFIXES)
+            .collect()
     }
 }
 
 impl Staged<'_> {
+    /// The types and the scopes for the author's own words.
+    pub(super) fn classify(&self, intent: &Intent, words: &str) -> Classification {
+        let Workspace { repo, policy } = self.workspace;
+        classify::classify(classify::Evidence {
+            facts: &Facts::of(&self.change),
+            history: &self.history,
+            author: &repo.author_name(),
+            intent,
+            words: Some(text::head(words, MAX_LINE)),
+            types: policy.rules.allowed(RuleId::TypeEnum),
+            scopes: &listed_scopes(&policy.rules),
+        })
+    }
+
     /// `words` are the author's own, without a prefix, and `kind` is a type that they have settled.
     pub fn guess(&self, intent: &Intent, words: Option<&str>, kind: Option<&str>) -> Guess {
         let Workspace { repo, policy } = self.workspace;

@@ -2,11 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::{Clues, branch};
 use crate::change::{Class, File, path};
-use crate::draft::Study;
-use crate::draft::intent::Origin;
-use crate::draft::intent::branch::BranchName;
-use crate::draft::phrase::grammar::is_sure_verb;
 use crate::draft::text::distinct;
 use crate::draft::vocabulary::is_filler;
 use crate::message::commit_type::CommitType;
@@ -23,20 +20,26 @@ const PLAIN_FOLDERS: &[&str] = &[
     "modules", "internal", "include", "main", "java", "kotlin", "lua", "com", "org", "net",
     "io", "test", "tests", "__tests__", "spec", "doc", "docs", "workflows",
 ];
+/// Verbs that open the name of a feature branch, and are no part of the feature's own name.
+#[rustfmt::skip]
+const OPENING_VERBS: &[&str] = &[
+    "add", "allow", "create", "enable", "implement", "improve", "introduce", "make", "remove",
+    "show", "support", "update", "use",
+];
 /// A folder is a scope if it holds this many of the files, and one file in every so many.
 const MIN_FILES: usize = 3;
 const FILES_PER_HELD_FILE: usize = 5;
 
 /// Likeliest first.
-pub fn by_rule(study: &Study) -> Vec<String> {
-    let facts = &study.facts;
+pub fn by_rule(clues: &Clues) -> Vec<String> {
+    let facts = clues.evidence.facts;
     let dependencies = facts.dependencies.are_all.then(|| "deps".to_owned());
     let settings =
         (facts.only == Some(Class::Config) && !facts.is_formatting()).then(|| "config".to_owned());
     [
         dependencies,
         shared_folder(&facts.files),
-        from_branch(study),
+        from_branch(clues),
         settings,
     ]
     .into_iter()
@@ -90,23 +93,21 @@ fn telling_folders(path: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The words of a feature branch, unless they give the description.
-fn from_branch(study: &Study) -> Option<String> {
-    let name = BranchName::parse(
-        study.evidence.intent.branch.as_deref()?,
-        study.evidence.author,
-    );
-    let describes = study
-        .purposes
-        .iter()
-        .any(|stated| stated.purpose.origin == Origin::Branch);
-    if name.kind() != Some(CommitType::Feat) || describes {
+fn from_branch(clues: &Clues) -> Option<String> {
+    let intent = clues.evidence.intent;
+    let name = intent.branch.as_deref()?;
+    let words = branch::words(name);
+    let describes = intent.starts_branch && words.len() >= branch::MIN_WORDS;
+    if branch::named_type(name) != Some(CommitType::Feat) || describes {
         return None;
     }
-    let verbs = usize::from(name.words.first().is_some_and(|word| is_sure_verb(word)));
-    let words = &name.words[verbs..];
+    let is_opening = |word: &&&str| {
+        OPENING_VERBS.contains(word) || CommitType::spelled(word) == Some(CommitType::Feat)
+    };
+    let words = &words[words.iter().take_while(is_opening).count()..];
     // `as-a` is the start of a sentence, and `ma1234` is a ticket.
     let is_name =
-        |word: &String| !is_filler(word) && word.matches(char::is_numeric).count() <= MAX_DIGITS;
+        |word: &&str| !is_filler(word) && word.matches(char::is_numeric).count() <= MAX_DIGITS;
     let starts = [words.len(), 2, 1]
         .into_iter()
         .filter_map(|count| words.get(..count));

@@ -1,9 +1,9 @@
 //! The kinds of change whose type follows from a fixed rule, unless the team has a habit of its own.
 
-use super::facts::Facts;
-use super::history::Commit;
-use super::text::{versions, words};
 use crate::change::Class;
+use crate::draft::facts::Facts;
+use crate::draft::history::{Commit, History};
+use crate::draft::text::{versions, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Topic {
@@ -14,6 +14,9 @@ pub enum Topic {
     Dependencies,
     Release,
 }
+
+/// How many earlier commits of a topic are asked for the team's habit.
+const TOPIC_COMMITS: usize = 30;
 
 /// All that a subject may say beside the version, if it only announces a release.
 #[rustfmt::skip]
@@ -45,6 +48,14 @@ impl Topic {
             Self::Formatting => "style",
             Self::Dependencies | Self::Release => "chore",
         }
+    }
+
+    /// The newest commits that were about it.
+    pub fn commits(self, history: &History) -> impl Iterator<Item = &Commit> {
+        let commits = history.commits().iter();
+        commits
+            .filter(move |commit| self.covers(commit))
+            .take(TOPIC_COMMITS)
     }
 
     /// Whether an earlier commit was of this kind, as far as its paths and subject tell.

@@ -1,14 +1,17 @@
-//! What speaks for or against each type. `weights.txt` says how much.
+//! Ranks the types.
+//!
+//! A model of the repository's history and the shipped prior each score the types. A fitted sum
+//! weighs these against recent commits and the branch's name; `weights.txt` says how much.
 
-use super::prefix::BranchPrefix;
-use super::{commits_about, meaning};
-use crate::draft::choice::{Signals, Votes, log_share};
-use crate::draft::features::key;
+use super::branch::BranchPrefix;
+use super::choice::{Signals, Votes, log_share};
+use super::features::key;
+use super::model::{self, Row, STANDARD_TYPES, WIDTH, add_scaled};
+use super::prior::{Prior, Table};
+use super::topic::Topic;
+use super::type_rules::Ranking;
+use super::{Clues, Model, content};
 use crate::draft::history::Commit;
-use crate::draft::model::{self, Row, STANDARD_TYPES, WIDTH, add_scaled};
-use crate::draft::prior::{Prior, Table};
-use crate::draft::topic::Topic;
-use crate::draft::{Study, content};
 use crate::message::commit_type::CommitType;
 
 /// How far the model of the history is trusted; the prior's other tables are fitted around this.
@@ -22,10 +25,38 @@ const FAINT_VOTES: f32 = 0.05;
 const WEAK_VOTES: f32 = 0.1;
 const ONE_VOTE: f32 = 1.0;
 
+/// The standard type that a name stands for.
+pub fn meaning(name: &str) -> Option<&'static str> {
+    CommitType::meant_by(name).map(CommitType::name)
+}
+
+/// The standard types, and then the team's own.
+pub fn known_types(clues: &Clues) -> Vec<String> {
+    let standard = STANDARD_TYPES.into_iter().map(str::to_owned);
+    standard
+        .chain(clues.evidence.history.habitual_types())
+        .take(WIDTH)
+        .collect()
+}
+
+/// The allowed types with their probabilities, likeliest first.
+pub fn rank(clues: &Clues, model: &Model) -> Vec<(String, f32)> {
+    let types = known_types(clues);
+    let mut scores: Row = [0.0; WIDTH];
+    for (score, signals) in scores.iter_mut().zip(signals(clues, model.prior, &types)) {
+        *score = model.weights.score(&signals);
+    }
+    let probabilities = model::softmax(&scores, types.len());
+    let names = types.iter().map(String::as_str);
+    let mut ranking = Ranking(names.zip(probabilities).collect());
+    ranking.apply_rules(clues);
+    ranking.among(clues.evidence.types)
+}
+
 /// The signals for each of `types`.
-pub fn signals(study: &Study, prior: Prior, types: &[String]) -> Vec<Signals> {
-    let scores = Scores::of(study, prior, types);
-    let habits = Habits::of(study);
+pub fn signals(clues: &Clues, prior: Prior, types: &[String]) -> Vec<Signals> {
+    let scores = Scores::of(clues, prior, types);
+    let habits = Habits::of(clues);
     let of_type = |(at, name): (usize, &String)| {
         let mut signals = Signals::default();
         let mut add = |what: &str, value: f32| signals.add(format!("type {what}"), value);
@@ -41,12 +72,12 @@ pub fn signals(study: &Study, prior: Prior, types: &[String]) -> Vec<Signals> {
 }
 
 /// The scores that the history gives `types`, to which the prior's tables add theirs.
-pub fn history_scores(study: &Study, prior: Prior, types: &[String]) -> Row {
+pub fn history_scores(clues: &Clues, prior: Prior, types: &[String]) -> Row {
     let types: Vec<&str> = types.iter().map(String::as_str).collect();
-    let probabilities = study
+    let probabilities = clues
         .evidence
         .history
-        .predict(prior, &types, &study.commit_features);
+        .predict(prior, &types, &clues.commit_features);
     model::log(&probabilities).map(|score| HISTORY_WEIGHT * score)
 }
 
@@ -59,23 +90,23 @@ struct Scores {
 }
 
 impl Scores {
-    fn of(study: &Study, prior: Prior, types: &[String]) -> Self {
+    fn of(clues: &Clues, prior: Prior, types: &[String]) -> Self {
         let names: Vec<&str> = types.iter().map(String::as_str).collect();
-        let by_history = history_scores(study, prior, types);
+        let by_history = history_scores(clues, prior, types);
         let by_words = |words: &str| {
             let shipped = prior.score(Table::Wording, &content::wording(words));
-            let learned = study.evidence.history.word_scores(&names, words);
+            let learned = clues.evidence.history.word_scores(&names, words);
             let mut scores = for_types(shipped, &by_history, types);
             add_scaled(&mut scores, &learned, TEAM_WORDS_WEIGHT);
             scores
         };
         let none = [0.0; WIDTH];
-        let (by_own_words, by_purpose) = match (study.evidence.words, study.purposes.first()) {
+        let (by_own_words, by_purpose) = match (clues.evidence.words, clues.purpose()) {
             (Some(words), _) => (by_words(words), none),
-            (None, Some(stated)) => (none, by_words(&stated.purpose.text())),
+            (None, Some(purpose)) => (none, by_words(&purpose)),
             (None, None) => (none, none),
         };
-        let by_content = prior.score(Table::Content, &study.content());
+        let by_content = prior.score(Table::Content, &content::content(clues.evidence.facts));
         Self {
             by_history,
             by_content: for_types(by_content, &by_history, types),
@@ -94,8 +125,8 @@ fn for_types(shipped: Row, by_history: &Row, types: &[String]) -> Row {
         .map(|(share, score)| share * score);
     let average = weighted.sum();
     std::array::from_fn(|at| {
-        let meant = types.get(at).and_then(|kind| CommitType::meant_by(kind));
-        meant.map_or(average, |kind| shipped[kind as usize])
+        let meant = types.get(at).and_then(|name| CommitType::meant_by(name));
+        meant.map_or(average, |meant| shipped[meant as usize])
     })
 }
 
@@ -114,25 +145,25 @@ struct Habits<'a> {
     place: &'static str,
 }
 
-fn kind(commit: &Commit) -> &str {
+fn type_of(commit: &Commit) -> &str {
     &commit.kind
 }
 
 impl<'a> Habits<'a> {
-    fn of(study: &'a Study) -> Self {
-        let (intent, commits) = (study.evidence.intent, study.evidence.history.commits());
-        let author = key("", study.evidence.author);
+    fn of(clues: &'a Clues) -> Self {
+        let (intent, commits) = (clues.evidence.intent, clues.evidence.history.commits());
+        let author = key("", clues.evidence.author);
         let is_own = |commit: &&Commit| commit.author == author;
         let own = commits.iter().filter(is_own);
-        let class = Some(study.facts.main_class());
+        let class = Some(clues.evidence.facts.main_class());
         let own_of_class = own.clone().filter(|commit| commit.main == class);
-        let similar = study.neighbours.iter();
+        let similar = clues.neighbours.iter();
         let own_similar = similar.clone().filter(|(commit, _)| is_own(commit));
-        let ballot = |(commit, vote): &(&'a Commit, f32)| (kind(commit), *vote);
-        let topic = Topic::of(&study.facts);
+        let ballot = |(commit, vote): &(&'a Commit, f32)| (type_of(commit), *vote);
+        let topic = clues.topic;
         let of_topic = topic
             .into_iter()
-            .flat_map(|topic| commits_about(topic, study));
+            .flat_map(|topic| topic.commits(clues.evidence.history));
         // A neighbour's vote is the cube of its likeness.
         let likeness = |last: &Commit| {
             let found = similar
@@ -147,11 +178,11 @@ impl<'a> Habits<'a> {
                 .map(|last| (last, likeness(last))),
             similar: Votes::new(similar.map(ballot)),
             own_similar: Votes::new(own_similar.map(ballot)),
-            own_recent: Votes::fading(own.map(kind), QUICK_FADING),
-            own_of_class: Votes::fading(own_of_class.map(kind), FADING),
-            of_topic: Votes::fading(of_topic.map(kind), FADING),
+            own_recent: Votes::fading(own.map(type_of), QUICK_FADING),
+            own_of_class: Votes::fading(own_of_class.map(type_of), FADING),
+            of_topic: Votes::fading(of_topic.map(type_of), FADING),
             topic,
-            prefix: BranchPrefix::of(study),
+            prefix: BranchPrefix::of(clues),
             place: match &intent.branch {
                 None => "the trunk",
                 Some(_) if intent.starts_branch => "a new branch",
@@ -178,7 +209,7 @@ impl<'a> Habits<'a> {
         if let Some(topic) = self.topic.filter(|topic| topic.usual_type() == name) {
             add(&format!("usual for {topic:?}"), 1.0);
         }
-        // A commit to the same files as the last one often mends it, or goes on with it.
+        // A commit to the same files as the last one often fixes it, or goes on with it.
         if let Some((last, likeness)) = self.last {
             add(
                 &format!("{meant}, after {}", standard(&last.kind)),
@@ -195,7 +226,7 @@ impl<'a> Habits<'a> {
                 &format!("by the prefix, on {place}, for {files}"),
                 by_merges,
             );
-            if meant == prefix.kind.name() {
+            if meant == prefix.commit_type.name() {
                 add(&format!("named by the prefix, on {place}"), 1.0);
             }
         }

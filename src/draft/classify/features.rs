@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
-use super::text::words;
 use crate::change::{Class, File, Status, path};
+use crate::draft::text::words;
 
 /// A commit is known by its first paths only.
 pub const MAX_PATHS: usize = 60;
