@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::MASK;
-use super::names::names_password;
+use super::names::{self, Sign};
+use super::settings::{is_path, is_reference, is_status};
 use super::shape::{
     LONGER_THAN_A_WORD, has_digit, has_random_case, is_token_byte, looks_random, run_length,
     secret_run,
@@ -79,7 +79,13 @@ pub fn named_value(text: &str, span: Range<usize>, caution: Caution) -> Option<R
         after_assignment(after)?
     };
     let rest = rest.trim_start_matches('\\');
-    let is_password = names_password(name)?;
+    let sign = match caution {
+        Caution::Usual => names::sign_of_ending(name),
+        Caution::High => names::sign_of(name)
+            .filter(|sign| *sign >= Sign::Token)
+            .max(names::sign_of_ending(name)),
+    };
+    let is_password = sign? == Sign::Password;
     let is_in_capitals = !name.contains(|c: char| c.is_ascii_lowercase());
     let is_unspaced = after.len() == rest.len() + "=".len();
     // In a call, `password=password` only passes a variable on.
@@ -124,7 +130,10 @@ impl Place {
 
     fn is_secret(&self, value: &str) -> bool {
         let is_count = !self.is_password && value.bytes().all(|byte| byte.is_ascii_digit());
-        if is_count || is_placeholder(value) {
+        // Between quotes, a password may start with any mark.
+        let is_literal =
+            self.is_password && self.quote.is_some() && !is_reference(value) && has_digit(value);
+        if is_count || is_status(value) || (is_placeholder(value) && !is_literal) {
             return false;
         }
         if self.quote.is_some() {
@@ -189,7 +198,5 @@ fn is_code(value: &str) -> bool {
 
 /// What stands for a secret or says where it is.
 fn is_placeholder(value: &str) -> bool {
-    let is_path =
-        value.starts_with(['/', '~', '.']) && value.contains('/') && !has_random_case(value);
-    is_path || value.starts_with(['$', '{', '<', '%']) || value.starts_with(MASK)
+    is_path(value) || value.starts_with(['$', '{', '<', '%']) || is_reference(value)
 }

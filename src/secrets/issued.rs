@@ -16,6 +16,20 @@ pub const PREFIXES: &[(&str, usize)] = &[
     ("sntrys_", 30), ("sbp_", 40), ("ATATT3", 40), ("AGE-SECRET-KEY-", 40), ("eyJ", 40),
 ];
 
+/// Apps ship these to their users: Google's browser keys, and signed claims.
+const PUBLISHED_PREFIXES: &[&str] = &["AIza", "eyJ"];
+
+/// Whether a prefix starts with this byte. Most words are ruled out by it.
+static STARTS_PREFIX: [bool; 256] = {
+    let mut starts = [false; 256];
+    let mut position = 0;
+    while position < PREFIXES.len() {
+        starts[PREFIXES[position].0.as_bytes()[0] as usize] = true;
+        position += 1;
+    }
+    starts
+};
+
 /// Addresses whose path is the secret.
 const WEBHOOKS: &[&str] = &["hooks.slack.com/services/", "discord.com/api/webhooks/"];
 
@@ -43,8 +57,7 @@ pub fn token_in(text: &str, word: Range<usize>) -> Option<Range<usize>> {
 }
 
 fn token_at(text: &str, start: usize, is_inside_name: bool) -> Option<Range<usize>> {
-    // No prefix starts with a digit, and a large JSON state is mostly numbers.
-    if text.as_bytes()[start].is_ascii_digit() {
+    if !STARTS_PREFIX[usize::from(text.as_bytes()[start])] {
         return None;
     }
     let (prefix, shortest) = PREFIXES
@@ -67,6 +80,13 @@ fn token_at(text: &str, start: usize, is_inside_name: bool) -> Option<Range<usiz
         is_secret,
     )?;
     Some(start..start + text[span].trim_end_matches('.').len())
+}
+
+/// Whether a secret has the prefix of a token that is never published on purpose.
+pub fn is_private_token(secret: &str) -> bool {
+    PREFIXES
+        .iter()
+        .any(|(prefix, _)| secret.starts_with(prefix) && !PUBLISHED_PREFIXES.contains(prefix))
 }
 
 /// From `BEGIN … PRIVATE KEY` to its end, or to the end of the text.

@@ -4,6 +4,7 @@ mod assigned;
 mod files;
 mod issued;
 mod names;
+mod settings;
 mod shape;
 
 use std::borrow::Cow;
@@ -11,7 +12,13 @@ use std::ops::Range;
 
 use assigned::Caution;
 pub use files::is_secret_file;
+#[allow(
+    unused_imports,
+    reason = "the commands that take all changes are about to call it"
+)]
+pub use files::is_secret_to_commit;
 pub use names::may_name_secret;
+pub use settings::json_holds_secret;
 
 pub const MASK: &str = "[masked]";
 /// A shorter run of base64 is too often a name.
@@ -33,12 +40,10 @@ pub fn mask(text: &str) -> Cow<'_, str> {
 /// As `mask`, for a line of a file that is to leave the machine, where a false alarm costs little. Plain words go
 /// too if their name is a secret's, and so does any long run of random base64.
 pub fn mask_line(line: &str) -> String {
-    let is_gap = |c: char| !c.is_ascii_alphanumeric() && !"+/=".contains(c);
     let mut masked = String::with_capacity(line.len());
     for piece in replace(line, search(line, Caution::High)).split_inclusive(is_gap) {
         let run = piece.trim_end_matches(is_gap);
-        if run.len() >= SHORTEST_RANDOM_RUN && shape::has_digit(run) && shape::has_random_case(run)
-        {
+        if is_random_run(run) {
             masked += MASK;
             masked += &piece[run.len()..];
         } else {
@@ -46,6 +51,19 @@ pub fn mask_line(line: &str) -> String {
         }
     }
     masked
+}
+
+fn holds_random_run(text: &str) -> bool {
+    text.split(is_gap).any(is_random_run)
+}
+
+/// Whether a character ends a run of base64.
+fn is_gap(c: char) -> bool {
+    !c.is_ascii_alphanumeric() && !"+/=".contains(c)
+}
+
+fn is_random_run(run: &str) -> bool {
+    run.len() >= SHORTEST_RANDOM_RUN && shape::has_digit(run) && shape::has_random_case(run)
 }
 
 /// Whether a line starts a private key that goes on below it.

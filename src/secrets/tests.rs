@@ -115,6 +115,192 @@ fn key_files_are_known_by_name() {
     }
 }
 
+fn pem(label: &str) -> String {
+    format!("-----BEGIN {label}-----\nabc\n-----END {label}-----\n")
+}
+
+#[test]
+fn files_that_exist_to_hold_secrets_are_not_committed() {
+    let paths = ".env api/.env.local prod.env examples/.ENV .env.bak .env-prod .dev.vars id_rsa id_ed25519_work \
+                 tls.key config/master.key a.p12 .netrc _netrc .pgpass .git-credentials .aws/credentials kubeconfig \
+                 .kube/config terraform.tfstate terraform.tfstate.backup terraform.tfstate.17.backup \
+                 credentials.json .cargo/credentials.toml .streamlit/secrets.toml secrets.prod.yml .vault-token";
+    for path in paths.split(' ') {
+        assert!(is_secret_to_commit(path, "x"), "{path}");
+        assert!(is_secret_file(path), "{path}");
+    }
+}
+
+#[test]
+fn the_content_decides_where_the_name_leaves_a_doubt() {
+    struct Case<'a> {
+        path: &'a str,
+        left_out: &'a str,
+        committed: &'a str,
+    }
+    let case = |path, left_out, committed| Case {
+        path,
+        left_out,
+        committed,
+    };
+    let (key, certificate) = (pem("RSA PRIVATE KEY"), pem("CERTIFICATE"));
+    let chain = format!("{certificate}{key}");
+    let account = serde_json::json!({"private_key": key}).to_string();
+    let mention = format!("# Keys\n{key}");
+    let token = format!(r#"{{"env": {{"GH": "ghp_{BODY}"}}}}"#);
+    let login = format!(r#"{{"refresh_token": "{BODY}"}}"#);
+    for Case {
+        path,
+        left_out,
+        committed,
+    } in [
+        case(
+            ".npmrc",
+            "//r.test/:_authToken=x9\n",
+            "//r.test/:_authToken=${NPM_TOKEN}\n",
+        ),
+        case(
+            "web/.npmrc",
+            "\u{feff}_auth = \"eDk=\"\r\n",
+            "always-auth=true\nauth-type=legacy\n",
+        ),
+        case(
+            ".yarnrc.yml",
+            "npmAuthToken: x9",
+            "nodeLinker: node-modules",
+        ),
+        case(
+            ".pypirc",
+            "[pypi]\npassword = x9",
+            "[pypi]\nusername = __token__",
+        ),
+        case(
+            ".envrc",
+            "export STRIPE_KEY=x9",
+            "use flake\nexport TOKEN=\"$(pass show a)\"\n# export TOKEN=yours",
+        ),
+        case(
+            ".envrc",
+            "export DB=postgres://a:x9@localhost/b",
+            "export PATH=$PWD/bin:$PATH",
+        ),
+        case(
+            ".docker/config.json",
+            r#"{"auths":{"r":{"auth":"eDk="}}}"#,
+            r#"{"auths":{},"credsStore":"pass"}"#,
+        ),
+        case(
+            "prod.tfvars",
+            "db_password = \"x9\"",
+            "region = \"eu-west-1\"\nkey_name = \"deploy\"",
+        ),
+        case("secrets.yaml", "db: x9", "db: ENC[AES256_GCM,data:eDk=]"),
+        case("bin/secrets", "db=x9", "#!/bin/sh\n"),
+        case(
+            "locales/en/credentials.json",
+            &token,
+            r#"{"password": "Password"}"#,
+        ),
+        case(
+            "cluster.yaml",
+            "kind: Config\nuser:\n  client-key-data: eDk=",
+            "kind: Config",
+        ),
+        case("token.json", &login, r#"{"token": "primary-500"}"#),
+        case(
+            ".mcp.json",
+            &token,
+            r#"{"env": {"GH": "ghp_xxxxxxxxxxxxxxxxxxxxxxxx"}}"#,
+        ),
+        case("project-1a2b.json", &account, "{}"),
+        case("tls.pem", &chain, &certificate),
+        case("talk.key", "x9", "PK\u{3}\u{4}"),
+        case("deploy", &key, &mention),
+        case("sample.key", &key, ""),
+    ] {
+        assert!(is_secret_to_commit(path, left_out), "{path}: {left_out}");
+        assert!(!is_secret_to_commit(path, committed), "{path}: {committed}");
+    }
+}
+
+#[test]
+fn samples_source_tests_and_docs_are_committed() {
+    let paths = ".env.example .env.local.sample .env.dist template.env .npmrc.example credentials.example.json \
+                 credentials.schema.json id_ed25519.pub debug.keystore secrets.yml.gpg credentials.yml.enc \
+                 src/env.rs src/secrets.rs src/id_rsa.rs docs/credentials.md tests/fixtures/login.json";
+    let content = format!("password = \"open sesame\"\ntoken = ghp_{BODY}\n");
+    for path in paths.split(' ') {
+        assert!(!is_secret_to_commit(path, &content), "{path}");
+    }
+    assert!(!is_secret_to_commit(
+        ".github/workflows/secrets.yml",
+        "on: push"
+    ));
+    assert!(!is_secret_to_commit(
+        ".env.d.ts",
+        "declare const PORT: number"
+    ));
+}
+
+#[test]
+fn a_secret_in_json_is_known_by_its_keys_its_neighbours_or_its_shape() {
+    let random = format!(r#"{{"note":"{BODY}"}}"#);
+    let long = format!(r#"{{"value":"{}","name":"TLS_KEY"}}"#, "x9".repeat(50_000));
+    for json in [
+        r#"{"secrets":{"db":"x9"}}"#,
+        r#"{"a":[{"Credentials":{"b":[{"c":"x9"}]}}]}"#,
+        r#"{"secrets":{"db":4711}}"#,
+        r#"{"STRIPE_KEY":"x9"}"#,
+        r#"{"stripeKey":"x9"}"#,
+        r#"{"stripekey":"x9"}"#,
+        r#"{"api-keys":["x9"]}"#,
+        r#"{"API.KEY.PROD":"x9"}"#,
+        r#"{"keys":{"stripe":"x9"}}"#,
+        r#"{"tokens":["x9"]}"#,
+        r#"{"password":"$x9!"}"#,
+        r#"{"PassWord2":"/x9"}"#,
+        r#"{"pass word":"{x9"}"#,
+        r#"{"db":{"pass":"x9"}}"#,
+        r#"{"pin":123}"#,
+        r#"{"auth":"x9"}"#,
+        r#"{"cookie":"a=x9"}"#,
+        r#"{"key":"4f9a1c7e22"}"#,
+        r#"{"name":"DB_PASSWORD","value":"x9"}"#,
+        r#"{"ParameterValue":"x9","ParameterKey":"apiKey"}"#,
+        r#"{"kind":"Secret","data":{"a":"x9"}}"#,
+        r#"{"sensitive":true,"value":"x9"}"#,
+        r#"{"env":[["db.password","x9"]]}"#,
+        r#"{"env":["STRIPE_KEY=x9"]}"#,
+        r#"{"args":["login","--token","x9"]}"#,
+        r#"{"run":"login --password x9"}"#,
+        r#"{"header":"X-Api-Key: x9"}"#,
+        r#"{"db":"Server=a;Pwd=x9"}"#,
+        r#"{"body":"{\"secrets\":[\"x9\"]}"}"#,
+        &random,
+        &long,
+    ] {
+        assert!(json_holds_secret(json), "{json:.80}");
+    }
+}
+
+#[test]
+fn ordinary_states_hold_no_secret() {
+    for json in [
+        r#"{"step":2,"author":"ann","key":"PROJ-12"}"#,
+        r#"{"tokens_used":1200,"maxTokens":4096,"tokens":{"input":12000},"token_type":"bearer"}"#,
+        r#"{"tests":{"pass":1200,"fail":0},"tests_pass":true,"secrets_found":0,"secrets":3}"#,
+        r#"{"issue_key":"PROJ-12","cacheKey":"v2","keys":["PROJ-1"],"key_files":["a.rs"],"keywords":["a"]}"#,
+        r#"{"key":"theme","value":"dark"}"#,
+        r#"{"tasks":{"auth":"done","reset-password":"pending"},"tags":["auth","ui"]}"#,
+        r#"{"name":"refresh-token","status":"review","title":"fix: reset the password"}"#,
+        r#"{"files":["src/token.rs","src/lib.rs"],"tokenizer":"bpe","pwd":"/home/ann"}"#,
+        r#"{"password":null,"token":"","api_key":"${API_KEY}","secrets":{}}"#,
+        r#"{"commit":"9f86d081884c7d659a2feaa0c55ad015a3bf4f1b","id":"3f2504e0-4f89-11d3-9a0c-0305e82c3301"}"#,
+    ] {
+        assert!(!json_holds_secret(json), "{json}");
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 

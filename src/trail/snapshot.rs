@@ -14,16 +14,23 @@ const CUT_MARK: &str = "...";
 
 /// A state, whole, before it is fitted into a message.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Snapshot(String);
+pub struct Snapshot {
+    text: String,
+    /// Whether a message gets only the hash of the text. The text stays, as an older footer may hold it.
+    is_hashed: bool,
+}
 
 impl Snapshot {
     pub fn empty() -> Self {
-        Self("{}".into())
+        Self::verbatim("{}")
     }
 
     /// A value that is final already: a hash, or one that a message holds.
     pub fn verbatim(value: &str) -> Self {
-        Self(value.to_owned())
+        Self {
+            text: value.to_owned(),
+            is_hashed: false,
+        }
     }
 
     /// No error quotes the text, which may be private.
@@ -36,14 +43,17 @@ impl Snapshot {
         let own_hash = parsed
             .hash
             .and_then(|hash| serde_json::from_str::<String>(&hash).ok());
-        let snapshot = match own_hash {
-            Some(hash) if !hash.is_empty() => Self::from_own_hash(hash)?,
-            _ => Self(parsed.text),
-        };
-        if secrets::holds_secret(&snapshot.0) {
-            return Ok(Self(snapshot.hashed()));
+        match own_hash {
+            Some(hash) if !hash.is_empty() => Self::from_own_hash(hash),
+            _ => Ok(Self::from_compact(parsed.text)),
         }
-        Ok(snapshot)
+    }
+
+    fn from_compact(json: String) -> Self {
+        Self {
+            is_hashed: secrets::json_holds_secret(&json),
+            text: json,
+        }
     }
 
     fn from_own_hash(hash: String) -> Result<Self> {
@@ -53,39 +63,43 @@ impl Snapshot {
             "its `hash` has a control character"
         );
         ensure!(!hash.trim().is_empty(), "its `hash` is only white space");
-        let snapshot = Self(hash);
-        // The check would take such a hash for a damaged footer, and refuse every commit.
-        if is_broken_json(snapshot.value().trim()) {
-            return Ok(Self(snapshot.hashed()));
-        }
+        let mut snapshot = Self::verbatim(&hash);
+        // The check would take broken JSON for a damaged footer, and refuse every commit.
+        snapshot.is_hashed =
+            is_broken_json(snapshot.value().trim()) || secrets::json_holds_secret(&hash);
         Ok(snapshot)
     }
 
     /// This snapshot, or its hash if a message would cut it. Many states can share one cut value, so a kept
     /// state could not be found by it.
-    pub fn hashed_if_long(self) -> Self {
-        if text::length(&self.0) > MAX_CHARS {
-            return Self(self.hashed());
-        }
+    pub fn hashed_if_long(mut self) -> Self {
+        self.is_hashed |= text::length(&self.text) > MAX_CHARS;
         self
     }
 
     /// The value that a message holds where there is room.
     pub fn value(&self) -> String {
-        match text::head(&self.0, MAX_CHARS) {
-            kept if kept.len() == self.0.len() || is_cut(&self.0) => self.0.clone(),
+        if self.is_hashed {
+            return self.hashed();
+        }
+        self.cut()
+    }
+
+    fn cut(&self) -> String {
+        match text::head(&self.text, MAX_CHARS) {
+            kept if kept.len() == self.text.len() || is_cut(&self.text) => self.text.clone(),
             kept => format!("{kept}{CUT_MARK}"),
         }
     }
 
     /// The hash to record if a message cannot hold this JSON. `None` where the hash would fit no better.
     pub fn fallback_hash(&self) -> Option<String> {
-        if !looks_like_json(&self.0) || is_cut(&self.0) {
+        if self.is_hashed || !looks_like_json(&self.text) || is_cut(&self.text) {
             return None;
         }
         let hash = self.hashed();
-        let is_shorter = hash.len() < self.0.len();
-        if is_shorter || !self.0.is_ascii() {
+        let is_shorter = hash.len() < self.text.len();
+        if is_shorter || !self.text.is_ascii() {
             Some(hash)
         } else {
             None
@@ -97,7 +111,7 @@ impl Snapshot {
     pub fn matches(&self, recorded: &str) -> Option<bool> {
         if self.footer_values().iter().any(|ours| ours == recorded) {
             Some(true)
-        } else if recorded == self.value() {
+        } else if recorded == self.cut() {
             None
         } else {
             Some(false)
@@ -106,11 +120,11 @@ impl Snapshot {
 
     /// The two values by which a footer can hold this very state.
     pub fn footer_values(&self) -> [String; 2] {
-        [self.0.trim().to_owned(), self.hashed()]
+        [self.text.trim().to_owned(), self.hashed()]
     }
 
     fn hashed(&self) -> String {
-        sha256_text(&Sha256::digest(&self.0))
+        sha256_text(&Sha256::digest(&self.text))
     }
 }
 
@@ -192,6 +206,15 @@ mod tests {
     #[test]
     fn a_hash_that_reads_as_broken_json_is_recorded_as_its_sha256() {
         assert!(is_sha256(&value(r#"{"hash": "{\"a"}"#)));
+    }
+
+    #[test]
+    fn a_footer_that_holds_a_secret_in_the_open_still_matches_its_state() {
+        let json = r#"{"secrets":{"db":"x9"}}"#;
+        let snapshot = Snapshot::from_json(json).unwrap();
+        assert!(is_sha256(&snapshot.value()));
+        assert_eq!(snapshot.matches(json), Some(true));
+        assert_eq!(snapshot.matches(&snapshot.value()), Some(true));
     }
 
     #[test]
