@@ -62,7 +62,9 @@ const DOC_STEMS: &[&str] = &[
     "readme", "license", "licence", "copying", "notice", "authors", "contributors",
     "contributing",
 ];
-const DOC_FOLDERS: &[&str] = &["docs", "doc", "documentation", "website", "www", "man"];
+const DOC_FOLDERS: &[&str] = &["docs", "doc", "documentation"];
+/// These hold a program as often as its manual, so code in them is no document.
+const SITE_FOLDERS: &[&str] = &["website", "www", "man"];
 #[rustfmt::skip]
 const TEST_FOLDERS: &[&str] = &[
     "test", "tests", "__tests__", "spec", "specs", "testdata", "fixtures", "__fixtures__",
@@ -136,7 +138,10 @@ impl Class {
             || is_requirements(&path)
         {
             Self::Deps
-        } else if DOC_FOLDERS.contains(&top) || (is_text && DOC_STEMS.contains(&stem)) {
+        } else if DOC_FOLDERS.contains(&top)
+            || (SITE_FOLDERS.contains(&top) && !is_code)
+            || (is_text && DOC_STEMS.contains(&stem))
+        {
             Self::Doc
         } else if is_test(&path, path::stem(original), is_code)
             && !(is_prose && is_spec_folder(top))
@@ -267,6 +272,15 @@ mod tests {
         assert_eq!(Class::of("src/dockerfile.rs"), Class::Src);
         assert_eq!(Class::of("cmd/test.go"), Class::Src);
         assert_eq!(Class::of("crates/core/build.rs"), Class::Build);
+    }
+
+    #[test]
+    fn code_in_a_web_root_is_source() {
+        for path in ["www/login.php", "website/views.py", "man/parser.c"] {
+            assert_eq!(Class::of(path), Class::Src, "{path}");
+        }
+        assert_eq!(Class::of("www/guide.md"), Class::Doc);
+        assert_eq!(Class::of("docs/conf.py"), Class::Doc);
     }
 
     #[test]

@@ -49,6 +49,8 @@ pub enum Visibility {
 pub enum Trait {
     /// Formatters swap its quotes, and add or drop its semicolons.
     LoosePunctuation,
+    /// Escapes and interpolation work only between double quotes.
+    ExpandsDoubleQuotes,
     /// Indentation is syntax.
     Indented,
     /// Its lines are commands, in which a space starts another argument.
@@ -129,7 +131,8 @@ const LANGUAGES: &[Language] = &[
     },
     Language {
         extensions: &["rb", "rake"], functions: &["def"], types: &["class"], groups: &["module"],
-        imports: &["require", "require_relative"], traits: &[Trait::LoosePunctuation], ..SCRIPT
+        imports: &["require", "require_relative"],
+        traits: &[Trait::LoosePunctuation, Trait::ExpandsDoubleQuotes], ..SCRIPT
     },
     Language {
         extensions: &["php"], functions: &["function"],

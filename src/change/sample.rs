@@ -1,9 +1,8 @@
 //! Builds a file's counts and bounded sample from the lines of its diff.
 
-use super::language::{self, Trait};
 use super::layout::Layout;
-use super::outline::{Outline, indent};
-use super::{Class, File, Hunk, path};
+use super::outline::Outline;
+use super::{Class, File, Hunk};
 use crate::secrets;
 
 /// Limits for each side of a file, so that many deleted lines cannot crowd out the added ones.
@@ -49,7 +48,7 @@ impl<'a> Sampler<'a> {
         file.whole = !is_secret;
         Self {
             outline: Outline::new(&file.path),
-            layout: Layout::new(&file.path),
+            layout: Layout::default(),
             file,
             hunk: None,
             is_placed: false,
@@ -98,8 +97,7 @@ impl<'a> Sampler<'a> {
         let file = self.file;
         file.counted = !file.binary;
         file.whole &= file.counted;
-        file.reformatted =
-            file.is_edited() && file.churn() > 0 && self.layout.is_same() && !moves_a_block(file);
+        file.reformatted = file.is_edited() && file.churn() > 0 && self.layout.is_same(&file.path);
     }
 
     fn notice_generated(&mut self, line: &str) {
@@ -164,32 +162,4 @@ impl<'a> Sampler<'a> {
         self.file.hunks.extend(self.hunk.take());
         self.is_placed = false;
     }
-}
-
-/// Where indentation is syntax, shifting some lines by whole levels changes what they mean.
-fn moves_a_block(file: &File) -> bool {
-    let level = match path::extension(&file.path) {
-        _ if language::has(&file.path, Trait::Indented) => 4,
-        "yml" | "yaml" => 2,
-        _ => return false,
-    };
-    let is_shifted = |hunk: &Hunk| {
-        let pairs = || {
-            hunk.deleted
-                .iter()
-                .zip(&hunk.added)
-                .filter(|(old, _)| !old.trim().is_empty())
-        };
-        let shift =
-            |(old, new): (&String, &String)| indent(new).cast_signed() - indent(old).cast_signed();
-        let first = pairs().next().map_or(0, shift);
-        first != 0
-            && first % level == 0
-            && pairs().all(|pair| pair.0.trim() == pair.1.trim() && shift(pair) == first)
-            && !hunk
-                .before
-                .trim_end()
-                .ends_with([':', '(', '[', '{', ',', '\\'])
-    };
-    file.hunks.iter().any(is_shifted)
 }

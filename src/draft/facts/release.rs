@@ -39,8 +39,14 @@ pub fn find<'a>(files: &[&'a File]) -> Option<Release<'a>> {
     let agreed = bumps
         .iter()
         .find(|(_, (_, new))| noted.is_some_and(|(_, version)| version == *new));
-    let (file, old, new) = match agreed.or(bumps.first()) {
-        Some(&(file, (old, new))) => (file, Some(old), new),
+    // A version that moves to the one in the new notes is the project's, under whatever key.
+    let follows_notes = || {
+        let (_, new) = noted?;
+        edited().find_map(|file| Some((*file, (version_before(file, new)?, new))))
+    };
+    let set = agreed.copied().or_else(follows_notes);
+    let (file, old, new) = match set.or(bumps.first().copied()) {
+        Some((file, (old, new))) => (file, Some(old), new),
         None => noted.map(|(file, new)| (file, None, new))?,
     };
     let is_aside = |file: &File| file.rank() == 0 || (file.class == Class::Doc && noted.is_some());
@@ -60,7 +66,19 @@ pub fn find<'a>(files: &[&'a File]) -> Option<Release<'a>> {
     })
 }
 
-fn new_heading(file: &File) -> Option<&str> {
+/// The version whose place `new` takes on a line that is otherwise unchanged.
+fn version_before<'a>(file: &'a File, new: &str) -> Option<&'a str> {
+    let mut pairs = file
+        .hunks
+        .iter()
+        .flat_map(|hunk| hunk.deleted.iter().zip(&hunk.added));
+    pairs.find_map(|(before, after)| {
+        versions(before).find(|old| *old != new && before.replace(old, new) == *after)
+    })
+}
+
+/// The version that a changelog gains a heading for.
+pub(super) fn new_heading(file: &File) -> Option<&str> {
     fn version(line: &str) -> Option<&str> {
         let is_bare = line
             .trim_start_matches(['v', '['])
