@@ -216,12 +216,13 @@ impl Provider for Client {
     }
 
     fn destination(&self) -> String {
-        let server = route::shown(&self.url);
-        if route::is_local(&self.url) {
-            format!("the server at {server}, on this machine")
-        } else {
-            server
-        }
+        let proxy = self.agent.config().proxy();
+        route::destination(
+            &self.url,
+            proxy,
+            self.endpoint.service,
+            self.endpoint.model_name(),
+        )
     }
 
     fn ask(&mut self, prompt: &Prompt, deadline: Instant) -> Result<String, Failure> {

@@ -4,6 +4,7 @@ mod anthropic;
 mod chat;
 mod command;
 mod descendants;
+mod folder;
 mod http;
 mod key;
 mod process;

@@ -1,16 +1,15 @@
 //! An agent's program, such as `claude`, run in an empty folder with the user's own login.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
 
+use super::folder::EmptyFolder;
 use super::process::{self, Leftovers};
 use super::{Failure, Provider};
 use crate::config::provider::Program;
-use crate::interrupt;
 use crate::prompt::Prompt;
 
 pub struct Installed {
@@ -72,13 +71,8 @@ impl Provider for Installed {
     }
 
     fn ask(&mut self, prompt: &Prompt, deadline: Instant) -> Result<String, Failure> {
-        // In the work tree, an agent would obey the repository's own instructions and settings.
-        let (folder, _guard) = interrupt::guard(|| {
-            let folder = tempfile::Builder::new().prefix("pith-empty").tempdir()?;
-            let path = folder.path().to_owned();
-            Ok((folder, move || drop(fs::remove_dir_all(&path))))
-        })?;
-        let command = self.command(folder.path());
+        let folder = EmptyFolder::new(self.program)?;
+        let command = self.command(&folder.path);
         let output = process::run(command, prompt.text(), deadline, Leftovers::Kill)?;
         if output.status.success() && !output.stdout.trim().is_empty() {
             return Ok(output.stdout);

@@ -10,10 +10,13 @@ use ureq::http::uri::Authority;
 use ureq::{Proxy, ProxyProtocol};
 
 use super::key::MIN_HIDDEN_CHARS;
+use crate::config::provider::Service;
 use crate::secrets::MASK;
 
 /// A part of a path this long may be a gateway's token. Words such as `v1` and `openai` are shorter.
 const MIN_TOKEN_CHARS: usize = 8;
+/// Ollama passes the prompt for such a model on to its own servers.
+const CLOUD_MODEL_ENDINGS: &[&str] = &["-cloud", ":cloud"];
 
 /// `path` under `base`, which may already end in all or part of it. A query, as gateways use, is kept.
 pub fn url(base: &str, path: &str) -> Result<Uri> {
@@ -53,6 +56,33 @@ pub fn shown(url: &Uri) -> String {
     match url.port_u16() {
         Some(port) => format!("{scheme}://{host}:{port}"),
         None => format!("{scheme}://{host}"),
+    }
+}
+
+/// Where a prompt ends up, to follow "go to". A server on this machine may only be the first stop.
+pub fn destination(
+    url: &Uri,
+    proxy: Option<&Proxy>,
+    service: &Service,
+    model: Option<&str>,
+) -> String {
+    let mut server = format!("the server at {}", shown(url));
+    if let Some(proxy) = proxy {
+        server += &format!(", through the proxy {}", proxy.host());
+    }
+    let model = model.unwrap_or_default().to_ascii_lowercase();
+    let model = model.trim().trim_end_matches(":latest");
+    if CLOUD_MODEL_ENDINGS
+        .iter()
+        .any(|ending| model.ends_with(ending))
+    {
+        format!("{server}, and from there to Ollama's cloud, which runs this model")
+    } else if !is_local(url) {
+        server
+    } else if service.local.is_some() {
+        format!("{server}, on this machine")
+    } else {
+        format!("{server}, and wherever it sends them")
     }
 }
 
@@ -113,7 +143,7 @@ fn covers(entry: &str, host: &str) -> bool {
         || (!domain.is_empty() && (host == domain || host.ends_with(&format!(".{domain}"))))
 }
 
-pub fn is_local(url: &Uri) -> bool {
+fn is_local(url: &Uri) -> bool {
     let host = url.host().unwrap_or_default().trim_matches(['[', ']', '.']);
     let is_here =
         |address: IpAddr| address.to_canonical().is_loopback() || address.is_unspecified();
@@ -124,7 +154,7 @@ pub fn is_local(url: &Uri) -> bool {
 mod tests {
     use super::super::wire::Wire;
     use super::*;
-    use crate::config::provider::catalog::{SERVICES, Service};
+    use crate::config::provider::catalog::SERVICES;
 
     #[test]
     fn each_services_usual_address() {
@@ -209,6 +239,20 @@ mod tests {
         ] {
             assert_eq!(chosen(&format!("https://{host}")), None, "{host}");
         }
+    }
+
+    #[test]
+    fn a_server_elsewhere_is_named_with_its_proxy() {
+        let ollama = SERVICES
+            .iter()
+            .find(|service| service.name == "ollama")
+            .unwrap();
+        let proxy = Proxy::new("http://me:word@gate.test:1").unwrap();
+        let url = "http://gpu.test:11434/v1".parse().unwrap();
+        assert_eq!(
+            destination(&url, Some(&proxy), ollama, Some("small")),
+            "the server at http://gpu.test:11434, through the proxy gate.test"
+        );
     }
 
     #[test]

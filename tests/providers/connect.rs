@@ -42,8 +42,8 @@ fn it_says_what_will_leave_asks_one_fixed_question_and_saves() {
 
 #[test]
 fn it_says_where_tools_stay_on() {
-    let repo = staged().with_program("gemini", &format!("echo '{SUBJECT}'"));
-    repo.pith(&["connect", "gemini"])
+    let repo = staged().with_program("codex", &format!("echo '{SUBJECT}'"));
+    repo.pith(&["connect", "codex"])
         .quiet()
         .says("not all of its tools can be switched off");
 }
@@ -120,4 +120,30 @@ fn doctor_points_to_it_and_sees_a_program_that_is_logged_out() {
         .pith(&["doctor"])
         .exits(1)
         .says("Please sign in");
+}
+
+#[test]
+fn it_says_on_this_machine_only_of_a_model_that_runs_here() {
+    let mock = Mock::new([Api::Chat.says(SUBJECT)]);
+    let repo = staged();
+    repo.config("pith.baseUrl", &mock.origin);
+    repo.config("pith.api", "chat_completions");
+    let overruled = repo.env("WORKER_EVOLUTION_COMMIT_MODEL", "big:cloud");
+    for (repo, name, model, place) in [
+        (&repo, "ollama", "cloudy:7b", "on this machine"),
+        (&repo, "ollama", "big:120b-cloud", "Ollama's cloud"),
+        (&repo, "ollama", "Big:Cloud", "Ollama's cloud"),
+        (&overruled, "ollama", "small", "Ollama's cloud"),
+        (&repo, "openai", "big-cloud", "Ollama's cloud"),
+        (&repo, "openai", "big", "wherever it sends them"),
+    ] {
+        let run = repo
+            .pith(&["connect", name, "--model", model])
+            .ok()
+            .says(place);
+        assert_eq!(
+            run.stdout.contains("on this machine"),
+            place == "on this machine"
+        );
+    }
 }

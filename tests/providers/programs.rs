@@ -8,7 +8,7 @@ use crate::{SUBJECT, staged};
 
 /// What git, the hooks and the stand-ins need.
 const TOOLS: &[&str] = &[
-    "git", "sh", "cat", "cp", "ls", "env", "sleep", "yes", "ps", "dirname",
+    "git", "sh", "cat", "cp", "ls", "env", "sleep", "yes", "ps", "dirname", "mkdir", "tr",
 ];
 
 impl Repo {
@@ -55,7 +55,8 @@ fn each_program_reads_the_prompt_in_an_empty_folder_with_its_own_flags() {
         ),
         (
             "gemini",
-            "[--extensions][none][-p][Reply as instructed above.][-m][mine]",
+            "[--extensions][none][--allowed-mcp-server-names][none][--policy][../no-tools.toml]\
+             [-p][Reply as instructed above.][-m][mine]",
         ),
         (
             "copilot",
@@ -134,4 +135,34 @@ fn nothing_that_a_program_started_is_left_running() {
     let repo = claude(&format!("sleep 60 & echo $! >~/pid; echo '{SUBJECT}'"));
     assert_eq!(repo.suggestion(), SUBJECT);
     assert_ends(&repo, "../pid");
+}
+
+#[test]
+fn gemini_runs_under_the_home_folder_without_tools_and_leaves_no_chat() {
+    let script = r#"cat ../no-tools.toml >~/policy; ls -A .. >~/beside; ls -ld .. >~/mode
+        chats=~/.gemini/tmp/$(echo "${PWD##*/}" | tr A-Z a-z)/chats; mkdir -p "$chats"; cp ~/prompt "$chats""#;
+    let repo = staged()
+        .with_program("gemini", &format!("{script}\necho '{SUBJECT}'"))
+        .env("PITH_PROVIDER", "gemini");
+    repo.write("../.gemini/tmp/project/chats/mine", "");
+    assert_eq!(repo.suggestion(), SUBJECT);
+    let parent = repo.home().canonicalize().unwrap().join(".cache/git-pith");
+    assert!(repo.read("../folder").starts_with(parent.to_str().unwrap()));
+    assert!(repo.read("../mode").starts_with("drwx------"));
+    assert!(
+        repo.read("../policy")
+            .contains("toolName = \"*\"\ndecision = \"deny\"")
+    );
+    assert_eq!(parent.read_dir().unwrap().count(), 0);
+    assert_eq!(
+        repo.home().join(".gemini/tmp").read_dir().unwrap().count(),
+        1
+    );
+    assert!(repo.exists("../.gemini/tmp/project/chats/mine"));
+
+    // An empty `.env` hides those further up, unless it would hide the user's own.
+    assert!(repo.read("../beside").contains(".env"));
+    repo.write("../.gemini/.env", "");
+    assert_eq!(repo.suggestion(), SUBJECT);
+    assert!(!repo.read("../beside").contains(".env"));
 }

@@ -57,7 +57,11 @@ pub fn run(args: &ConnectArgs) -> Result<Outcome> {
         let settings = sources.settings_for(&name, model.clone().or_else(|| MODEL.get()))?;
         let root = repo.as_ref().and_then(|repo| repo.work_tree.as_deref());
         let mut provider = provider::open(&settings.backend, root)?;
-        disclose(&*provider, &settings.backend)?;
+        // At a commit the variable outranks the saved model, and may name one that runs elsewhere.
+        let in_use = sources
+            .settings_for(&name, MODEL.get().or_else(|| model.clone()))?
+            .backend;
+        disclose(&*provider::open(&in_use, root)?, &in_use)?;
         try_out(&mut *provider, &settings)?;
         store.save(&name, model.as_deref())?;
         let flag = if args.global { " --global" } else { "" };

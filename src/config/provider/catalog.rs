@@ -164,16 +164,30 @@ const CODEX: Program = Program {
     login_command: "codex login",
 };
 
-const GEMINI: Program = Program {
+/// From the folder that Gemini runs in, the policy file that denies it every tool.
+pub const GEMINI_POLICY: &str = "../no-tools.toml";
+pub const GEMINI_HOME: Variable = Variable("GEMINI_CLI_HOME");
+
+pub const GEMINI: Program = Program {
     name: "gemini",
-    // `-p` selects the mode without a dialogue, and its text follows standard input.
-    args: &["--extensions", "none", "-p", "Reply as instructed above."],
+    args: &[
+        "--extensions",
+        "none",
+        // An empty list of servers would mean all of them, so the list names one that does not exist.
+        "--allowed-mcp-server-names",
+        "none",
+        "--policy",
+        GEMINI_POLICY,
+        // `-p` selects the mode without a dialogue, and its text follows standard input.
+        "-p",
+        "Reply as instructed above.",
+    ],
     model_flag: "-m",
     last_args: &[],
     default_model: None,
     // It refuses a folder that it does not know. Ours is new and empty.
     variables: &[("GEMINI_CLI_TRUST_WORKSPACE", "true")],
-    tools_left_on: Some("the tools that need no approval, such as web search"),
+    tools_left_on: None,
     login_command: "gemini",
 };
 
