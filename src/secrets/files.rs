@@ -74,6 +74,13 @@ pub fn is_secret_file(path: &str) -> bool {
     purpose(&plain(path)).is_some()
 }
 
+/// Whether a file holds settings or other data, and no code.
+pub fn is_data_file(path: &str) -> bool {
+    let path = plain(path);
+    let extension = path::extension(&path);
+    !extension.is_empty() && DATA_EXTENSIONS.contains(&extension)
+}
+
 /// Whether a new file is left out when a command takes all changes. Leaving out a file that was wanted is a fault
 /// too, so the start of its content decides wherever its name leaves a doubt.
 #[allow(

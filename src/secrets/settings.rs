@@ -1,5 +1,6 @@
 //! Secrets in data. Unlike code, data has no variables, so any value under a secret's name is the secret itself.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
@@ -151,7 +152,7 @@ pub(super) fn is_secret_under(sign: Option<Sign>, value: &str) -> bool {
     }
     if value
         .bytes()
-        .all(|byte| byte.is_ascii_digit() || b".-^~".contains(&byte))
+        .all(|byte| byte.is_ascii_digit() || b".-^~<=>".contains(&byte))
     {
         // With a dot it is a fraction or a version, as under `jsonwebtoken`.
         let is_long = value.len() >= FEWEST_SECRET_DIGITS && !value.contains('.');
@@ -258,4 +259,39 @@ pub(super) fn file_holds_secret(content: &str) -> bool {
     let is_comment = |line: &str| line.trim_start().starts_with(['#', ';']);
     let mut lines = content.lines().filter(|line| !is_comment(line));
     lines.any(|line| sets_secret(line) || super::holds_secret(line))
+}
+
+/// A line of a file of settings, without its value if that is a secret by the same signs as in JSON. `parents` are
+/// the lines that open its sections, and `neighbours` the lines next to it.
+pub fn mask_setting<'a>(line: &'a str, parents: &[&str], neighbours: [&str; 2]) -> Cow<'a, str> {
+    let item = unquoted(line.trim_start().trim_start_matches("- "));
+    // An object on one line goes as a whole.
+    let (name, value) = setting(line)
+        .filter(|_| !item.starts_with('{'))
+        .unwrap_or(("", item));
+    let above = parents
+        .iter()
+        .map(|parent| sign_of_label(setting(parent).map_or(parent.trim(), |(name, _)| name)));
+    let mut sign = above.max().flatten().max(names::sign_of(name));
+    if ends_in(name, VALUE_KEYS) {
+        let labels = neighbours.iter().filter_map(|line| setting(line));
+        let labels = labels.filter(|(name, _)| !ends_in(name, VALUE_KEYS));
+        sign = sign.max(
+            labels
+                .map(|(_, label)| sign_of_label(label))
+                .max()
+                .flatten(),
+        );
+    }
+    let is_value = value.contains(char::is_alphanumeric) && !item.starts_with(['#', '[']);
+    let is_secret = is_value && (is_secret_under(sign, value) || names_a_secret(value));
+    match line.rfind(value) {
+        Some(start) if is_secret => Cow::Owned(format!(
+            "{}{}{}",
+            &line[..start],
+            super::MASK,
+            &line[start + value.len()..]
+        )),
+        _ => Cow::Borrowed(line),
+    }
 }

@@ -267,3 +267,45 @@ fn it_holds_the_teams_patterns() {
         ],
     );
 }
+
+#[test]
+fn a_secret_in_settings_is_known_as_it_is_in_a_state() {
+    let repo = Repo::new();
+    let files = [
+        (
+            "a.yaml",
+            "secrets:\n  db: x9§\n  list:\n  - x9§\nport: 80§\nenv:\n  - name: DB_PASSWORD\n    value: x9§\n  - name: HOST\n    value: calm§\n",
+        ),
+        (
+            "b.json",
+            "{\n  \"STRIPE_KEY\": \"x9§\",\n  \"db\": {\"password\": \"$x9§!\"},\n  \"tokens_used\": 12§\n}\n",
+        ),
+        (
+            "c.toml",
+            "[credentials]\ndb = 'x9§'\n\n[server]\nhost = 'here§'\n",
+        ),
+        ("d.json", "{\"name\":\"DB_PASSWORD\",\"value\":\"x9§\"}\n"),
+        ("e.py", "STRIPE_KEY = 'x9x9x9x9§'\npassword = '$x9§!'\n"),
+    ];
+    // First as new files, and then with only the values changed.
+    for version in ["1", "2"] {
+        for (path, content) in files {
+            repo.stage(path, content.replace('§', version));
+        }
+        let shown = repo.pith(&["suggest", "--show-prompt"]).quiet().stdout;
+        assert!(!shown.contains("x9"), "{shown}");
+        for plain in [
+            "port: 80",
+            "value: calm",
+            "\"tokens_used\": 12",
+            "host = 'here",
+        ] {
+            assert!(
+                shown.contains(&format!("{plain}{version}")),
+                "{plain}: {shown}"
+            );
+        }
+        assert!(!repo.pith(&["suggest"]).ok().stdout.contains("x9"));
+        repo.commit("fix: a").ok();
+    }
+}

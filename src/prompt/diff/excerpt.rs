@@ -1,9 +1,10 @@
 //! For a diff that is too long: which files are shown, how much room each gets, and which of its lines fill that.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use super::render::{MAX_HEADING_BYTES, heading, lines, render, size, title};
+use super::render::{MAX_HEADING_BYTES, heading, indentation, lines, render, size, title};
 use crate::change::{File, Status, path};
 use crate::prompt::budget::{self, cost};
 
@@ -71,7 +72,7 @@ struct Candidate<'a> {
     /// Its place among the lines of its hunk.
     position: usize,
     sign: char,
-    text: &'a str,
+    text: Cow<'a, str>,
 }
 
 /// The hunks take turns, each giving its next most telling lines. Outer lines come before inner ones, since they
@@ -79,7 +80,7 @@ struct Candidate<'a> {
 fn candidates(file: &File) -> Vec<Candidate<'_>> {
     let mut candidates = Vec::new();
     for (index, hunk) in file.hunks.iter().enumerate() {
-        let mut own: Vec<_> = lines(hunk).into_iter().enumerate().collect();
+        let mut own: Vec<_> = lines(file, hunk).into_iter().enumerate().collect();
         own.retain(|(_, (_, text))| !text.trim().is_empty());
         own.sort_by_cached_key(|(_, (_, text))| (is_routine(text), indentation(text)));
         let (mut added, mut deleted) = (0, 0);
@@ -99,7 +100,7 @@ fn candidates(file: &File) -> Vec<Candidate<'_>> {
             *taken += 1;
         }
     }
-    candidates.sort_by_cached_key(|line| (is_routine(line.text), line.turn, line.hunk, line.sign));
+    candidates.sort_by_cached_key(|line| (is_routine(&line.text), line.turn, line.hunk, line.sign));
     candidates
 }
 
@@ -112,7 +113,7 @@ fn excerpt(file: &File, room: usize) -> String {
         return String::new();
     }
     for candidate in candidates(file) {
-        let line = render(candidate.sign, candidate.text, MAX_EXCERPT_LINE);
+        let line = render(candidate.sign, &candidate.text, MAX_EXCERPT_LINE);
         used += cost(&line);
         if kept[candidate.hunk].is_empty() {
             used += cost(&heading(&file.hunks[candidate.hunk]));
@@ -130,10 +131,6 @@ fn excerpt(file: &File, room: usize) -> String {
         }
     }
     text
-}
-
-fn indentation(line: &str) -> usize {
-    line.len() - line.trim_start().len()
 }
 
 /// An import, or a line of punctuation alone.

@@ -11,7 +11,7 @@ use super::listing::reason_to_withhold;
 use crate::change::{Class, File};
 use crate::text;
 use excerpt::{MAX_EXCERPT_LINE, MIN_SHARE, excerpts};
-use render::{heading, lines, render, size, title};
+use render::{heading, line_above, lines, render, size, title};
 
 const MAX_BYTES: usize = 10 * 1024;
 const MAX_WITHHELD_NAMES: usize = 20;
@@ -87,10 +87,10 @@ fn whole(files: &[&File]) -> Option<String> {
         for hunk in &file.hunks {
             diff += &heading(hunk);
             if !hunk.before.trim().is_empty() && hunk.before.trim() != hunk.context.trim() {
-                diff += &render(' ', &hunk.before, MAX_EXCERPT_LINE);
+                diff += &render(' ', &line_above(file, hunk), MAX_EXCERPT_LINE);
             }
-            for (sign, line) in lines(hunk) {
-                diff += &render(sign, line, usize::MAX);
+            for (sign, line) in lines(file, hunk) {
+                diff += &render(sign, &line, usize::MAX);
             }
         }
     }

@@ -1,28 +1,67 @@
 //! A diff's titles, headings and lines as a prompt shows them, with no secret in them.
 
+use std::borrow::Cow;
+
 use crate::change::{File, Hunk};
 use crate::prompt::budget::{clip, phrase};
 use crate::{secrets, text};
 
+/// Stands for a line that the diff does not show, and that may name a secret.
+const UNSEEN_LINE: &str = "name: secret";
 const MAX_PATH_BYTES: usize = 200;
 pub const MAX_HEADING_BYTES: usize = 80;
 /// A line of a private key is one word, or two in a header such as `Proc-Type: 4,ENCRYPTED`.
 const MAX_WORDS_IN_KEY_LINE: usize = 2;
 
 /// A hunk's lines with their signs, but for those inside a private key.
-pub fn lines(hunk: &Hunk) -> Vec<(char, &str)> {
+pub fn lines<'a>(file: &File, hunk: &'a Hunk) -> Vec<(char, Cow<'a, str>)> {
+    let is_data = secrets::is_data_file(&file.path);
     let mut shown = Vec::new();
     for (sign, lines) in [('-', &hunk.deleted), ('+', &hunk.added)] {
         let mut is_in_key = secrets::opens_private_key(&hunk.before);
-        for line in lines {
+        let mut parents: Vec<&str> = hunk.parents.iter().map(String::as_str).collect();
+        for (position, line) in lines.iter().enumerate() {
             if is_in_key && continues_key(line) {
                 continue;
             }
             is_in_key = secrets::opens_private_key(line);
-            shown.push((sign, line.as_str()));
+            if !is_data || line.trim().is_empty() {
+                shown.push((sign, Cow::from(line)));
+                continue;
+            }
+            parents.retain(|parent| encloses(parent, line));
+            let above = lines[..position].last().unwrap_or(&hunk.before);
+            let below = lines.get(position + 1).unwrap_or(&hunk.after);
+            shown.push((sign, secrets::mask_setting(line, &parents, [above, below])));
+            parents.push(line);
         }
     }
     shown
+}
+
+/// The unchanged line above a hunk.
+pub fn line_above<'a>(file: &File, hunk: &'a Hunk) -> Cow<'a, str> {
+    if !secrets::is_data_file(&file.path) {
+        return Cow::from(&hunk.before);
+    }
+    let parents: Vec<&str> = hunk.parents.iter().map(String::as_str).collect();
+    secrets::mask_setting(&hunk.before, &parents, [UNSEEN_LINE; 2])
+}
+
+/// Whether a line of settings is in the section that an earlier one opens, by `[name]` or by indentation.
+fn encloses(parent: &str, line: &str) -> bool {
+    let is_item_under = indentation(parent) == indentation(line)
+        && parent.ends_with(':')
+        && line.trim_start().starts_with("- ");
+    if parent.starts_with('[') {
+        !line.starts_with('[')
+    } else {
+        indentation(parent) < indentation(line) || is_item_under
+    }
+}
+
+pub fn indentation(line: &str) -> usize {
+    line.len() - line.trim_start().len()
 }
 
 /// A sentence or a statement shows that the key's marker was only mentioned.
