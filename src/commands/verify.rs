@@ -5,11 +5,12 @@ use serde::Serialize;
 
 use super::Outcome;
 use crate::cli::{Format, VerifyArgs};
-use crate::git::commits;
 use crate::git::range::{self, Range, short};
 use crate::git::repo::Repo;
+use crate::git::{commits, state_refs};
 use crate::report::json;
-use crate::state::Kind;
+use crate::state::kept::{self, KeptState};
+use crate::state::{Kind, StateFile};
 use crate::trail::record;
 use crate::trail::snapshot::{self, Snapshot};
 use crate::workspace::state::Inline;
@@ -35,6 +36,8 @@ struct Answer {
 struct Present {
     snapshot: Snapshot,
     kind: Kind,
+    /// Whether it has a part that the commit's snapshot left out, and that no kept copy shows to be the same.
+    has_unrecorded_part: bool,
 }
 
 pub fn run(args: &VerifyArgs) -> Result<Outcome> {
@@ -65,31 +68,73 @@ pub fn run(args: &VerifyArgs) -> Result<Outcome> {
     Ok(matches.map_or(Outcome::CannotRun, |matches| Outcome::wrong_if(!matches)))
 }
 
-/// A database is read as it was for that commit, whichever form and list the policy has today.
 fn present(
     workspace: &Workspace,
     args: &VerifyArgs,
     commit: &str,
     recorded: Option<&str>,
 ) -> Result<Option<Present>> {
-    if let Some(Inline { snapshot, .. }) = state::inline(args.state.json.as_deref())? {
-        let kind = Kind::Json;
-        return Ok(Some(Present { snapshot, kind }));
-    }
-    let Some(mut file) = workspace.state_file()? else {
-        return Ok(None);
+    let git = &workspace.repo.git;
+    let (mut snapshot, kind) = match state::inline(args.state.json.as_deref())? {
+        Some(Inline { snapshot, .. }) => (snapshot, Kind::Json),
+        None => match workspace.state_file()? {
+            Some(file) if file.kind == Kind::Database => (
+                database_snapshot(workspace, file, commit, recorded)?,
+                Kind::Database,
+            ),
+            Some(file) => (file.snapshot(false)?, file.kind),
+            None => return Ok(None),
+        },
     };
-    if file.kind == Kind::Database {
-        file = file.ignoring(&workspace.ignore_list_of(commit));
+    let mut has_unrecorded_part = false;
+    if let (Some(finer), Some(recorded)) = (snapshot.finer().cloned(), recorded) {
+        let kept = || {
+            KeptState::open(git, &kept::ref_name(recorded), recorded)?
+                .content()?
+                .snapshot()
+        };
+        if finer.matches(recorded) == Some(true) {
+            snapshot = finer;
+        } else if kind == Kind::Json {
+            has_unrecorded_part = !kept().is_ok_and(|kept| kept == snapshot);
+        } else if state_refs::target(git, &kept::ref_name(&finer.value())).is_some() {
+            // A commit has set these counters apart from those of the copy that the usual hash names.
+            if kept().is_ok_and(|kept| kept != snapshot && kept.value() == snapshot.value()) {
+                snapshot = finer;
+            }
+        }
     }
+    Ok(Some(Present {
+        snapshot,
+        kind,
+        has_unrecorded_part,
+    }))
+}
+
+/// A database is read as it was for that commit, whichever form and list the policy has today.
+fn database_snapshot(
+    workspace: &Workspace,
+    file: StateFile,
+    commit: &str,
+    recorded: Option<&str>,
+) -> Result<Snapshot> {
     let summarizes = match recorded {
         Some(value) => value.starts_with(SUMMARY_START),
         None => workspace.policy.summarizes_state,
     };
-    Ok(Some(Present {
-        snapshot: file.snapshot(summarizes)?,
-        kind: file.kind,
-    }))
+    let names = workspace.ignore_list_of(commit);
+    let file = file.ignoring(&names);
+    let snapshot = file.snapshot(summarizes)?;
+    let is_recorded =
+        |snapshot: &Snapshot| recorded.and_then(|value| snapshot.matches(value)) == Some(true);
+    if !is_recorded(&snapshot) && file.has_ignored_copies()? {
+        // The first release hashed the copies that full-text tables make of ignored text.
+        let with_copies = file.ignoring_only(&names).snapshot(summarizes)?;
+        if is_recorded(&with_copies) {
+            return Ok(with_copies);
+        }
+    }
+    Ok(snapshot)
 }
 
 fn compare(
@@ -109,6 +154,9 @@ fn compare(
     let is_foreign =
         present.kind != Kind::Json && !recorded.starts_with('{') && !snapshot::is_sha256(recorded);
     match present.snapshot.matches(recorded) {
+        Some(true) if present.has_unrecorded_part => unsure(&format!(
+            "the rest matches, but {commit} did not record this `hash`, as it is not a string; write it in quotes"
+        )),
         Some(true) => (
             Some(true),
             format!("Yes: the present state matches the one that {commit} recorded."),
@@ -178,7 +226,16 @@ mod tests {
 
     fn matches(recorded: &str, present: &str, kind: Kind) -> Option<bool> {
         let snapshot = Snapshot::verbatim(present);
-        compare(Some(recorded), Some(&Present { snapshot, kind }), "abc").0
+        compare(
+            Some(recorded),
+            Some(&Present {
+                snapshot,
+                kind,
+                has_unrecorded_part: false,
+            }),
+            "abc",
+        )
+        .0
     }
 
     #[test]

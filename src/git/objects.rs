@@ -81,6 +81,7 @@ impl BlobReader {
     }
 }
 
+#[derive(Clone)]
 pub enum TreeEntry {
     Blob { name: String, id: String },
     Tree { name: String, id: String },

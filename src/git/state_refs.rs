@@ -13,6 +13,8 @@ use super::program::{Git, Stream, input_lines};
 
 pub const PREFIX: &str = "refs/pith/states/";
 const KEY_DIGITS: usize = 64;
+/// As many as fit a command line, which is short on Windows.
+const MAX_REFS_PER_PUSH: usize = if cfg!(windows) { 200 } else { 2000 };
 const LOCK_WAIT: Duration = Duration::from_secs(3);
 const LOCK_POLL: Duration = Duration::from_millis(20);
 
@@ -24,16 +26,15 @@ pub fn target(git: &Git, name: &str) -> Option<String> {
     git.text(["rev-parse", "--quiet", "--verify", name]).ok()
 }
 
-/// Points a ref at a tree, unless a parallel commit changes it from `old` first. That commit had the same
-/// snapshot, so its tree serves as well.
-pub fn set(git: &Git, name: &str, tree: &str, old: Option<&str>) -> Result<()> {
+/// Points a ref at a tree. Returns `false` if a parallel commit changed it from `old` first.
+pub fn set(git: &Git, name: &str, tree: &str, old: Option<&str>) -> Result<bool> {
     let deadline = Instant::now() + LOCK_WAIT;
     loop {
         let Err(error) = git.output(["update-ref", name, tree, old.unwrap_or_default()]) else {
-            return Ok(());
+            return Ok(true);
         };
         if target(git, name).is_some_and(|now| Some(now.as_str()) != old) {
-            return Ok(());
+            return Ok(false);
         }
         // With reftable, all refs share one lock, so a commit on any branch can be in the way.
         if Instant::now() > deadline {
@@ -88,14 +89,16 @@ pub fn size(git: &Git, states: &StateRefs, known: &StateRefs) -> Result<u64> {
     Ok(answer.trim().parse()?)
 }
 
-/// Pushes every state but those in `except`. One pattern names them, since thousands would not fit a command line.
-pub fn push(git: &Git, remote: &str, except: &[&String]) -> Result<()> {
-    let mut command = git.porcelain();
-    command.args(["push", "--quiet", "--no-follow-tags"]);
-    command.args(["--recurse-submodules=no", "--", remote]);
-    command.arg(format!("{PREFIX}*:{PREFIX}*"));
-    command.args(except.iter().map(|name| format!("^{name}")));
-    run(command)
+pub fn push(git: &Git, remote: &str, states: &StateRefs) -> Result<()> {
+    let names: Vec<&String> = states.keys().collect();
+    for names in names.chunks(MAX_REFS_PER_PUSH) {
+        let mut command = git.porcelain();
+        command.args(["push", "--quiet", "--no-follow-tags"]);
+        command.args(["--recurse-submodules=no", "--", remote]);
+        command.args(names.iter().map(|name| format!("{}:{name}", states[*name])));
+        run(command)?;
+    }
+    Ok(())
 }
 
 pub fn fetch(git: &Git, remote: &str, states: &StateRefs) -> Result<()> {

@@ -8,9 +8,10 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Row};
 
 use super::digest::RowSet;
+use super::full_text::{self, FullText};
 use super::ignore::IgnoreList;
 use super::row::OwnedRow;
-use super::tables::{Definition, Layout, RowVisitor, Table, Tables};
+use super::tables::{Counters, Definition, Layout, RowVisitor, Table, Tables};
 
 const LOCK_WAIT: Duration = Duration::from_secs(2);
 
@@ -85,7 +86,41 @@ impl Database {
             layout.schema.push(definition);
         }
         layout.tables.sort_by(|a, b| a.name.cmp(&b.name));
+        layout.counters = self.counters(&layout.tables)?;
         Ok(layout)
+    }
+
+    fn counters(&self, tables: &[Table]) -> rusqlite::Result<Counters> {
+        let header_number = |pragma| self.connection.query_row(pragma, [], |row| row.get(0));
+        let mut sequences = vec![None; tables.len()];
+        // SQLite makes this table along with the first `AUTOINCREMENT` column.
+        if !self.columns("sqlite_sequence")?.is_empty() {
+            let query = "SELECT CAST(seq AS INTEGER) FROM sqlite_sequence WHERE name = ?1";
+            let mut statement = self.connection.prepare(query)?;
+            for (sequence, table) in sequences.iter_mut().zip(tables) {
+                *sequence = statement
+                    .query_row([&table.name], |row| row.get(0))
+                    .optional()?
+                    .flatten();
+            }
+        }
+        Ok(Counters {
+            user_version: header_number("PRAGMA user_version")?,
+            application_id: header_number("PRAGMA application_id")?,
+            sequences,
+        })
+    }
+
+    /// The list, and the places to which this database's full-text tables copy what it names.
+    pub fn with_copies(&self, ignore: &IgnoreList) -> Result<IgnoreList> {
+        let virtual_tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage = 0";
+        if ignore.0.is_empty() || self.texts(virtual_tables, [])?.is_empty() {
+            return Ok(ignore.clone());
+        }
+        Ok(full_text::with_copies(
+            ignore,
+            &self.layout(&IgnoreList::default())?,
+        ))
     }
 
     fn table(&self, name: String, ignore: &IgnoreList) -> rusqlite::Result<Table> {
@@ -182,22 +217,6 @@ impl Database {
         Ok(ROWID_NAMES.into_iter().find(is_usable))
     }
 
-    /// The largest key that `AUTOINCREMENT` has given out in this table.
-    pub(super) fn sequence(&self, table: &str) -> Result<Option<i64>> {
-        if self.columns("sqlite_sequence")?.is_empty() {
-            return Ok(None);
-        }
-        let query = "SELECT CAST(seq AS INTEGER) FROM sqlite_sequence WHERE name = ?1";
-        let found = self.connection.query_row(query, [table], |row| row.get(0));
-        Ok(found.optional()?.flatten())
-    }
-
-    /// A number from the file's header, such as `user_version`.
-    pub(super) fn header_number(&self, pragma: &str) -> Result<i32> {
-        let query = format!("PRAGMA {pragma}");
-        Ok(self.connection.query_row(&query, [], |row| row.get(0))?)
-    }
-
     /// Every name that `[state] ignore` could hold: each table and view, and each `table.column`.
     pub fn ignorable_names(&self) -> Result<Vec<String>> {
         let layout = self.layout(&IgnoreList::default())?;
@@ -206,6 +225,14 @@ impl Database {
             .iter()
             .filter(|definition| matches!(definition.kind().as_str(), "table" | "view"));
         let mut names: Vec<String> = owners.map(Definition::name).collect();
+        for table in layout.schema.iter().filter_map(FullText::of) {
+            names.extend(
+                table
+                    .columns
+                    .iter()
+                    .map(|column| format!("{}.{column}", table.name)),
+            );
+        }
         for table in &layout.tables {
             let columns = self.texts("SELECT name FROM pragma_table_xinfo(?1)", [&table.name])?;
             names.extend(

@@ -1,4 +1,4 @@
-//! The hash of a database's content, which `docs/state-hash.md` defines. It lives in users' histories, so it can
+//! The two hashes of a database, which `docs/state-hash.md` defines. They live in users' histories, so they can
 //! never change.
 
 use rusqlite::types::ValueRef;
@@ -9,6 +9,7 @@ use super::tables::Layout;
 use crate::trail::snapshot::{self, Snapshot};
 
 const VERSION: &[u8] = b"git-pith state 1\n";
+const VERSION_WITH_COUNTERS: &[u8] = b"git-pith state 2\n";
 
 pub type RowHash = [u8; 32];
 
@@ -66,7 +67,16 @@ pub fn snapshot(layout: &Layout, row_sets: &[RowSet]) -> Snapshot {
         row::encode(name, |bytes| hasher.update(bytes));
         rows.write(&mut hasher);
     }
-    Snapshot::verbatim(&snapshot::sha256_text(&hasher.finalize()))
+    let content_hash = hasher.finalize();
+    let counters = &layout.counters;
+    let mut hasher = Sha256::new_with_prefix(VERSION_WITH_COUNTERS).chain_update(content_hash);
+    let header = [counters.user_version, counters.application_id].map(|number| Some(number.into()));
+    for counter in header.iter().chain(&counters.sequences) {
+        let value = counter.map_or(ValueRef::Null, ValueRef::Integer);
+        row::encode(value, |bytes| hasher.update(bytes));
+    }
+    let snapshot = |hash: &[u8]| Snapshot::verbatim(&snapshot::sha256_text(hash));
+    snapshot(&content_hash).with_finer(snapshot(&hasher.finalize()))
 }
 
 #[cfg(test)]

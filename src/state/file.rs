@@ -8,8 +8,9 @@ use anyhow::{Context, Result, bail};
 
 use super::database::Database;
 use super::ignore::IgnoreList;
+use super::kept::{self, Kept};
 use super::orchestrator::StateTask;
-use super::{Content, Kind, kept};
+use super::{Content, Kind, digest};
 use crate::files;
 use crate::git::program::Git;
 use crate::trail::snapshot::Snapshot;
@@ -23,7 +24,9 @@ pub struct StateFile {
     pub name: String,
     pub kind: Kind,
     /// What a database's state leaves out.
-    pub ignore: IgnoreList,
+    ignore: IgnoreList,
+    /// Whether it also leaves out the copies that full-text tables make of those names.
+    ignores_copies: bool,
     path: PathBuf,
 }
 
@@ -37,6 +40,7 @@ impl StateFile {
                         name: name.to_owned(),
                         kind: kind_of(name, &path)?,
                         ignore: IgnoreList::default(),
+                        ignores_copies: false,
                         path,
                     }));
                 }
@@ -48,9 +52,29 @@ impl StateFile {
 
     pub fn ignoring(self, names: &[String]) -> Self {
         Self {
+            ignores_copies: true,
+            ..self.ignoring_only(names)
+        }
+    }
+
+    /// For the list that a state was recorded under, which must not grow.
+    pub fn ignoring_only(self, names: &[String]) -> Self {
+        Self {
             ignore: IgnoreList(names.to_vec()),
+            ignores_copies: false,
             ..self
         }
+    }
+
+    /// The database, and all that its state leaves out.
+    fn database(&self) -> Result<(Database, IgnoreList)> {
+        let database = Database::open(&self.path)?;
+        let ignore = if self.ignores_copies {
+            database.with_copies(&self.ignore)?
+        } else {
+            self.ignore.clone()
+        };
+        Ok((database, ignore))
     }
 
     pub fn snapshot(&self, summarizes: bool) -> Result<Snapshot> {
@@ -61,11 +85,29 @@ impl StateFile {
         content.snapshot().with_context(|| unreadable(&self.name))
     }
 
+    /// The snapshot that `keep` would give. Nothing is stored.
+    pub fn snapshot_if_kept(&self, git: &Git) -> Result<Snapshot> {
+        match self.open()? {
+            Content::Database(tables) => {
+                let layout = tables.layout();
+                let usual = digest::snapshot(layout, tables.row_sets());
+                Ok(kept::database_snapshot(git, &usual, &layout.counters))
+            }
+            content => content
+                .snapshot()
+                .with_context(|| unreadable(&self.name))
+                .map(|usual| kept::json_snapshot(&usual)),
+        }
+    }
+
     /// Stores the state in git, and gives its snapshot from the same read.
-    pub fn keep(&self, git: &Git) -> Result<Snapshot> {
+    pub fn keep(&self, git: &Git) -> Result<Kept> {
         let keep = || match self.kind {
             Kind::Json => kept::keep_json(git, &self.small_bytes()?),
-            Kind::Database => kept::keep_database(git, &Database::open(&self.path)?, &self.ignore),
+            Kind::Database => {
+                let (database, ignore) = self.database()?;
+                kept::keep_database(git, &database, &ignore)
+            }
             Kind::PlainFile => kept::keep_file(git, File::open(&self.path)?),
         };
         keep().with_context(|| format!("cannot keep the state file {}", self.name))
@@ -76,12 +118,18 @@ impl StateFile {
             Ok(match self.kind {
                 Kind::Json => Content::Json(files::decode(&self.small_bytes()?)?),
                 Kind::Database => {
-                    Content::Database(Box::new(Database::open(&self.path)?.hashed(&self.ignore)?))
+                    let (database, ignore) = self.database()?;
+                    Content::Database(Box::new(database.hashed(&ignore)?))
                 }
                 Kind::PlainFile => Content::PlainFile(Box::new(File::open(&self.path)?)),
             })
         };
         open().with_context(|| unreadable(&self.name))
+    }
+
+    /// Whether a full-text table holds a copy of something that is ignored.
+    pub fn has_ignored_copies(&self) -> Result<bool> {
+        self.query(|database| Ok(database.with_copies(&self.ignore)?.0.len() > self.ignore.0.len()))
     }
 
     /// Every name that `[state] ignore` could hold. Other kinds of state than a database have none.

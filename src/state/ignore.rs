@@ -29,7 +29,7 @@ impl IgnoreList {
         self.has(&format!("{table}.{column}"))
     }
 
-    fn has(&self, name: &str) -> bool {
+    pub fn has(&self, name: &str) -> bool {
         self.0.iter().any(|entry| entry.eq_ignore_ascii_case(name))
     }
 }

@@ -4,6 +4,7 @@ pub mod database;
 pub mod diff;
 pub mod digest;
 mod file;
+mod full_text;
 pub mod ignore;
 pub mod kept;
 pub mod orchestrator;

@@ -13,6 +13,16 @@ pub struct Layout {
     pub schema: Vec<Definition>,
     /// The tables that hold rows, sorted by name.
     pub tables: Vec<Table>,
+    pub counters: Counters,
+}
+
+/// The numbers that a database holds outside its rows.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Counters {
+    pub user_version: i32,
+    pub application_id: i32,
+    /// The largest key that `AUTOINCREMENT` has given out, for each of the layout's tables.
+    pub sequences: Vec<Option<i64>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -61,10 +61,13 @@ pub fn squashed_ids(commits: &[SquashedCommit], task_key: &str) -> Vec<String> {
 
 /// The state that a commit was made with: after a squash, the last of its snapshots.
 pub fn snapshot(message: &str) -> Option<&str> {
+    snapshots(message).last()
+}
+
+pub fn snapshots(message: &str) -> impl Iterator<Item = &str> {
     footer_lines(message, TASK_KEY)
         .filter(|(key, _)| *key == Key::Snapshot)
         .map(|(_, value)| value)
-        .last()
 }
 
 /// The key and the value of each of our trailers, in the order of the message.

@@ -18,6 +18,8 @@ pub struct Snapshot {
     text: String,
     /// Whether a message gets only the hash of the text. The text stays, as an older footer may hold it.
     is_hashed: bool,
+    /// A snapshot that also covers what this one leaves out: a database's counters, or a `hash` that is no string.
+    finer: Option<Box<Snapshot>>,
 }
 
 impl Snapshot {
@@ -30,6 +32,7 @@ impl Snapshot {
         Self {
             text: value.to_owned(),
             is_hashed: false,
+            finer: None,
         }
     }
 
@@ -40,19 +43,31 @@ impl Snapshot {
             parsed.text.starts_with('{'),
             "it is not a JSON object; write it as {{\"name\": value}}"
         );
-        let own_hash = parsed
-            .hash
-            .and_then(|hash| serde_json::from_str::<String>(&hash).ok());
-        match own_hash {
-            Some(hash) if !hash.is_empty() => Self::from_own_hash(hash),
-            _ => Ok(Self::from_compact(parsed.text)),
+        let hash = match parsed.hash.as_deref() {
+            None | Some("null" | "\"\"") => return Ok(Self::from_compact(parsed.text)),
+            Some(hash) => hash,
+        };
+        if let Ok(own_hash) = serde_json::from_str(hash) {
+            return Self::from_own_hash(own_hash);
         }
+        let whole = Self::from_compact(compact::whole(json)?.get().to_owned());
+        Ok(Self::from_compact(parsed.text).with_finer(whole))
+    }
+
+    pub fn with_finer(mut self, finer: Self) -> Self {
+        self.finer = Some(Box::new(finer));
+        self
+    }
+
+    pub fn finer(&self) -> Option<&Self> {
+        self.finer.as_deref()
     }
 
     fn from_compact(json: String) -> Self {
         Self {
             is_hashed: secrets::json_holds_secret(&json),
             text: json,
+            finer: None,
         }
     }
 
@@ -118,9 +133,11 @@ impl Snapshot {
         }
     }
 
-    /// The two values by which a footer can hold this very state.
-    pub fn footer_values(&self) -> [String; 2] {
-        [self.text.trim().to_owned(), self.hashed()]
+    /// The values by which a footer can hold this state.
+    pub fn footer_values(&self) -> Vec<String> {
+        let mut values = vec![self.text.trim().to_owned(), self.hashed()];
+        values.extend(self.finer.iter().flat_map(|finer| finer.footer_values()));
+        values
     }
 
     fn hashed(&self) -> String {

@@ -1,5 +1,7 @@
 //! What the commands that read the trail back gather from the history.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 
 use super::Workspace;
@@ -10,6 +12,7 @@ use crate::git::commits;
 use crate::git::range::Range;
 use crate::git::repo::Repo;
 use crate::message::sections;
+use crate::state::kept;
 use crate::trail::id::UNTRACKED;
 use crate::trail::record::{self, Record};
 
@@ -83,6 +86,38 @@ pub fn recorded_snapshot(repo: &Repo, commit: &str) -> Result<Option<String>> {
         Ok(true)
     })?;
     Ok(recorded)
+}
+
+/// The refs of the states that the commits on branches and tags record, whether or not they are kept.
+pub fn states_on_branches(repo: &Repo) -> Result<HashSet<String>> {
+    let mut names = HashSet::new();
+    each_recorded_state(repo, &["--branches", "--remotes", "--tags"], |name| {
+        names.insert(name);
+        true
+    })?;
+    Ok(names)
+}
+
+/// Whether any commit that git can still reach, even by a reflog, records the state of this ref.
+pub fn is_recorded(repo: &Repo, state_ref: &str) -> Result<bool> {
+    let mut is_found = false;
+    each_recorded_state(repo, &["--all", "--reflog"], |name| {
+        is_found |= name == state_ref;
+        !is_found
+    })?;
+    Ok(is_found)
+}
+
+/// `tips` are options of `git rev-list`. `visit` gets the name of each state's ref, and returns whether to go on.
+fn each_recorded_state(
+    repo: &Repo,
+    tips: &[&str],
+    mut visit: impl FnMut(String) -> bool,
+) -> Result<()> {
+    commits::each(repo, &Range::default(), tips, |commit| {
+        let message = sections::normalize(commit.message);
+        Ok(record::snapshots(&message).all(|snapshot| visit(kept::ref_name(snapshot))))
+    })
 }
 
 impl Workspace<'_> {

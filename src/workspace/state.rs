@@ -1,15 +1,20 @@
 //! The present state: given inline, or in the file that the policy names.
 
+use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::Workspace;
+use super::{Workspace, audit};
 use crate::config::policy::DEFAULT_STATE_FILE;
-use crate::env;
 use crate::git::state_refs;
-use crate::state::{self, Kind, StateFile, kept};
+use crate::lint::rules::misspelling_of;
+use crate::state::kept::{self, Kept};
+use crate::state::{self, Kind, StateFile};
 use crate::trail::snapshot::Snapshot;
+use crate::{console, env, text};
+
+const LAST_WARNING_FILE: &str = "state-warning";
 
 /// A state that is given as JSON, and outranks the file.
 pub struct Inline {
@@ -56,17 +61,16 @@ impl Workspace<'_> {
 
     /// The snapshot that a commit would get. Nothing is kept.
     pub fn present_snapshot(&self, flag: Option<&str>) -> Result<Option<Snapshot>> {
-        let snapshot = if let Some(given) = inline(flag)? {
-            given.snapshot
-        } else if let Some(file) = self.state_file()? {
-            file.snapshot(self.policy.summarizes_state)?
-        } else {
-            return Ok(None);
-        };
-        if self.policy.keeps_state {
-            return Ok(Some(snapshot.hashed_if_long()));
-        }
-        Ok(Some(snapshot))
+        let keeps = self.policy.keeps_state;
+        Ok(Some(match inline(flag)? {
+            Some(given) if keeps => kept::json_snapshot(&given.snapshot),
+            Some(given) => given.snapshot,
+            None => match self.state_file()? {
+                Some(file) if keeps => file.snapshot_if_kept(&self.repo.git)?,
+                Some(file) => file.snapshot(self.policy.summarizes_state)?,
+                None => return Ok(None),
+            },
+        }))
     }
 
     /// The snapshot for a commit that is being made. With `[state] keep`, the state is stored in git as it is read.
@@ -74,20 +78,115 @@ impl Workspace<'_> {
         if !self.policy.keeps_state {
             return self.present_snapshot(flag);
         }
-        let git = &self.repo.git;
-        if let Some(given) = inline(flag)? {
-            return kept::keep_json(git, given.json.as_bytes())
-                .map(Some)
-                .with_context(|| format!("cannot keep the state that {} gives", given.source));
+        let given = inline(flag)?;
+        let faults = match self.ignore_faults() {
+            // An inline state does not depend on a file that cannot be read.
+            Err(_) if given.is_some() => Vec::new(),
+            faults => faults?,
+        };
+        if let Some(fault) = faults.first() {
+            let snapshot = self.present_snapshot(flag)?;
+            if snapshot.is_some() {
+                self.warn_once(&format!(
+                    "the state is not kept until [state] ignore in .pith.toml is right: {fault}"
+                ));
+            }
+            return Ok(snapshot);
         }
-        self.state_file()?.map(|file| file.keep(git)).transpose()
+        let git = &self.repo.git;
+        let kept = if let Some(given) = given {
+            kept::keep_json(git, given.json.as_bytes())
+                .with_context(|| format!("cannot keep the state that {} gives", given.source))?
+        } else if let Some(file) = self.state_file()? {
+            file.keep(git)?
+        } else {
+            return Ok(None);
+        };
+        self.settle_clash(&kept)?;
+        Ok(Some(kept.snapshot))
+    }
+
+    /// Where two states have one snapshot, the earlier one stays, unless its commit was never made.
+    fn settle_clash(&self, kept: &Kept) -> Result<()> {
+        let Some(clash) = &kept.clash else {
+            return Ok(());
+        };
+        let recorded = kept.snapshot.value();
+        let name = kept::ref_name(&recorded);
+        let is_replaced = !audit::is_recorded(self.repo, &name)?
+            && state_refs::set(&self.repo.git, &name, &clash.ours, Some(&clash.earlier))?;
+        if !is_replaced {
+            self.warn_once(&format!(
+                "the snapshot {} already stands for a different state, so this one is not kept and `git pith state \
+                 show` gives the earlier one; change the state's `hash` whenever the rest changes, or leave it out",
+                text::quoted(&recorded)
+            ));
+        }
+        Ok(())
+    }
+
+    /// The command and both hooks may each read the state for one commit.
+    fn warn_once(&self, warning: &str) {
+        let file = self.repo.private_file(LAST_WARNING_FILE);
+        let this = format!("{} {warning}", self.repo.head().unwrap_or_default());
+        if !fs::read_to_string(&file).is_ok_and(|last| last == this) {
+            console::warn(warning);
+            // If this fails, the warning is only shown twice.
+            let _ = fs::write(file, this);
+        }
+    }
+
+    /// What `[state] ignore` names in vain. Such a name is most likely misspelled, and what it meant is then still
+    /// part of the state.
+    pub fn ignore_faults(&self) -> Result<Vec<String>> {
+        let ignore = &self.policy.state_ignore;
+        if ignore.is_empty() {
+            return Ok(Vec::new());
+        }
+        let no_effect = |reason: &str| {
+            let names: Vec<String> = ignore.iter().map(|name| text::quoted(name)).collect();
+            let names = names.join(", ");
+            Ok(vec![format!(
+                "[state] ignore ({names}) matches nothing: {reason}"
+            )])
+        };
+        let file = match self.state_file()? {
+            None => return no_effect(&format!("there is no {}", self.state_file_name())),
+            Some(file) if file.kind != Kind::Database => {
+                return no_effect(&format!("{} is not a database", file.name));
+            }
+            Some(_) if self.policy.summarizes_state => {
+                return no_effect("`form = \"summary\"` records two counts only");
+            }
+            Some(file) => file,
+        };
+        let known = file.ignorable_names()?;
+        let mut faults = Vec::new();
+        for name in ignore {
+            if known.iter().any(|known| known.eq_ignore_ascii_case(name)) {
+                continue;
+            }
+            let nearest = misspelling_of(name, &known);
+            let hint = nearest.map(|nearest| format!("; did you mean {}?", text::quoted(nearest)));
+            faults.push(format!(
+                "{} in [state] ignore matches no table or column of {}{}",
+                text::quoted(name),
+                file.name,
+                hint.unwrap_or_default()
+            ));
+        }
+        Ok(faults)
     }
 
     /// Keeps the present state if it is the one that a message already records, as after `task message`.
     pub fn keep_if_present(&self, recorded: &str) -> Result<()> {
-        if !self.policy.keeps_state
-            || state_refs::target(&self.repo.git, &kept::ref_name(recorded)).is_some()
-        {
+        if !self.policy.keeps_state {
+            return Ok(());
+        }
+        // JSON is read all the same, since its own `hash` may stand for another state than the kept one.
+        let is_kept = state_refs::target(&self.repo.git, &kept::ref_name(recorded)).is_some();
+        let is_json = || matches!(self.state_file(), Ok(Some(file)) if file.kind == Kind::Json);
+        if is_kept && !is_json() {
             return Ok(());
         }
         let present = self.present_snapshot(None)?;

@@ -7,6 +7,7 @@ mod checking;
 mod commands;
 mod interface;
 mod kept;
+mod kept_2;
 #[allow(dead_code, reason = "the provider tests use the rest")]
 #[path = "../providers/mock.rs"]
 mod mock;

@@ -304,3 +304,221 @@ fn diff_takes_two_dots_as_git_does() {
         assert_eq!(run.stdout, "~ a: 1 -> 2\n");
     }
 }
+
+fn all_objects(repo: &Repo) -> String {
+    repo.git(&["cat-file", "--batch-all-objects", "--batch"])
+        .ok()
+        .stdout
+}
+
+#[test]
+fn nothing_is_kept_until_the_ignore_list_matches() {
+    for name in [
+        "agent_log",
+        "tasks.hash",
+        "task.git_commit_hash",
+        "main.agent_logs",
+    ] {
+        let repo = keeping(&format!("ignore = ['{name}']"));
+        sql(&repo, TASKS);
+        for subject in ["fix: a", "fix: b"] {
+            let run = repo.commit(subject).ok().says(name);
+            assert_eq!(run.stderr.matches("not kept").count(), 1);
+        }
+        repo.pith(&["verify"]).ok();
+        assert!(kept_refs(&repo).is_empty() && !all_objects(&repo).contains("private"));
+        repo.write(".pith.toml", format!("[state]\nkeep = true\n{IGNORE}\n"));
+        repo.commit("fix: c").quiet();
+        repo.pith(&["state", "show"]).ok();
+    }
+}
+
+#[test]
+fn json_is_not_kept_under_a_list_that_cannot_apply_to_it() {
+    let json = r#"{"hash":"a","notes":"private"}"#;
+    let in_file = keeping("file = 's.json'\nignore = ['notes']");
+    in_file.write("s.json", json);
+    for repo in [
+        in_file,
+        keeping("ignore = ['notes']").env("PITH_STATE", json),
+    ] {
+        repo.commit("fix: a").ok().says("not kept");
+        assert!(!all_objects(&repo).contains("private"));
+    }
+}
+
+#[test]
+fn a_full_text_table_keeps_no_copy_of_ignored_text() {
+    const NOTES: &str = "CREATE TABLE notes(id INTEGER PRIMARY KEY, title, body);";
+    const OWN_ROW: &str = "INSERT INTO search(title, body) VALUES ('owl', 'private')";
+    const REBUILT: &str = "INSERT INTO notes VALUES (1, 'owl', 'private'); INSERT INTO search(search) VALUES ('rebuild')";
+    for (ignored, arguments, filling) in [
+        ("search.body", "fts5(title, body)", OWN_ROW),
+        ("SEARCH.Body", "FTS5(tokenize = 'porter', [title], /* a, b */ \"body\" UNINDEXED)", OWN_ROW),
+        ("search.body", "fts4(title TEXT, body TEXT)", OWN_ROW),
+        ("search.body", "fts3(tokenize porter, title, body)", OWN_ROW),
+        ("notes.body", "fts5(title, body, content = 'notes', content_rowid = id)", REBUILT),
+        ("search.body", "fts4(title, body, content=notes)", REBUILT),
+        (
+            "notes.body",
+            "fts5(title, body, content = shown, content_rowid = id); CREATE VIEW shown AS SELECT id, title, body FROM notes",
+            REBUILT,
+        ),
+        (
+            "notes.body",
+            "fts5(title, body)",
+            "CREATE TRIGGER copy AFTER INSERT ON notes BEGIN INSERT INTO search VALUES (new.title, new.body); END;
+             INSERT INTO notes VALUES (1, 'owl', 'private')",
+        ),
+    ] {
+        let repo = keeping(&format!("ignore = ['{ignored}']"));
+        sql(&repo, &format!("{NOTES} CREATE VIRTUAL TABLE search USING {arguments}; {filling}"));
+        repo.commit("fix: a").quiet();
+        assert!(!all_objects(&repo).contains("privat"), "{arguments}");
+        repo.pith(&["state", "diff", "HEAD"]).quiet();
+        std::fs::remove_file(repo.dir.join(DATABASE)).unwrap();
+        repo.pith(&["state", "restore", "HEAD", DATABASE]).quiet();
+        repo.pith(&["verify"]).ok();
+        let found = "SELECT title FROM search WHERE search MATCH 'owl'";
+        let restored = sql(&repo, "INSERT INTO search(search) VALUES ('integrity-check')");
+        assert_eq!(restored.query_row(found, [], |row| row.get(0)), Ok("owl".to_owned()));
+    }
+}
+
+#[test]
+fn a_hash_that_covered_the_full_text_copies_still_verifies() {
+    let repo = Repo::hooked();
+    sql(
+        &repo,
+        "CREATE VIRTUAL TABLE search USING fts5(body); INSERT INTO search VALUES ('a')",
+    );
+    repo.commit("fix: a").quiet();
+    repo.write(".pith.toml", "[state]\nignore = ['search.body']\n");
+    assert_ne!(snapshot(&repo), recorded(&repo, "HEAD"));
+    repo.pith(&["verify"]).ok();
+}
+
+#[test]
+fn each_commit_restores_its_own_counters() {
+    let repo = keeping("");
+    sql(
+        &repo,
+        "CREATE TABLE t(id INTEGER PRIMARY KEY AUTOINCREMENT)",
+    );
+    let steps = [
+        ("PRAGMA user_version = 1", "1 0 0"),
+        ("PRAGMA user_version = 2", "2 0 0"),
+        ("PRAGMA application_id = 5", "2 5 0"),
+        ("INSERT INTO t VALUES (9); DELETE FROM t", "2 5 9"),
+    ];
+    for (change, _) in steps {
+        sql(&repo, change);
+        let expected = snapshot(&repo);
+        repo.commit("fix: a").quiet();
+        assert_eq!(recorded(&repo, "HEAD"), expected);
+        repo.pith(&["verify"]).ok();
+    }
+    repo.pith(&["verify", "HEAD~3"])
+        .exits(1)
+        .says(&repo.id("HEAD")[..10]);
+    repo.pith(&["state", "diff", "HEAD~", "HEAD"])
+        .exits(1)
+        .says("AUTOINCREMENT");
+    let counters = "SELECT user_version || ' ' || application_id || ' ' || ifnull((SELECT seq FROM sqlite_sequence), 0)
+                    FROM pragma_user_version, pragma_application_id";
+    for (age, (_, expected)) in steps.iter().rev().enumerate() {
+        let commit = format!("HEAD~{age}");
+        std::fs::remove_file(repo.dir.join(DATABASE)).unwrap();
+        repo.pith(&["state", "restore", &commit, DATABASE]).quiet();
+        repo.pith(&["verify", &commit]).ok();
+        let found: String = sql(&repo, "")
+            .query_row(counters, [], |row| row.get(0))
+            .unwrap();
+        assert_eq!(found, *expected);
+    }
+}
+
+#[test]
+fn a_hash_that_is_no_string_tells_kept_states_apart() {
+    let repo = keeping("");
+    let states = [
+        json!({"hash": 111}),
+        json!({"hash": 222}),
+        json!({"hash": [1], "a": 1}),
+        json!({"a": 1}),
+    ];
+    for state in &states {
+        repo.env("PITH_STATE", state.to_string())
+            .commit("fix: a")
+            .quiet();
+    }
+    for (age, state) in states.iter().rev().enumerate() {
+        let commit = format!("HEAD~{age}");
+        assert_eq!(&repo.pith(&["state", "show", &commit]).ok().json(), state);
+        repo.pith(&["verify", &commit, "--state", &state.to_string()])
+            .ok();
+    }
+    repo.pith(&["verify", "HEAD~3", "--state", r#"{"hash":222}"#])
+        .exits(1);
+}
+
+#[test]
+fn verify_does_not_vouch_for_a_hash_that_was_not_recorded() {
+    let repo = Repo::hooked();
+    repo.env("PITH_STATE", r#"{"hash":111}"#)
+        .commit("fix: a")
+        .quiet();
+    repo.pith(&["verify", "--state", r#"{"hash":222}"#])
+        .exits(2)
+        .says("not a string");
+}
+
+#[test]
+fn a_commit_says_when_its_hash_stands_for_another_state() {
+    let repo = keeping("");
+    let with = |json: &str| repo.env("PITH_STATE", json);
+    with(r#"{"hash":"a","n":0}"#).commit("refused").exits(1);
+    with(r#"{"hash":"a","n":1}"#).commit("fix: a").quiet();
+    with(r#"{ "hash": "a", "n": 1 }"#).commit("fix: b").quiet();
+    let run = with(r#"{"hash":"a","n":2}"#).commit("fix: c").ok();
+    assert_eq!(
+        run.stderr.matches("stands for a different state").count(),
+        1
+    );
+    assert_eq!(
+        repo.pith(&["state", "show", "HEAD~2"]).json(),
+        json!({"hash": "a", "n": 1})
+    );
+}
+
+#[test]
+fn a_state_in_a_later_format_is_not_replaced() {
+    let repo = keeping("").env("PITH_STATE", r#"{"a":1}"#);
+    repo.commit("fix: a").quiet();
+    let name = &kept_refs(&repo)[0];
+    repo.sh(&format!(
+        r#"manifest=$(echo '{{"format":99}}' | git hash-object -w --stdin)
+           git update-ref {name} $(printf '100644 blob %s\tmanifest.json\n' $manifest | git mktree)"#
+    ));
+    repo.commit("fix: b").quiet();
+    repo.pith(&["state", "show"])
+        .exits(2)
+        .says("newer git-pith");
+}
+
+#[test]
+fn a_state_with_a_secret_is_recorded_as_its_hash_and_kept_whole() {
+    let state = json!({"name": "DB_PASSWORD", "value": "x9"});
+    let repo = keeping("file = 's.json'");
+    repo.write("s.json", format!("{state:#}"));
+    repo.commit("fix: a").quiet();
+    let hash = recorded(&repo, "HEAD");
+    assert!(hash.starts_with("sha256:"));
+    assert!(
+        git_pith::task_message("t", Some(&state.to_string()))
+            .unwrap()
+            .ends_with(&hash)
+    );
+    assert_eq!(repo.pith(&["state", "show"]).json(), state);
+    repo.pith(&["verify"]).ok();
+}

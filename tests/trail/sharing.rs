@@ -166,3 +166,31 @@ fn sha256_and_reftable_repositories_keep_states_too() {
         assert_restores(&clone, "HEAD");
     }
 }
+
+#[test]
+fn only_the_states_that_branches_and_tags_record_are_pushed() {
+    let repo = keeping("");
+    with_remote(&repo, "");
+    repo.sh(r#"commit() { name=$1; shift; PITH_STATE="{\"hash\":\"$name\"}" git commit -q --allow-empty "$@"; }
+        commit refused -m 'no type' 2>/dev/null || true
+        commit amended -m 'fix: a'; commit main --amend -m 'fix: a'
+        git switch -qc side; commit side -m 'fix: b'
+        git switch -q --detach; commit tagged -m 'fix: c'; git tag v1
+        git switch -qc gone; commit deleted -m 'fix: d'
+        git switch -q main; git branch -qD gone"#);
+    repo.pith(&["state", "push"])
+        .quiet()
+        .says("Pushed 3 states")
+        .says("Left out 3 states");
+    let remote = repo.at("../remote.git");
+    let sent = remote
+        .git(&["cat-file", "--batch-all-objects", "--batch"])
+        .ok()
+        .stdout;
+    let names = ["refused", "amended", "main", "side", "tagged", "deleted"];
+    let names: Vec<_> = names
+        .into_iter()
+        .filter(|name| sent.contains(&format!("\"{name}\"")))
+        .collect();
+    assert_eq!(names, ["main", "side", "tagged"]);
+}

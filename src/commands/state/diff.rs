@@ -13,6 +13,7 @@ use crate::commands::Outcome;
 use crate::console::json_array::JsonArray;
 use crate::console::{self, pager, table};
 use crate::git::repo::Repo;
+use crate::state::tables::Tables;
 use crate::state::{Content, diff, digest};
 use crate::trail::snapshot::Snapshot;
 use crate::workspace::{self, Workspace, state};
@@ -65,7 +66,7 @@ fn present(repo: &Repo, old: &Recorded) -> Result<Content<'static>> {
     let file = Workspace { repo, policy }.state_file()?.context(
         "there is no present state; name a second commit, or give one with PITH_STATE or [state] file",
     )?;
-    file.ignoring(&old.state.facts.ignore.0).open()
+    file.ignoring_only(&old.state.facts.ignore.0).open()
 }
 
 /// Returns whether the states differ.
@@ -73,11 +74,16 @@ fn print_changes(repo: &Repo, old: &Recorded, new: Content, printer: &mut Printe
     let is_same = |snapshot: Snapshot| snapshot.matches(&old.snapshot) == Some(true);
     let remark = match (old.state.content()?, new) {
         (Content::Database(old), Content::Database(new)) => {
-            if is_same(digest::snapshot(new.layout(), new.row_sets())) {
+            let hash =
+                |state: &dyn Tables| digest::snapshot(state.layout(), state.row_sets()).value();
+            if hash(&*old) != hash(&*new) {
+                diff::rows::each_change(&*old, &*new, &mut |change| printer.row(&change))?;
+                "The two states ignore different columns, and agree in all else."
+            } else if old.layout().counters != new.layout().counters {
+                "The two states differ only in `user_version`, `application_id` or an AUTOINCREMENT counter."
+            } else {
                 return Ok(false);
             }
-            diff::rows::each_change(&*old, &*new, &mut |change| printer.row(&change))?;
-            "The two states ignore different columns, and agree in all else."
         }
         (Content::Json(old), Content::Json(new)) => {
             diff::json::each_change(&old, &new, &mut |change| printer.key(&change))?;

@@ -10,32 +10,38 @@ use crate::commands::Outcome;
 use crate::git::remote;
 use crate::git::repo::Repo;
 use crate::git::state_refs::{self, StateRefs};
+use crate::workspace::audit;
 use crate::{console, text};
 
 pub fn push(repo: &Repo, remote: Option<String>) -> Result<Outcome> {
     let remote = remote.unwrap_or_else(|| remote::to_push_to(repo).to_owned());
     let failed = || format!("cannot push the states to {remote}");
-    let ours = state_refs::local(&repo.git)?;
+    let mut ours = state_refs::local(&repo.git)?;
+    let kept_count = ours.len();
+    // The state of a commit that was refused or amended away may hold what its author took back.
+    let recorded = audit::states_on_branches(repo)?;
+    ours.retain(|name, _| recorded.contains(name));
     let address = remote::push_address(repo, &remote);
     let theirs = state_refs::on_remote(&repo.git, address).with_context(failed)?;
     let new = missing_from(&theirs, &ours);
-    if ours.is_empty() {
+    if kept_count == 0 {
         console::line(
             "Pushed 0 states: none is kept here. `keep = true` under [state] in .pith.toml keeps them.",
         )?;
     } else if new.is_empty() {
         console::line(&format!(
-            "Pushed 0 states: {remote} has all that are kept here."
+            "Pushed 0 states: {remote} has all that the branches and tags here record."
         ))?;
     } else {
         let amount = amount(repo, &new, &theirs).with_context(failed)?;
-        let differing: Vec<&String> = ours
-            .iter()
-            .filter(|(name, tree)| theirs.get(*name).is_some_and(|other| other != *tree))
-            .map(|(name, _)| name)
-            .collect();
-        state_refs::push(&repo.git, &remote, &differing).with_context(failed)?;
+        state_refs::push(&repo.git, &remote, &new).with_context(failed)?;
         console::line(&format!("Pushed {amount} to {remote}."))?;
+    }
+    if kept_count > ours.len() {
+        console::line(&format!(
+            "Left out {} that no commit on a branch or a tag records.",
+            text::count(kept_count - ours.len(), "state")
+        ))?;
     }
     Ok(Outcome::Fine)
 }

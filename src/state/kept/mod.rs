@@ -9,13 +9,16 @@ use serde::{Deserialize, Serialize};
 
 use super::Kind;
 use super::ignore::IgnoreList;
-use super::tables::Table;
+use super::tables::{Counters, Table};
+use crate::git::program::Git;
 use crate::git::state_refs;
-use crate::trail::snapshot;
+use crate::trail::snapshot::{self, Snapshot};
 pub use read::KeptState;
-pub use write::{keep_database, keep_file, keep_json};
+pub use write::{Kept, keep_database, keep_file, keep_json};
 
 const FORMAT: u32 = 1;
+/// The same tree, under a finer snapshot. An older release could not check it, and would call it corrupt.
+const FORMAT_UNDER_FINER_SNAPSHOT: u32 = 2;
 const MANIFEST: &str = "manifest.json";
 const CONTENT_STREAM: &str = "content";
 const SCHEMA_STREAM: &str = "schema";
@@ -33,6 +36,27 @@ pub fn ref_name(recorded: &str) -> String {
     format!("{}{}", state_refs::PREFIX, snapshot::key(recorded))
 }
 
+/// The snapshot under which JSON is kept, which is one that no other JSON has unless their own `hash` is the same.
+pub fn json_snapshot(snapshot: &Snapshot) -> Snapshot {
+    snapshot
+        .finer()
+        .unwrap_or(snapshot)
+        .clone()
+        .hashed_if_long()
+}
+
+/// The snapshot under which a database is kept: the finer one, if the usual one names a copy with other counters.
+pub fn database_snapshot(git: &Git, snapshot: &Snapshot, counters: &Counters) -> Snapshot {
+    let earlier = read::manifest_at(git, &ref_name(&snapshot.value()));
+    match (
+        earlier.and_then(|manifest| manifest.database),
+        snapshot.finer(),
+    ) {
+        (Some(facts), Some(finer)) if facts.counters() != *counters => finer.clone(),
+        _ => snapshot.clone(),
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 struct Manifest {
     format: u32,
@@ -48,6 +72,16 @@ pub struct DatabaseFacts {
     pub user_version: i32,
     pub application_id: i32,
     pub tables: Vec<KeptTable>,
+}
+
+impl DatabaseFacts {
+    fn counters(&self) -> Counters {
+        Counters {
+            user_version: self.user_version,
+            application_id: self.application_id,
+            sequences: self.tables.iter().map(|table| table.sequence).collect(),
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]

@@ -107,6 +107,7 @@ impl KeptState {
         Ok(Layout {
             schema,
             tables: tables.collect(),
+            counters: self.facts.counters(),
         })
     }
 
@@ -153,18 +154,35 @@ fn each_row_of(
     Ok(())
 }
 
-fn parse_manifest(bytes: &[u8]) -> Result<Manifest> {
-    /// The one field that every later format will have too.
-    #[derive(Deserialize)]
-    struct Version {
-        format: u32,
-    }
+/// The one field of a manifest that every later format will have too.
+#[derive(Deserialize)]
+struct Version {
+    format: u32,
+}
 
+fn parse_manifest(bytes: &[u8]) -> Result<Manifest> {
     const DAMAGED: &str = "its manifest is damaged";
     let Version { format } = serde_json::from_slice(bytes).context(DAMAGED)?;
     ensure!(
-        format == super::FORMAT,
+        (super::FORMAT..=super::FORMAT_UNDER_FINER_SNAPSHOT).contains(&format),
         "it is in format {format}, which needs a newer git-pith"
     );
     serde_json::from_slice(bytes).context(DAMAGED)
+}
+
+/// The manifest under a ref or a tree, with no check of the state itself.
+pub(super) fn manifest_at(git: &Git, tree: &str) -> Option<Manifest> {
+    parse_manifest(&manifest_bytes(git, tree)?).ok()
+}
+
+pub(super) fn is_in_newer_format(git: &Git, tree: &str) -> bool {
+    manifest_bytes(git, tree)
+        .and_then(|bytes| serde_json::from_slice(&bytes).ok())
+        .is_some_and(|Version { format }| format > super::FORMAT_UNDER_FINER_SNAPSHOT)
+}
+
+fn manifest_bytes(git: &Git, tree: &str) -> Option<Vec<u8>> {
+    let blob = format!("{tree}:{}", super::MANIFEST);
+    git.output(["--no-replace-objects", "cat-file", "blob", &blob])
+        .ok()
 }

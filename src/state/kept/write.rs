@@ -7,7 +7,7 @@ use anyhow::Result;
 use rusqlite::types::ValueRef;
 
 use super::chunks::ChunkWriter;
-use super::{DatabaseFacts, KeptState, KeptTable, Manifest};
+use super::{DatabaseFacts, KeptState, KeptTable, Manifest, read};
 use crate::files;
 use crate::git::objects::{ObjectWriter, TreeEntry};
 use crate::git::program::Git;
@@ -16,27 +16,69 @@ use crate::state::database::{self, Database};
 use crate::state::digest::{self, RowSet};
 use crate::state::ignore::IgnoreList;
 use crate::state::tables::Table;
-use crate::state::{Kind, copy_and_hash, row};
-use crate::trail::snapshot::Snapshot;
+use crate::state::{Content, Kind, copy_and_hash, row};
+use crate::trail::snapshot::{Snapshot, compact};
 
-pub fn keep_json(git: &Git, bytes: &[u8]) -> Result<Snapshot> {
-    let snapshot = Snapshot::from_json(&files::decode(bytes)?)?.hashed_if_long();
+/// What became of a state that was to be kept.
+pub struct Kept {
+    pub snapshot: Snapshot,
+    /// Set if the snapshot names a different state already, so that this one is not kept.
+    pub clash: Option<Clash>,
+}
+
+/// The ids of two trees that have one snapshot.
+pub struct Clash {
+    pub ours: String,
+    pub earlier: String,
+}
+
+pub fn keep_json(git: &Git, bytes: &[u8]) -> Result<Kept> {
+    let json = files::decode(bytes)?;
+    let usual = Snapshot::from_json(&json)?;
+    let format = match usual.finer() {
+        Some(_) => super::FORMAT_UNDER_FINER_SNAPSHOT,
+        None => super::FORMAT,
+    };
     let writer = StateWriter::start(git)?;
     let mut content = writer.stream();
     content.write_all(bytes)?;
     writer.add(super::CONTENT_STREAM, content)?;
-    writer.publish(Kind::Json, None, snapshot)
+    let tree = writer.tree(&Manifest {
+        format,
+        kind: Kind::Json,
+        database: None,
+    })?;
+    // Only JSON can bring a `hash` of its own, so only here can two contents have one snapshot.
+    let is_same = |earlier: &KeptState| match earlier.content() {
+        Ok(Content::Json(other)) => {
+            let compact = |json| {
+                compact::whole(json)
+                    .map(|value| value.get().to_owned())
+                    .ok()
+            };
+            compact(&other) == compact(&json)
+        }
+        _ => false,
+    };
+    publish(git, tree, super::json_snapshot(&usual), is_same)
 }
 
-pub fn keep_file(git: &Git, bytes: impl Read) -> Result<Snapshot> {
+pub fn keep_file(git: &Git, bytes: impl Read) -> Result<Kept> {
     let writer = StateWriter::start(git)?;
     let mut content = writer.stream();
     let snapshot = copy_and_hash(bytes, &mut content)?;
     writer.add(super::CONTENT_STREAM, content)?;
-    writer.publish(Kind::PlainFile, None, snapshot)
+    let tree = writer.tree(&Manifest {
+        format: super::FORMAT,
+        kind: Kind::PlainFile,
+        database: None,
+    })?;
+    publish(git, tree, snapshot, |earlier| {
+        earlier.kind == Kind::PlainFile
+    })
 }
 
-pub fn keep_database(git: &Git, database: &Database, ignore: &IgnoreList) -> Result<Snapshot> {
+pub fn keep_database(git: &Git, database: &Database, ignore: &IgnoreList) -> Result<Kept> {
     let layout = database.layout(ignore)?;
     let writer = StateWriter::start(git)?;
     let mut schema = writer.stream();
@@ -44,10 +86,11 @@ pub fn keep_database(git: &Git, database: &Database, ignore: &IgnoreList) -> Res
         write_row(&mut schema, &definition.0.values())?;
     }
     writer.add(super::SCHEMA_STREAM, schema)?;
+    let counters = &layout.counters;
     let mut facts = DatabaseFacts {
         ignore: ignore.clone(),
-        user_version: database.header_number("user_version")?,
-        application_id: database.header_number("application_id")?,
+        user_version: counters.user_version,
+        application_id: counters.application_id,
         tables: Vec::new(),
     };
     let mut row_sets = Vec::new();
@@ -55,11 +98,71 @@ pub fn keep_database(git: &Git, database: &Database, ignore: &IgnoreList) -> Res
         row_sets.push(keep_table(&writer, database, position, table)?);
         facts.tables.push(KeptTable {
             table: table.clone(),
-            sequence: database.sequence(&table.name)?,
+            sequence: counters.sequences[position],
         });
     }
-    let snapshot = digest::snapshot(&layout, &row_sets);
-    writer.publish(Kind::Database, Some(facts), snapshot)
+    let usual = digest::snapshot(&layout, &row_sets);
+    let is_same = |earlier: &KeptState| {
+        earlier.kind == Kind::Database && earlier.facts.counters() == *counters
+    };
+    let mut manifest = Manifest {
+        format: super::FORMAT,
+        kind: Kind::Database,
+        database: Some(facts),
+    };
+    let kept = publish(git, writer.tree(&manifest)?, usual, is_same)?;
+    match (&kept.clash, kept.snapshot.finer()) {
+        (Some(_), Some(finer)) => {
+            manifest.format = super::FORMAT_UNDER_FINER_SNAPSHOT;
+            publish(git, writer.tree(&manifest)?, finer.clone(), is_same)
+        }
+        _ => Ok(kept),
+    }
+}
+
+/// Names a tree by its snapshot. Earlier commits rely on the copy that was kept first, so that gives way only if
+/// it is damaged.
+fn publish(
+    git: &Git,
+    tree: String,
+    snapshot: Snapshot,
+    is_same: impl Fn(&KeptState) -> bool,
+) -> Result<Kept> {
+    let recorded = snapshot.value();
+    let name = super::ref_name(&recorded);
+    loop {
+        let earlier = state_refs::target(git, &name);
+        if let Some(earlier) = &earlier {
+            if *earlier == tree {
+                return Ok(Kept {
+                    snapshot,
+                    clash: None,
+                });
+            }
+            match KeptState::open(git, earlier, &recorded) {
+                Ok(state) if !is_same(&state) => {
+                    let clash = Some(Clash {
+                        ours: tree,
+                        earlier: earlier.clone(),
+                    });
+                    return Ok(Kept { snapshot, clash });
+                }
+                Err(_) if !read::is_in_newer_format(git, earlier) => {}
+                _ => {
+                    return Ok(Kept {
+                        snapshot,
+                        clash: None,
+                    });
+                }
+            }
+        }
+        if state_refs::set(git, &name, &tree, earlier.as_deref())? {
+            return Ok(Kept {
+                snapshot,
+                clash: None,
+            });
+        }
+    }
 }
 
 /// Implicit rowids are no part of the hash, but a full-text index refers to rows by them. They get a stream of
@@ -132,16 +235,14 @@ impl<'a> RowidRuns<'a> {
 }
 
 /// A state whose objects are being written, and that no ref names yet.
-struct StateWriter<'a> {
-    git: &'a Git,
+struct StateWriter {
     objects: RefCell<ObjectWriter>,
     streams: RefCell<Vec<TreeEntry>>,
 }
 
-impl<'a> StateWriter<'a> {
-    fn start(git: &'a Git) -> Result<Self> {
+impl StateWriter {
+    fn start(git: &Git) -> Result<Self> {
         Ok(Self {
-            git,
             objects: RefCell::new(ObjectWriter::start(git)?),
             streams: RefCell::default(),
         })
@@ -156,33 +257,12 @@ impl<'a> StateWriter<'a> {
         Ok(())
     }
 
-    fn publish(
-        self,
-        kind: Kind,
-        database: Option<DatabaseFacts>,
-        snapshot: Snapshot,
-    ) -> Result<Snapshot> {
-        let manifest = Manifest {
-            format: super::FORMAT,
-            kind,
-            database,
-        };
-        let (mut objects, mut entries) = (self.objects.into_inner(), self.streams.into_inner());
+    fn tree(&self, manifest: &Manifest) -> Result<String> {
+        let (mut objects, mut entries) = (self.objects.borrow_mut(), self.streams.borrow().clone());
         entries.push(TreeEntry::Blob {
             name: super::MANIFEST.into(),
-            id: objects.blob(&serde_json::to_vec(&manifest)?)?,
+            id: objects.blob(&serde_json::to_vec(manifest)?)?,
         });
-        let tree = objects.tree(&entries)?;
-        let recorded = snapshot.value();
-        let name = super::ref_name(&recorded);
-        let earlier = state_refs::target(self.git, &name);
-        // Earlier commits rely on the copy that was kept first, so it gives way only if it is damaged.
-        let is_kept = earlier
-            .as_ref()
-            .is_some_and(|old| *old == tree || KeptState::open(self.git, old, &recorded).is_ok());
-        if !is_kept {
-            state_refs::set(self.git, &name, &tree, earlier.as_deref())?;
-        }
-        Ok(snapshot)
+        objects.tree(&entries)
     }
 }

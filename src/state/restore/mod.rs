@@ -4,6 +4,7 @@ mod literals;
 mod placeholders;
 mod rows;
 mod schema;
+mod search_index;
 
 use std::io;
 use std::path::Path;
@@ -43,6 +44,7 @@ pub fn to_file(state: &KeptState, path: &Path) -> Result<Vec<String>> {
         warnings = build_database(state, file.path(), SubstituteResult::Null)
             .or_else(|_| build_database(state, file.path(), SubstituteResult::FirstArgument))?;
         ensure_same_snapshot(state, file.path())?;
+        warnings.extend(search_index::rebuild_missing(state, file.path())?);
     } else {
         io::copy(&mut state.bytes(), &mut file)?;
     }
@@ -99,8 +101,8 @@ fn build_database(state: &KeptState, path: &Path, result: SubstituteResult) -> R
 fn ensure_same_snapshot(state: &KeptState, path: &Path) -> Result<()> {
     let restored = Database::open(path)?.hashed(&state.facts.ignore)?;
     ensure!(
-        digest::snapshot(restored.layout(), restored.row_sets())
-            == digest::snapshot(state.layout(), state.row_sets()),
+        digest::snapshot(restored.layout(), restored.row_sets()).value()
+            == digest::snapshot(state.layout(), state.row_sets()).value(),
         "the rebuilt database does not give the recorded snapshot"
     );
     Ok(())
