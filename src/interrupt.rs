@@ -11,6 +11,7 @@ type Undo = dyn Fn() + Send + Sync;
 
 static PENDING: Mutex<Vec<Weak<Undo>>> = Mutex::new(Vec::new());
 static IS_CHILDS_TURN: AtomicBool = AtomicBool::new(false);
+static WAS_SIGNALLED: AtomicBool = AtomicBool::new(false);
 
 /// Dropping it withdraws the tidying.
 #[must_use]
@@ -23,9 +24,7 @@ pub fn guard<T, U>(start: impl FnOnce() -> io::Result<(T, U)>) -> io::Result<(T,
 where
     U: Fn() + Send + Sync + 'static,
 {
-    static HANDLER: Once = Once::new();
-    // Without a handler, Ctrl-C still ends the process.
-    HANDLER.call_once(|| drop(ctrlc::set_handler(on_signal)));
+    listen();
     let mut pending = PENDING.lock().unwrap_or_else(PoisonError::into_inner);
     let (made, undo) = start()?;
     let undo: Arc<Undo> = Arc::new(undo);
@@ -42,14 +41,29 @@ impl Drop for Guard {
 
 /// Runs a child that has the terminal, and so decides for itself what Ctrl-C means.
 pub fn left_to_child<T>(run: impl FnOnce() -> T) -> T {
+    listen();
+    WAS_SIGNALLED.store(false, Ordering::SeqCst);
     IS_CHILDS_TURN.store(true, Ordering::SeqCst);
     let result = run();
     IS_CHILDS_TURN.store(false, Ordering::SeqCst);
     result
 }
 
+/// Whether a signal came during the latest `left_to_child`, so that no further child should start.
+pub fn was_signalled() -> bool {
+    WAS_SIGNALLED.load(Ordering::SeqCst)
+}
+
+fn listen() {
+    static HANDLER: Once = Once::new();
+    // Without a handler, Ctrl-C still ends the process.
+    HANDLER.call_once(|| drop(ctrlc::set_handler(on_signal)));
+}
+
 fn on_signal() {
-    if !IS_CHILDS_TURN.load(Ordering::SeqCst) {
+    if IS_CHILDS_TURN.load(Ordering::SeqCst) {
+        WAS_SIGNALLED.store(true, Ordering::SeqCst);
+    } else {
         leave();
     }
 }

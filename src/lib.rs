@@ -7,6 +7,7 @@ mod change;
 mod ci;
 mod cli;
 mod commands;
+mod committing;
 mod compose;
 mod config;
 mod console;

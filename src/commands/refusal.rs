@@ -32,7 +32,7 @@ impl Refusal {
 
     fn advice(&self, path: &Path) -> String {
         let command = CommitCommand::running().unwrap_or_else(guess_command);
-        let file = if command.folders.is_empty() {
+        let file = if command.gits_options.is_empty() {
             console::path_for_user(path)
         } else {
             path.display().to_string()
@@ -41,7 +41,7 @@ impl Refusal {
             return format!("Your message is saved in {file}.");
         };
         let mut words = vec!["git"];
-        words.extend(command.folders.iter().map(String::as_str));
+        words.extend(command.gits_options.iter().map(String::as_str));
         words.push("commit");
         let is_terminal = io::stderr().is_terminal();
         match kind {

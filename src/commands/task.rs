@@ -1,13 +1,13 @@
 //! `git pith task`.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::Outcome;
 use crate::cli::{Format, TaskCommand};
+use crate::committing::{Ending, PendingCommit, Take};
 use crate::compose;
 use crate::config::policy::Policy;
-use crate::git::index::StagedAllIndex;
 use crate::git::repo::Repo;
 use crate::message::buffer::Buffer;
 use crate::report::json;
@@ -15,7 +15,7 @@ use crate::trail::footer::{self, Footer};
 use crate::trail::snapshot::Snapshot;
 use crate::trail::style::SnapshotWhen;
 use crate::workspace::preview::Hashing;
-use crate::workspace::{self, Workspace, started, state};
+use crate::workspace::{self, Workspace, message_file, started, state};
 use crate::{console, env, shell};
 
 const NO_TASK: &str = "there is no task to complete; name one, as in `git pith task complete ID`";
@@ -135,6 +135,8 @@ fn complete(repo: &Repo, id: Option<String>, flag: Option<&str>) -> Result<Outco
         repo,
         policy: &policy,
     };
+    // The files are chosen first, so that a later switch of branch cannot give them another branch's task.
+    let pending = PendingCommit::choose(repo, Take::All, &[], workspace.state_file_name())?;
     let id = match id {
         Some(id) => id,
         None => workspace.task()?.context(NO_TASK)?.id,
@@ -143,35 +145,50 @@ fn complete(repo: &Repo, id: Option<String>, flag: Option<&str>) -> Result<Outco
         SnapshotWhen::Never => None,
         _ => workspace.snapshot_to_record(flag)?,
     };
-    let message = with_squashed_ids(workspace, &completion(&policy, &id, snapshot)?)?;
-    let staged = StagedAllIndex::stage(repo, workspace.state_file_name(), &[])?;
-    if staged.is_empty()? {
-        console::line(&format!(
-            "Nothing to commit for {id}: the work tree is clean."
-        ))?;
+    let text = with_squashed_ids(workspace, &completion(&policy, &id, snapshot)?)?;
+    super::commit::name_left_out(&pending);
+    if pending.is_empty()? {
+        let reason = if pending.left_out().is_empty() {
+            "the work tree is clean"
+        } else {
+            "nothing else has changed"
+        };
+        console::line(&format!("Nothing to commit for {id}: {reason}."))?;
         console::line(&format!(
             "To record it as complete all the same, run `git commit --allow-empty -m {}`.",
             shell::quote(&footer::completion_subject(&id))
         ))?;
-    } else {
-        // The hooks would otherwise put an inherited PITH_STATE in the place of `--state`.
-        let variables: Vec<_> = flag
-            .map(|json| (env::PITH_STATE.name(), json))
-            .into_iter()
-            .collect();
-        let bytes = repo.config.commit_charset().encode(&message).context(
-            "git config `i18n.commitEncoding` cannot hold this task's id or state; use ASCII",
-        )?;
-        if !staged.git.commit(&bytes, &[], &variables)? {
-            console::note(
-                "git-pith: the commit failed, so the task and your changes are as they were.",
-            );
-            return Ok(Outcome::Wrong);
-        }
-        staged.adopt()?;
+    } else if !commit_completion(repo, &pending, &text, flag)? {
+        return Ok(Outcome::Wrong);
     }
     if started::find(repo).is_some_and(|task| task.id == id) {
         started::stop(repo)?;
     }
     Ok(Outcome::Fine)
+}
+
+/// Says why, if no commit is made.
+fn commit_completion(
+    repo: &Repo,
+    pending: &PendingCommit,
+    text: &str,
+    flag: Option<&str>,
+) -> Result<bool> {
+    let mut message = message_file::buffer(b"", &repo.config, false);
+    ensure!(
+        message.can_hold(text),
+        "git config `i18n.commitEncoding` cannot hold this task's id or state; use ASCII"
+    );
+    message.splice(0..0, text);
+    // The hooks would otherwise put an inherited PITH_STATE in the place of `--state`.
+    let variable = flag.map(|json| (env::PITH_STATE.name(), json));
+    let cause = match pending.commit(&message, variable.as_slice())? {
+        Ending::Committed => return Ok(true),
+        Ending::Moved => "HEAD or the index changed meanwhile",
+        Ending::Failed => "the commit failed",
+    };
+    console::note(&format!(
+        "git-pith: {cause}, so the task and your changes are as they were; run this again to complete it."
+    ));
+    Ok(false)
 }

@@ -1,6 +1,7 @@
 //! The `git commit` command that runs a hook. Git tells its hooks nothing of its flags, but Linux shows
 //! each process's arguments. Elsewhere, callers infer what they can from the repository.
 
+use std::ffi::OsString;
 use std::sync::OnceLock;
 
 use crate::processes;
@@ -27,6 +28,7 @@ const NAMES_WITH_VALUE: &[&str] = &[
 ];
 /// Options that say what is committed or by whom, and so belong in a second attempt too.
 const REPEATED_LETTERS: &str = "aiop";
+const FILE_CHOOSING_NAMES: &[&str] = &["all", "include", "only", "pathspec-from-file"];
 #[rustfmt::skip]
 const REPEATED_NAMES: &[&str] = &[
     "all", "include", "only", "patch", "allow-empty", "author", "date", "reset-author", "gpg-sign",
@@ -40,8 +42,12 @@ pub struct CommitCommand {
     /// `None` where no flag overrules `commit.verbose`.
     pub verbose: Option<bool>,
     pub cleanup: Option<String>,
-    /// Each `-C FOLDER` that stood before `commit`.
-    pub folders: Vec<String>,
+    /// Whether it has `--no-verify`.
+    pub skips_the_check: bool,
+    /// Whether it has `--all`, a path or the like, so that it does not simply take the index.
+    pub chooses_files: bool,
+    /// The options of `git` itself that say where and with which config it runs, such as `-C FOLDER`.
+    pub gits_options: Vec<String>,
     /// The options and paths that a second attempt needs, to commit the same thing.
     pub repeated: Vec<String>,
 }
@@ -66,17 +72,20 @@ impl CommitCommand {
         None
     }
 
+    /// The command that these arguments of `git commit` make.
+    pub fn with_arguments(args: &[OsString]) -> Self {
+        let args: Vec<_> = args.iter().map(|arg| arg.to_string_lossy()).collect();
+        let line = ["commit"].into_iter().chain(args.iter().map(|arg| &**arg));
+        Self::parse(line).unwrap_or_default()
+    }
+
     /// `args` are those after `git`.
     fn parse<'a>(mut args: impl Iterator<Item = &'a str>) -> Option<Self> {
         let mut command = Self::default();
         loop {
             match args.next()? {
                 "commit" => break,
-                "-C" => command
-                    .folders
-                    .extend(["-C".to_owned(), args.next()?.to_owned()]),
-                option if GLOBAL_OPTIONS_WITH_VALUE.contains(&option) => drop(args.next()),
-                option if option.starts_with('-') => {}
+                option if option.starts_with('-') => command.read_gits_option(option, &mut args),
                 _ => return None,
             }
         }
@@ -93,11 +102,23 @@ impl CommitCommand {
             }
         }
         if !paths.is_empty() {
+            command.chooses_files = true;
             command
                 .repeated
                 .extend(["--"].into_iter().chain(paths).map(str::to_owned));
         }
         Some(command)
+    }
+
+    fn read_gits_option<'a>(&mut self, option: &'a str, args: &mut impl Iterator<Item = &'a str>) {
+        let name = option.split('=').next().unwrap_or_default();
+        if !GLOBAL_OPTIONS_WITH_VALUE.contains(&name) {
+            return;
+        }
+        self.gits_options.push(option.to_owned());
+        if name == option {
+            self.gits_options.extend(args.next().map(str::to_owned));
+        }
     }
 
     fn read_long_option<'a>(&mut self, option: &'a str, args: &mut impl Iterator<Item = &'a str>) {
@@ -121,7 +142,10 @@ impl CommitCommand {
             self.cleanup = value.map(str::to_owned);
         } else if is_short_for(stem, "amend") {
             self.amends = is_on;
+        } else if is_short_for(stem, "verify") {
+            self.skips_the_check = !is_on;
         } else if REPEATED_NAMES.contains(&name) {
+            self.chooses_files |= FILE_CHOOSING_NAMES.contains(&name);
             self.repeated
                 .push(value.map_or(format!("--{name}"), |value| format!("--{name}={value}")));
         }
@@ -135,7 +159,11 @@ impl CommitCommand {
                 // The rest of the argument is a key or a mode, if anything.
                 'S' => return self.repeated.push(format!("-{}", &letters[at..])),
                 'u' => return,
-                _ if REPEATED_LETTERS.contains(letter) => self.repeated.push(format!("-{letter}")),
+                'n' => self.skips_the_check = true,
+                _ if REPEATED_LETTERS.contains(letter) => {
+                    self.chooses_files = true;
+                    self.repeated.push(format!("-{letter}"));
+                }
                 _ if LETTERS_WITH_VALUE.contains(letter) => {
                     if at + 1 == letters.len() {
                         args.next();
@@ -179,7 +207,7 @@ mod tests {
     fn what_selects_the_change_is_repeated() {
         let command =
             parse("-c a=b -C sub commit -qam text --author A --trailer a:b one -S").unwrap();
-        assert_eq!(command.folders, ["-C", "sub"]);
+        assert_eq!(command.gits_options, ["-c", "a=b", "-C", "sub"]);
         assert_eq!(command.repeated, ["-a", "--author=A", "-S", "--", "one"]);
     }
 
@@ -188,8 +216,16 @@ mod tests {
         let command = parse("commit -v --cleanup=verbatim --cl strip --no-verb").unwrap();
         assert_eq!(command.cleanup.as_deref(), Some("strip"));
         assert_eq!(command.verbose, Some(false));
-        let command = parse("commit --cleanup=strip --no-cleanup --no-verify").unwrap();
+        let command = parse("commit --cleanup=strip --no-cleanup --no-verify --verify").unwrap();
         assert_eq!(command, CommitCommand::default());
+    }
+
+    #[test]
+    fn an_options_value_skips_no_check_and_chooses_no_file() {
+        assert_eq!(parse("commit -uno --author a"), parse("commit --author=a"));
+        assert!(!parse("commit --author a").unwrap().chooses_files);
+        let command = parse("commit -an").unwrap();
+        assert!(command.skips_the_check && command.chooses_files);
     }
 
     #[test]

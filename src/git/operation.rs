@@ -38,6 +38,27 @@ impl Repo {
         self.is_rebasing() || self.is_picking()
     }
 
+    /// The operation that waits for a commit with its own message, such as "a merge". A squash is none.
+    pub fn unfinished_operation(&self) -> Option<&'static str> {
+        let has = |name: &str| self.git_dir.join(name).exists();
+        if self.is_merging() {
+            Some("a merge")
+        } else if self.is_rebasing() {
+            Some("a rebase")
+        } else if has("rebase-apply/applying") {
+            Some("`git am`")
+        } else if self.is_reverting() {
+            Some("a revert")
+        } else if self.is_picking() {
+            Some("a cherry-pick")
+        } else if has("sequencer/todo") || (has("MERGE_MSG") && !has("SQUASH_MSG")) {
+            // With `--no-commit`, or between two commits of a series, git leaves no more than these.
+            Some("a cherry-pick or a revert")
+        } else {
+            None
+        }
+    }
+
     fn has_pseudo_ref(&self, name: &str) -> bool {
         match &self.library {
             Some(_) => self.git_dir.join(name).exists(),

@@ -1,6 +1,6 @@
 //! Starts the `git` program, cut off from the settings that would change what we parse.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -40,6 +40,8 @@ impl Git {
         command
             .env_remove("GIT_DIFF_OPTS")
             .env_remove("GIT_EXTERNAL_DIFF")
+            // Magit sets this, and it would turn off the `:(top,literal)` of our own pathspecs.
+            .env_remove("GIT_LITERAL_PATHSPECS")
             .env("GIT_FLUSH", "0")
             .env("GIT_OPTIONAL_LOCKS", "0")
             .env("GIT_NO_LAZY_FETCH", "1")
@@ -76,19 +78,19 @@ impl Git {
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }
 
-    /// Runs `git commit` with the user's hooks and terminal. Returns whether it made a commit.
-    pub fn commit(
+    /// Runs a command that reads paths from standard input, each with a NUL after it.
+    pub fn feed<T: AsRef<[u8]>>(
         &self,
-        message: &[u8],
-        args: &[OsString],
-        variables: &[(&str, &str)],
-    ) -> Result<bool> {
-        let mut file = tempfile::Builder::new().prefix("pith-message").tempfile()?;
-        file.write_all(message)?;
-        let mut command = self.porcelain();
-        command.args(["commit", "--file"]).arg(file.path());
-        command.args(args).envs(variables.iter().copied());
-        Ok(command.status().context(NO_GIT)?.success())
+        args: &[&str],
+        items: impl Iterator<Item = T>,
+    ) -> Result<()> {
+        let input = input_file(&with_nul_after_each(items))?;
+        let output = self.plumbing().args(args).stdin(input).output();
+        let output = output.context(NO_GIT)?;
+        if !output.status.success() {
+            bail!(complaint(&output.stderr));
+        }
+        Ok(())
     }
 
     /// The path that a command prints, byte for byte.
@@ -107,6 +109,22 @@ impl Git {
     }
 }
 
+pub fn with_nul_after_each<T: AsRef<[u8]>>(items: impl Iterator<Item = T>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for item in items {
+        bytes.extend(item.as_ref());
+        bytes.push(0);
+    }
+    bytes
+}
+
+/// Pathspecs that match these paths and no others, from any folder of the work tree.
+pub fn literal_pathspecs<'a>(
+    paths: impl Iterator<Item = &'a [u8]>,
+) -> impl Iterator<Item = Vec<u8>> {
+    paths.map(|path| [b":(top,literal)", path].concat())
+}
+
 /// Standard input for a command. Unlike a pipe, a file cannot fill up while the command waits for us to read.
 pub(super) fn input_file(content: &[u8]) -> io::Result<File> {
     let mut file = tempfile::tempfile()?;
@@ -122,9 +140,9 @@ pub(super) fn input_lines(lines: impl Iterator<Item = String>) -> io::Result<Fil
 }
 
 /// On Unix a path may be any bytes. Git for Windows prints paths in UTF-8.
-pub(super) fn path_from_bytes(bytes: Vec<u8>) -> Result<PathBuf> {
+pub fn path_from_bytes(bytes: Vec<u8>) -> Result<PathBuf> {
     #[cfg(unix)]
-    let path: OsString = std::os::unix::ffi::OsStringExt::from_vec(bytes);
+    let path: std::ffi::OsString = std::os::unix::ffi::OsStringExt::from_vec(bytes);
     #[cfg(not(unix))]
     let path = String::from_utf8(bytes)?;
     Ok(path.into())

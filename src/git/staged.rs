@@ -34,10 +34,7 @@ const PATCH: &[&str] = &[
 
 /// What the index changes. `head` is `None` on a first commit.
 pub fn read(git: &Git, head: Option<&str>) -> Result<Change> {
-    let base = match head {
-        Some(head) => head.to_owned(),
-        None => empty_tree(git)?,
-    };
+    let base = commit_or_empty_tree(git, head)?;
     let diff = Diff {
         git,
         command: &["diff-index", "--cached", "--ita-invisible-in-index", &base],
@@ -46,6 +43,20 @@ pub fn read(git: &Git, head: Option<&str>) -> Result<Change> {
         files: diff.files()?,
         is_first: head.is_none(),
     })
+}
+
+/// Each staged file with its mode and object, to compare one staged change with another. Empty if there is none.
+pub fn listing(git: &Git, head: Option<&str>) -> Result<Vec<u8>> {
+    let base = commit_or_empty_tree(git, head)?;
+    let diff = ["diff-index", "--cached", "--ita-invisible-in-index", &base];
+    git.output([&diff[..], LIST, &["--"]].concat())
+}
+
+fn commit_or_empty_tree(git: &Git, commit: Option<&str>) -> Result<String> {
+    match commit {
+        Some(commit) => Ok(commit.to_owned()),
+        None => empty_tree(git),
+    }
 }
 
 /// The id of the tree with no files, which depends on the repository's hash function.

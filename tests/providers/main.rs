@@ -7,6 +7,7 @@ mod support;
 mod bodies;
 mod command;
 mod commit;
+mod commit_safety;
 mod connect;
 mod context;
 mod dialogue;

@@ -33,10 +33,6 @@ pub fn refuse_clashes(args: &[OsString]) -> Result<()> {
     }
 }
 
-pub fn skip_the_check(args: &[OsString]) -> bool {
-    options(args).any(|option| option == "--no-verify" || is_one_of(option, &[], "n"))
-}
-
 /// At least as many bytes as `--signoff` and `--trailer` add to the message.
 pub fn added_bytes(args: &[OsString], author: &str) -> usize {
     let uses =
@@ -91,7 +87,5 @@ mod tests {
         for line in ["-Smykey", "-a -- -m"] {
             assert!(refuse_clashes(&args(line)).is_ok(), "{line}");
         }
-        assert!(!skip_the_check(&args("-uno")));
-        assert!(skip_the_check(&args("-an")));
     }
 }

@@ -26,8 +26,12 @@ pub enum Choice {
     Change(Part, Option<String>),
 }
 
-pub fn show_files(title: &str, files: &[File]) {
-    console::note(title);
+pub fn show_files(takes_all_changes: bool, files: &[File]) {
+    console::note(if takes_all_changes {
+        "Nothing is staged, so all changes will be committed:"
+    } else {
+        "To be committed:"
+    });
     for file in files.iter().take(MAX_LISTED) {
         console::note(&format!("  {}", file_line(file)));
     }

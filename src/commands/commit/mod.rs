@@ -4,110 +4,168 @@ mod arguments;
 mod changes;
 mod dialogue;
 mod parts;
-mod selection;
 mod session;
 
-use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 
 use anyhow::{Result, ensure};
 
 use super::{Outcome, questions};
 use crate::cli::CommitArgs;
+use crate::committing::{Ending, PendingCommit, Take};
+use crate::git::commit_command::CommitCommand;
 use crate::git::remote::Push;
 use crate::git::repo::Repo;
 use crate::message::buffer::Buffer;
+use crate::prompt::context::Context;
 use crate::trail::snapshot;
+use crate::workspace::drafting::Staged;
 use crate::workspace::preview::Hashing;
 use crate::workspace::{self, Workspace, context, saved};
-use crate::{console, env, interrupt};
-use selection::Selection;
+use crate::{console, env};
 use session::Session;
 
+/// How one showing of the change ended.
+enum Round {
+    Done(Outcome),
+    /// The change is no longer the one that was shown. With the author's own message, if they wrote one.
+    Again(Option<Buffer>),
+}
+
 pub fn run(args: &CommitArgs) -> Result<Outcome> {
-    let repo = Repo::open()?;
-    let policy = workspace::policy(&repo)?;
+    arguments::refuse_clashes(&args.git_args)?;
+    let context = args.context.as_deref().map(context::read).transpose()?;
+    let mut own_message = None;
+    loop {
+        // The repository is opened anew, since another branch may have another policy and task.
+        match round(&Repo::open()?, args, context.as_ref(), own_message)? {
+            Round::Done(outcome) => return Ok(outcome),
+            Round::Again(message) => own_message = message,
+        }
+        console::note("");
+        console::note(
+            "The change is no longer the one that you saw, so nothing was committed yet.",
+        );
+    }
+}
+
+fn round(
+    repo: &Repo,
+    args: &CommitArgs,
+    context: Option<&Context>,
+    own_message: Option<Buffer>,
+) -> Result<Round> {
+    let policy = workspace::policy(repo)?;
     let workspace = Workspace {
-        repo: &repo,
+        repo,
         policy: &policy,
     };
-    arguments::refuse_clashes(&args.git_args)?;
     ensure!(
         args.yes || io::stdin().is_terminal(),
         "there is no terminal to ask on; pass --yes to commit the draft"
     );
-    ensure!(
-        !repo.is_merging() && !repo.is_picking() && !repo.git_dir.join("MERGE_MSG").exists(),
-        "a merge, a revert or a replayed commit is waiting with its own message; finish it with `git commit`"
-    );
-    let context = args.context.as_deref().map(context::read).transpose()?;
-    // A footer that cannot be made is better known before a provider is paid.
-    let footer = if repo.is_replaying() {
-        Vec::new()
+    let git_args = &args.git_args;
+    let take = if CommitCommand::with_arguments(git_args).chooses_files {
+        Take::AsGit
     } else {
-        workspace.preview(Hashing::Later)?
+        Take::AsGitOrElseAll
     };
-    let Some(selection) = Selection::of(workspace, &args.git_args)? else {
+    let choose = || PendingCommit::choose(repo, take, git_args, workspace.state_file_name());
+    let pending = choose()?;
+    // A footer that cannot be made is better known before a provider is paid.
+    let footer = workspace.preview(Hashing::Later)?;
+    name_left_out(&pending);
+    let Some(staged) = change_of(workspace, &pending)? else {
         console::note("git-pith: nothing to commit.");
-        return Ok(Outcome::Wrong);
+        return Ok(stopped(repo, own_message.is_some()));
     };
     if !args.yes {
-        dialogue::show_files(selection.title(), &selection.staged.change.files);
+        dialogue::show_files(pending.takes_all_changes(), &staged.change.files);
         footer.iter().for_each(|line| console::note(line));
     }
-    if saved::refused_kind(&repo).is_some() {
-        console::warn(&saved::passed_over(&repo));
+    if own_message.is_none() && saved::refused_kind(repo).is_some() {
+        console::warn(&saved::passed_over(repo));
     }
-    let mut session = Session::new(workspace, args, &selection.staged, context.as_ref());
-    let message = session.final_message()?;
-    let is_saved = session.is_saved;
-    let is_done = match message {
-        // Ctrl-C must not come between the commit and the index's update.
-        Some(message) => {
-            interrupt::left_to_child(|| commit(&repo, selection, &message, &args.git_args))?
-        }
-        None => false,
-    };
-    if !is_done {
+
+    let mut session = Session::new(workspace, args, &staged, context);
+    let Some(accepted) = session.accepted_message(own_message)? else {
         console::note("Nothing was committed, and the index is as it was.");
-        if is_saved {
-            let path = console::path(&saved::path(&repo));
-            console::note(&format!(
-                "Your message is saved in {path}; a plain `git commit` reopens it."
-            ));
-        }
-        return Ok(Outcome::Wrong);
-    }
-    if args.yes {
-        Ok(Outcome::Fine)
+        return Ok(stopped(repo, session.is_saved));
+    };
+    // Git takes the work tree as it is by then, and the author may have gone on editing at our prompt.
+    let is_outdated = !args.yes && (pending.has_moved()? || !pending.is_same_change(&choose()?)?);
+    let ending = if is_outdated {
+        Ok(Ending::Moved)
     } else {
-        offer_to_push(&repo)
+        commit(&pending, &accepted.with_footer)
+    };
+
+    if matches!(ending, Ok(Ending::Committed)) {
+        saved::stop_offering(repo);
+        let outcome = if args.yes {
+            Outcome::Fine
+        } else {
+            offer_to_push(repo)?
+        };
+        return Ok(Round::Done(outcome));
+    }
+    if matches!(ending, Ok(Ending::Moved)) && !args.yes {
+        if !session.is_saved {
+            return Ok(Round::Again(None));
+        }
+        // It is saved again, for the HEAD that is there now.
+        session.save(&accepted.text);
+        return Ok(Round::Again(Some(accepted.text)));
+    }
+    // A draft that nobody has read is drafted again as easily.
+    if !args.yes || args.draft.hint.is_some() || pending.has_moved()? {
+        session.save(&accepted.text);
+    }
+    match ending {
+        Ok(Ending::Moved) => {
+            console::note("git-pith: HEAD or the index changed while the message was drafted.");
+        }
+        Ok(_) => {}
+        Err(fault) => console::error(&fault),
+    }
+    console::note("Nothing was committed.");
+    Ok(stopped(repo, session.is_saved))
+}
+
+pub fn name_left_out(pending: &PendingCommit) {
+    for file in pending.left_out() {
+        console::note(&format!("git-pith: {}", file.sentence()));
     }
 }
 
-/// Whether a commit was made.
-fn commit(
-    repo: &Repo,
-    selection: Selection,
-    message: &Buffer,
-    git_args: &[OsString],
-) -> Result<bool> {
-    let before = repo.head();
+/// `None` if there is nothing to commit.
+fn change_of<'a>(workspace: Workspace<'a>, pending: &PendingCommit) -> Result<Option<Staged<'a>>> {
+    let Some(mut staged) = workspace.staged(pending.git())? else {
+        return Ok(None);
+    };
+    staged.change.files.retain(|file| pending.takes(&file.path));
+    Ok((!staged.change.is_empty()).then_some(staged))
+}
+
+fn commit(pending: &PendingCommit, message: &Buffer) -> Result<Ending> {
     // The installed hooks would otherwise hash the state a second time.
     let scan = message.scan();
     let hash = scan.snapshot().filter(|value| snapshot::is_sha256(value));
-    let variables = [(
+    let variable = (
         env::GIT_PITH_FRESH_SNAPSHOT.name(),
         hash.unwrap_or_default(),
-    )];
-    selection.git().commit(&message.raw, git_args, &variables)?;
-    // Git's status does not tell: a dry run succeeds, and Ctrl-C in a `post-commit` hook fails.
-    if repo.head() == before {
-        return Ok(false);
+    );
+    pending.commit(message, &[variable])
+}
+
+fn stopped(repo: &Repo, is_saved: bool) -> Round {
+    if is_saved {
+        let path = console::path(&saved::path(repo));
+        console::note(&format!(
+            "Your message is saved in {path}; a plain `git commit` reopens it."
+        ));
     }
-    saved::stop_offering(repo);
-    selection.keep()?;
-    Ok(true)
+    Round::Done(Outcome::Wrong)
 }
 
 fn offer_to_push(repo: &Repo) -> Result<Outcome> {

@@ -9,6 +9,7 @@ use super::parts::{self, Parts};
 use crate::cli::CommitArgs;
 use crate::commands::{gate, questions, suggest};
 use crate::compose::Draft;
+use crate::git::commit_command::CommitCommand;
 use crate::lint::Stage;
 use crate::message::buffer::Buffer;
 use crate::message::squash::SquashedCommit;
@@ -21,6 +22,11 @@ use crate::workspace::{Workspace, message_file};
 use crate::{console, files, interrupt, shell};
 
 const EDITOR_NOTE: &str = "The footer is added afterwards. To cancel, delete all the text.";
+
+pub struct Accepted {
+    pub text: Buffer,
+    pub with_footer: Buffer,
+}
 
 pub struct Session<'a> {
     workspace: Workspace<'a>,
@@ -56,9 +62,12 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// The message to commit, footer and all; `None` if there is to be no commit.
-    pub fn final_message(&mut self) -> Result<Option<Buffer>> {
-        let (mut draft, mut message) = self.draft()?;
+    /// `None` if there is to be no commit. `own_message` is what the author wrote before the change moved.
+    pub fn accepted_message(&mut self, own_message: Option<Buffer>) -> Result<Option<Accepted>> {
+        let (mut draft, mut message) = match own_message {
+            Some(message) => self.resume(message)?,
+            None => self.draft()?,
+        };
         if self.args.yes {
             return self.with_footer_if_it_passes(&message);
         }
@@ -95,6 +104,17 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// The draft only fills the lists of types and scopes here, so no provider is asked for it.
+    fn resume(&mut self, message: Buffer) -> Result<(Draft, Buffer)> {
+        let draft = self.staged.draft_as(DraftOptions {
+            stays_offline: true,
+            ..self.options()
+        })?;
+        self.is_saved = true;
+        self.show_changed(&message.stored_text());
+        Ok((draft, message))
+    }
+
     fn draft(&mut self) -> Result<(Draft, Buffer)> {
         let squashed = self.workspace.bare_messages(&self.squashed);
         let draft = self.staged.draft_as(DraftOptions {
@@ -128,7 +148,6 @@ impl<'a> Session<'a> {
         let mut options = DraftOptions {
             context: self.context,
             declined: &self.offered,
-            stays_offline: repo.is_replaying(),
             reserved_bytes: arguments::added_bytes(&self.args.git_args, &repo.author())
                 + kept_text.trim_end().len(),
             ..suggest::options(&self.args.draft)
@@ -258,7 +277,7 @@ impl<'a> Session<'a> {
     }
 
     /// On disk from now on, so that not even Ctrl-C loses it.
-    fn save(&mut self, message: &Buffer) {
+    pub fn save(&mut self, message: &Buffer) {
         self.is_saved |=
             saved::keep(self.workspace.repo, &message.stored(), &CommitKind::New).is_ok();
     }
@@ -269,20 +288,24 @@ impl<'a> Session<'a> {
         buffer
     }
 
-    /// With its footer, unless the check refuses it.
-    fn with_footer_if_it_passes(&self, message: &Buffer) -> Result<Option<Buffer>> {
-        let mut message = message.clone();
-        let check = if arguments::skip_the_check(&self.args.git_args) {
+    /// `None` if the check refuses it.
+    fn with_footer_if_it_passes(&self, text: &Buffer) -> Result<Option<Accepted>> {
+        let mut message = text.clone();
+        let check = if CommitCommand::with_arguments(&self.args.git_args).skips_the_check {
             gate::Check::Skip
         } else {
             gate::Check::Run
         };
-        let operation = if self.workspace.repo.is_rebasing() {
-            Operation::Rebase
-        } else {
-            Operation::Ordinary
-        };
-        let passes = gate::finish(self.workspace, &mut message, operation, None, check)?;
-        Ok(if passes { Some(message) } else { None })
+        let passes = gate::finish(
+            self.workspace,
+            &mut message,
+            Operation::Ordinary,
+            None,
+            check,
+        )?;
+        Ok(passes.then(|| Accepted {
+            text: text.clone(),
+            with_footer: message,
+        }))
     }
 }
