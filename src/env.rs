@@ -19,9 +19,13 @@ pub const GIT_AUTHOR_DATE: Variable = Variable("GIT_AUTHOR_DATE");
 pub const GIT_AUTHOR_EMAIL: Variable = Variable("GIT_AUTHOR_EMAIL");
 pub const GIT_AUTHOR_NAME: Variable = Variable("GIT_AUTHOR_NAME");
 pub const GIT_CONFIG_COUNT: Variable = Variable("GIT_CONFIG_COUNT");
+pub const GIT_CONFIG_GLOBAL: Variable = Variable("GIT_CONFIG_GLOBAL");
+pub const GIT_CONFIG_NOSYSTEM: Variable = Variable("GIT_CONFIG_NOSYSTEM");
 pub const GIT_CONFIG_PARAMETERS: Variable = Variable("GIT_CONFIG_PARAMETERS");
+pub const GIT_CONFIG_SYSTEM: Variable = Variable("GIT_CONFIG_SYSTEM");
 pub const GIT_DIR: Variable = Variable("GIT_DIR");
 pub const GIT_EDITOR: Variable = Variable("GIT_EDITOR");
+pub const GIT_EXEC_PATH: Variable = Variable("GIT_EXEC_PATH");
 pub const GIT_INDEX_FILE: Variable = Variable("GIT_INDEX_FILE");
 pub const GIT_PAGER_IN_USE: Variable = Variable("GIT_PAGER_IN_USE");
 pub const GIT_PREFIX: Variable = Variable("GIT_PREFIX");
@@ -29,6 +33,7 @@ pub const GIT_WORK_TREE: Variable = Variable("GIT_WORK_TREE");
 
 // The system's.
 pub const NO_COLOR: Variable = Variable("NO_COLOR");
+pub const PWD: Variable = Variable("PWD");
 pub const XDG_CONFIG_HOME: Variable = Variable("XDG_CONFIG_HOME");
 
 // pre-commit and prek pass these in the place of a hook's arguments.
@@ -52,6 +57,11 @@ impl Variable {
     /// The value with its bytes kept, for a path.
     pub fn get_os(self) -> Option<std::ffi::OsString> {
         std::env::var_os(self.0).filter(|value| !value.is_empty())
+    }
+
+    /// Some variables mean one thing to git when they are empty, and another when they are unset.
+    pub fn is_set_but_empty(self) -> bool {
+        std::env::var_os(self.0).is_some_and(|value| value.is_empty())
     }
 
     pub fn is_on(self) -> bool {

@@ -9,6 +9,7 @@ use crate::cli::ImportArgs;
 use crate::config::commitlint::{self, PRINT_CONFIG};
 use crate::config::entry::FILE;
 use crate::git::repo::Repo;
+use crate::workspace::policy_file;
 use crate::{console, files, workspace};
 
 pub fn run(args: &ImportArgs) -> Result<Outcome> {
@@ -50,14 +51,17 @@ pub fn run(args: &ImportArgs) -> Result<Outcome> {
 }
 
 fn destination(may_replace: bool) -> Result<PathBuf> {
-    let work_tree = Repo::open()?.work_tree;
-    let path = work_tree
+    let repo = Repo::open()?;
+    let path = repo
+        .work_tree
+        .as_ref()
         .context("this repository has no work tree; use --stdout")?
         .join(FILE);
     ensure!(
         !path.is_symlink(),
         "{FILE} is a symlink; remove it, or print the result with --stdout"
     );
+    policy_file::ensure_policy_is_checked_out(&repo)?;
     ensure!(
         may_replace || !path.exists(),
         "{FILE} already exists; replace it with --force, or print the result with --stdout"

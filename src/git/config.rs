@@ -1,26 +1,15 @@
 //! Git config. It is read through libgit2 where that sees all of it, and otherwise from git.
 
 use std::ffi::OsStr;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use git2::Repository;
+use git2::{ConfigLevel, Repository};
 
 use super::program::Git;
 use crate::config::personal::GitConfig;
 use crate::env;
-
-/// Parts of the keys that we read. Editors and agents override other keys on every command, which must not
-/// cost a child process.
-const KEYS_THAT_MATTER: &[&str] = &[
-    "pith",
-    "core.comment",
-    "commit.cleanup",
-    "commit.verbose",
-    "i18n.",
-    "trailer.",
-    "include",
-];
 
 const LOCK_WAIT: Duration = Duration::from_secs(3);
 const LOCK_POLL: Duration = Duration::from_millis(15);
@@ -47,43 +36,132 @@ fn parse_listing(listing: &str) -> GitConfig {
     GitConfig(entries.collect())
 }
 
-/// `None` where git would read more than libgit2 does.
+/// `None` where git might read something else than libgit2 does.
 fn from_library(library: &Repository) -> Option<GitConfig> {
-    if is_overridden() {
+    if env::GIT_CONFIG_GLOBAL.is_set_but_empty() || env::XDG_CONFIG_HOME.is_set_but_empty() {
         return None;
     }
+    let mut config = library.config().ok()?;
+    if let Some(path) = system_file_beside_git() {
+        config.add_file(&path, ConfigLevel::System, true).ok()?;
+    }
+    // To git this variable replaces both of the user's files, and to libgit2 only `~/.gitconfig`.
+    let skips_xdg = env::GIT_CONFIG_GLOBAL.get_os().is_some();
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    let config = library.config().ok()?;
     let mut entries = config.entries(None).ok()?;
     let mut values = Vec::new();
     while let Some(entry) = entries.next() {
         let entry = entry.ok()?;
-        let key = text(entry.name_bytes());
-        if key.starts_with("includeif.hasconfig:") {
-            return None;
+        if skips_xdg && entry.level() == ConfigLevel::XDG {
+            continue;
         }
+        let key = text(entry.name_bytes());
         // A key with no value is git's way to write true.
         let value = if entry.has_value() {
-            entry.value_bytes()
+            text(entry.value_bytes())
         } else {
-            b"true"
+            "true".to_owned()
         };
-        values.push((key, text(value)));
+        if is_include(&key) && !library_follows(&key, &value, entry.level()) {
+            return None;
+        }
+        values.push((key, value));
+    }
+    for (key, value) in overrides()? {
+        if is_include(&key) {
+            return None;
+        }
+        values.push((key, value));
     }
     Some(GitConfig(values))
 }
 
-/// Whether `git -c` or `GIT_CONFIG_COUNT`, which libgit2 ignores, sets a key that we read.
-fn is_overridden() -> bool {
-    let count: usize = env::GIT_CONFIG_COUNT
-        .get()
-        .and_then(|count| count.parse().ok())
-        .unwrap_or(0);
-    let keys = (0..count).map_while(|index| env::var(&format!("GIT_CONFIG_KEY_{index}")));
-    keys.chain(env::GIT_CONFIG_PARAMETERS.get()).any(|text| {
-        let text = text.to_ascii_lowercase();
-        KEYS_THAT_MATTER.iter().any(|key| text.contains(key))
-    })
+/// The system config of a git that was installed under a prefix of its own. libgit2 looks only in `/etc`.
+fn system_file_beside_git() -> Option<PathBuf> {
+    if env::GIT_CONFIG_NOSYSTEM.is_on() || env::GIT_CONFIG_SYSTEM.get_os().is_some() {
+        return None;
+    }
+    let programs = PathBuf::from(env::GIT_EXEC_PATH.get_os()?);
+    let prefixes = programs.ancestors().filter(|path| path.parent().is_some());
+    prefixes
+        .map(|prefix| prefix.join("etc/gitconfig"))
+        .find(|path| path.is_file())
+}
+
+fn is_include(key: &str) -> bool {
+    key.starts_with("include.") || key.starts_with("includeif.")
+}
+
+/// Whether libgit2 takes an include exactly when git does. It silently skips any that it does not understand.
+fn library_follows(key: &str, path: &str, level: ConfigLevel) -> bool {
+    if needs_gits_expansion(path) {
+        return false;
+    }
+    let Some(condition) = key.strip_prefix("includeif.") else {
+        return true;
+    };
+    // The file that `system_file_beside_git` adds is read without a repository to hold conditions against.
+    if level == ConfigLevel::System {
+        return false;
+    }
+    match condition.split_once(':') {
+        Some(("onbranch", _)) => true,
+        // Git resolves symlinks in `./` and `~/`, and also tries the repository's path with its symlinks left in.
+        Some(("gitdir" | "gitdir/i", pattern)) => {
+            !pattern.starts_with("./") && !needs_gits_expansion(pattern) && !is_behind_symlink()
+        }
+        _ => false,
+    }
+}
+
+/// `~user/`, `%(prefix)/` or `:(optional)`.
+fn needs_gits_expansion(path: &str) -> bool {
+    let names_a_user = path.starts_with('~') && !path.starts_with("~/");
+    names_a_user || path.starts_with("%(") || path.starts_with(":(")
+}
+
+/// Whether a symlink lies on the way to the home folder, or to the git directory as the shell names it.
+fn is_behind_symlink() -> bool {
+    let here = env::PWD.get_os().map(PathBuf::from);
+    let here = here.or_else(|| std::env::current_dir().ok());
+    let git_dir = here.map(|here| here.join(env::GIT_DIR.get_os().unwrap_or(".git".into())));
+    let mut paths = git_dir.into_iter().chain(std::env::home_dir());
+    paths.any(|path| dunce::canonicalize(&path).is_ok_and(|real| real != path))
+}
+
+/// What `GIT_CONFIG_COUNT` and `git -c` set, which libgit2 ignores. Editors and agents set something on every
+/// command, so that must not cost a child process. `None` for a form that is left to git.
+fn overrides() -> Option<Vec<(String, String)>> {
+    let count = env::GIT_CONFIG_COUNT.get();
+    let count: usize = count.map_or(Some(0), |count| count.parse().ok())?;
+    let mut pairs = Vec::new();
+    for index in 0..count {
+        let key = env::var(&format!("GIT_CONFIG_KEY_{index}"))?;
+        let value = env::var(&format!("GIT_CONFIG_VALUE_{index}"));
+        pairs.push((canonical_key(&key)?, value.unwrap_or_default()));
+    }
+    let parameters = env::GIT_CONFIG_PARAMETERS.get().unwrap_or_default();
+    pairs.extend(parse_parameters(&parameters)?);
+    Some(pairs)
+}
+
+/// Reads `'key'='value' 'key'='value'`, where no value holds a quote.
+fn parse_parameters(mut rest: &str) -> Option<Vec<(String, String)>> {
+    let mut pairs = Vec::new();
+    while !rest.is_empty() {
+        let (key, after_key) = rest.strip_prefix('\'')?.split_once('\'')?;
+        let (value, after_value) = after_key.strip_prefix("='")?.split_once('\'')?;
+        pairs.push((canonical_key(key)?, value.to_owned()));
+        rest = after_value.trim_start();
+    }
+    Some(pairs)
+}
+
+/// A key as git lists it: in lower case, but for the part between its first and its last dot.
+fn canonical_key(key: &str) -> Option<String> {
+    let (first, last) = (key.find('.')?, key.rfind('.')?);
+    let (section, name) = (key[..first].to_lowercase(), key[last..].to_lowercase());
+    Some(format!("{section}{}{name}", &key[first..last]))
 }
 
 /// Runs `git config` to change a value. Agents in other worktrees may hold its lock for a moment.
@@ -119,5 +197,18 @@ mod tests {
             ["a.b", "a.c", "a.d"].map(|key| config.get(key).unwrap()),
             ["one\ntwo", "true", ""]
         );
+    }
+
+    #[test]
+    fn only_the_plain_form_of_an_override_is_read_here() {
+        let pairs = parse_parameters("'Branch.Main.pithTask'='a b' 'A.b'=''").unwrap();
+        let expected = [("branch.Main.pithtask", "a b"), ("a.b", "")];
+        assert_eq!(
+            pairs,
+            expected.map(|(key, value)| (key.into(), value.into()))
+        );
+        for text in [r"'a.b'='it'\''s'", "'a.b'=", "'a.b=c'"] {
+            assert_eq!(parse_parameters(text), None, "{text}");
+        }
     }
 }

@@ -16,5 +16,6 @@ pub mod repo;
 pub mod staged;
 pub mod state_refs;
 pub mod status;
+mod tracked;
 mod tree;
 pub mod version;

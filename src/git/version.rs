@@ -8,6 +8,7 @@ pub struct GitVersion(u32, u32);
 
 impl GitVersion {
     pub const WITH_HOOK_RUN: Self = Self(2, 36);
+    pub const WITH_ATTRIBUTE_SOURCE: Self = Self(2, 40);
     pub const WITH_COMMENT_STRING: Self = Self(2, 45);
     pub const WITH_CONFIG_HOOKS: Self = Self(2, 54);
 

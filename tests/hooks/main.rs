@@ -7,6 +7,8 @@ mod footer;
 mod footer_settings;
 mod gits_settings;
 mod history_edits;
+#[cfg(unix)]
+mod permissions;
 mod refusal;
 mod reopening;
 mod repositories;

@@ -80,7 +80,9 @@ fn private_stubs_for_a_binary_from_npm() {
 #[test]
 fn husky_blocks() {
     let set_up = || {
-        let repo = with_stubs("husky", ".husky");
+        let repo = started();
+        put_stubs(&repo, "husky-2", ".husky");
+        repo.config("pith.binary", BINARY);
         for hook in ["prepare-commit-msg", "commit-msg"] {
             let run = format!("[ ! -f .husky/{hook} ] || sh -e .husky/{hook} \"$@\"");
             repo.write_script(&format!(".husky/_/{hook}"), &run);

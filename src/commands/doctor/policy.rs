@@ -10,12 +10,21 @@ use crate::git::history;
 use crate::git::repo::Repo;
 use crate::lint::RuleId;
 use crate::workspace;
+use crate::workspace::policy_file::{Place, PolicyFile};
 
 pub fn policy_source(repo: &Repo) -> String {
-    match &repo.work_tree {
-        Some(root) if root.join(FILE).exists() => format!("{FILE} is valid"),
-        Some(_) => format!("the defaults, as there is no {FILE}"),
-        None => "from the default branch".into(),
+    if repo.work_tree.is_none() {
+        return "from the default branch".into();
+    }
+    let file = PolicyFile::find(repo).ok().flatten();
+    match file
+        .filter(|file| file.parse(repo).is_ok())
+        .map(|file| file.place)
+    {
+        Some(Place::WorkTree) => format!("{FILE} is valid"),
+        Some(Place::NotCheckedOut) => format!("the tracked {FILE}, which is not checked out"),
+        Some(Place::Deleted) => format!("the tracked {FILE}, until its deletion is committed"),
+        None => format!("the defaults, as there is no {FILE}"),
     }
 }
 

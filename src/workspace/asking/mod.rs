@@ -10,10 +10,11 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use super::drafting::{DraftOptions, Staged, sources};
+use super::policy_file;
 use crate::compose::{Composer, Draft, DraftSource};
-use crate::config::provider::Settings;
+use crate::config::provider::{Settings, Sources};
 use crate::draft::Guess;
-use crate::git::attributes;
+use crate::git::{attributes, config};
 use crate::prompt::context::Context;
 use crate::prompt::{Prompt, PromptInput, Style, exclude};
 use crate::provider;
@@ -52,14 +53,18 @@ impl Question<'_> {
         let repo = self.staged.workspace.repo;
         // Reported here, as the composer can only pass over a bad value.
         sources(repo).max_chars()?;
-        let settings = match sources(repo).provider()? {
-            Some(settings) if !self.options.stays_offline => settings,
-            _ => return Ok(None),
-        };
-        // A hook drafts under the defaults where the policy is broken, and those exclude no file from a prompt.
-        if super::policy(repo).is_err() {
+        let has_provider = sources(repo).provider()?.is_some();
+        if !has_provider || self.options.stays_offline || !policy_file::is_policy_known(repo) {
             return Ok(None);
         }
+        // Before anything leaves the machine, git itself confirms where it may go.
+        let confirmed = Sources {
+            config: &config::from_program(&repo.git)?,
+            ..sources(repo)
+        };
+        let Some(settings) = confirmed.provider()? else {
+            return Ok(None);
+        };
         let mut provider = provider::open(&settings.backend, repo.work_tree.as_deref())?;
         let retry_loop = RetryLoop {
             settings: &settings,
