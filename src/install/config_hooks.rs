@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::settings::{self, Scope};
-use super::{Hook, stub};
+use super::{Hook, edited, stub};
 use crate::config::personal::GitConfig;
 use crate::git::program::Git;
 use crate::git::version::GitVersion;
@@ -75,8 +75,34 @@ pub fn has(git: &Git, scope: Scope, hook: Hook) -> bool {
     settings::get(git, scope, &format!("{}.command", section(hook))).is_some()
 }
 
+/// The command in the config, if it is not one that we wrote.
+fn edited_command(git: &Git, scope: Scope, hook: Hook) -> Option<String> {
+    let present = settings::get(git, scope, &format!("{}.command", section(hook)))?;
+    let present = present.to_string_lossy().into_owned();
+    let is_ours = stub::SAMPLE_BINARIES
+        .iter()
+        .any(|binary| edited::is_part_of(&present, &command(hook, Path::new(binary), scope)));
+    (!is_ours).then_some(present)
+}
+
+fn note_edits(git: &Git, scope: Scope, hook: Hook, warnings: &mut Vec<String>) {
+    if let Some(command) = edited_command(git, scope, hook) {
+        warnings.push(format!(
+            "git config `{}.command` had been edited; give your own command a section of its own. It was: {command}",
+            section(hook)
+        ));
+    }
+}
+
 /// Returns whether the config changed.
-pub fn add(git: &Git, scope: Scope, hook: Hook, binary: &Path) -> Result<bool> {
+pub fn add(
+    git: &Git,
+    scope: Scope,
+    hook: Hook,
+    binary: &Path,
+    warnings: &mut Vec<String>,
+) -> Result<bool> {
+    note_edits(git, scope, hook, warnings);
     let section = section(hook);
     // The command comes first, since git refuses to commit while an event has none.
     let command = command(hook, binary, scope);
@@ -86,9 +112,10 @@ pub fn add(git: &Git, scope: Scope, hook: Hook, binary: &Path) -> Result<bool> {
 }
 
 /// Returns whether the hook was there.
-pub fn remove(git: &Git, scope: Scope, hook: Hook) -> Result<bool> {
+pub fn remove(git: &Git, scope: Scope, hook: Hook, warnings: &mut Vec<String>) -> Result<bool> {
     let was_there = has(git, scope, hook);
     if was_there {
+        note_edits(git, scope, hook, warnings);
         settings::remove_section(git, scope, &section(hook))?;
     }
     Ok(was_there)

@@ -37,11 +37,14 @@ pub fn install(hooks: &[Hook]) -> Result<Installed> {
     };
     if prefers_config && config_hooks::are_supported() {
         for hook in hooks {
-            installed.is_config_changed |= config_hooks::add(&git, Scope::Global, hook, &binary)?;
+            installed.is_config_changed |=
+                config_hooks::add(&git, Scope::Global, hook, &binary, &mut installed.warnings)?;
             installed.in_config.push(hook);
         }
         if let Some(folder) = &shared {
-            remove_from(&git, folder, &mut Removed::default())?;
+            let mut removed = Removed::default();
+            remove_from(&git, folder, &mut removed)?;
+            installed.warnings.extend(removed.warnings);
         }
         installed.warnings.extend(older_git);
         return Ok(installed);
@@ -53,9 +56,8 @@ pub fn install(hooks: &[Hook]) -> Result<Installed> {
     }
     folder.tidy()?;
     if folder.kind == Kind::Forwarding {
-        installed
-            .changed
-            .extend(folder.add_forwarders(stub::FORWARDED)?);
+        let forwarders = folder.add_forwarders(stub::FORWARDED, &mut installed.warnings)?;
+        installed.changed.extend(forwarders);
         // Git is sent to the folder last, when it hides no repository's hooks.
         if Folder::shared(&git)?.is_none() {
             settings::set(
@@ -101,9 +103,9 @@ fn remove_from(git: &Git, folder: &Folder, removed: &mut Removed) -> Result<()> 
     let (ours, others) = folder.files_by_owner();
     if let Some(other) = others.first() {
         // Someone relies on the folder, so it stays, and must go on running each repository's own hooks.
-        folder.add_forwarders(&Hook::ALL.map(Hook::name))?;
+        folder.add_forwarders(&Hook::ALL.map(Hook::name), &mut removed.warnings)?;
         removed.warnings.push(format!(
-            "{} is not ours, so the global {HOOKS_PATH_KEY} still names its folder",
+            "{} is not ours alone, so the global {HOOKS_PATH_KEY} still names its folder",
             other.display()
         ));
         return Ok(());

@@ -1,15 +1,17 @@
 //! Husky's hooks are short tracked scripts that people edit, so ours is a block at their end.
 
 use std::fs;
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::stub::{self, HEADING, MARK, PIPE_INPUT, READ_INPUT, REPLAY_INPUT, UPLOAD_LFS};
-use super::{Hook, lfs, script};
+use super::stub::{
+    self, BLOCK_END, HEADING, MARK, PIPE_INPUT, READ_INPUT, REPLAY_INPUT, UPLOAD_LFS,
+};
+use super::{Hook, edited, lfs, script};
 use crate::files;
 
-const END: &str = "# end of the git-pith hook\n";
 const OPEN: &str = "( # git-pith runs after this\n";
 const CLOSE: &str = ")\n";
 /// The status of the user's last command was the script's own. `sh -e` does not stop for every failure, such as
@@ -17,10 +19,19 @@ const CLOSE: &str = ")\n";
 const STOP_IF_FAILED: &str = "[ $? = 0 ] || exit 1\n";
 
 /// Returns whether the file changed.
-pub fn add(path: &Path, hook: Hook) -> Result<bool> {
+pub fn add(path: &Path, hook: Hook, warnings: &mut Vec<String>) -> Result<bool> {
     let present = read(path)?;
-    let users_own = present.as_deref().and_then(without_block);
-    let new = with_block(users_own.as_deref(), hook);
+    let script = present.as_deref().map(with_unix_line_ends);
+    let users_text = script.as_deref().map(UsersText::of).unwrap_or_default();
+    let mut new = users_text.with_block(hook);
+    if let Some(script) = script.filter(|script| is_edited(script, hook)) {
+        if edited::does_its_job(&String::from_utf8_lossy(&script), hook) {
+            edited::note_kept(path, warnings);
+            new = script;
+        } else {
+            edited::set_aside(path, warnings)?;
+        }
+    }
     if present.is_some_and(|present| is_as_good(&present, &new)) {
         return Ok(false);
     }
@@ -36,11 +47,15 @@ fn is_as_good(present: &[u8], wanted: &[u8]) -> bool {
 }
 
 /// Returns whether the file had our block.
-pub fn remove(path: &Path) -> Result<bool> {
+pub fn remove(path: &Path, hook: Hook, warnings: &mut Vec<String>) -> Result<bool> {
     let Some(present) = read(path)?.filter(|script| find(script, MARK).is_some()) else {
         return Ok(false);
     };
-    match without_block(&present) {
+    let script = with_unix_line_ends(&present);
+    if is_edited(&script, hook) {
+        edited::set_aside(path, warnings)?;
+    }
+    match UsersText::of(&script).alone() {
         Some(users_own) => files::write(path, &users_own)?,
         None => script::remove(path)?,
     }
@@ -96,31 +111,91 @@ pub fn with_block(users_own: Option<&[u8]>, hook: Hook) -> Vec<u8> {
         block += REPLAY_INPUT;
     }
     block += &stub::run_any_binary(hook);
-    block += END;
+    block += BLOCK_END;
     match users_own {
         Some(script) => [before.as_bytes(), script, b"\n", block.as_bytes()].concat(),
         None => block.into(),
     }
 }
 
-/// The script as it was before our block; `None` where there was none.
-fn without_block(script: &[u8]) -> Option<Vec<u8>> {
-    // Under `core.autocrlf` git checks the script out with line ends that `sh` cannot run.
-    let script = &with_unix_line_ends(script);
-    let (Some(start), Some(end)) = (find(script, MARK), find(script, END.trim_end())) else {
-        return Some(script.to_vec());
-    };
-    let own_start = find(script, OPEN).map_or(0, |open| open + OPEN.len());
-    let after = script.get(end + END.len()..).unwrap_or_default();
-    if start == 0 && after.is_empty() {
-        return None;
-    }
-    // The line break above our block is ours too, unless lines were added below it.
-    let own_end = if after.is_empty() { start - 1 } else { start };
-    let before = script.get(own_start..own_end).unwrap_or_default();
-    Some([before, after].concat())
+/// Where our block is. It reaches to the end of the script if its last line was deleted.
+fn block_in(script: &[u8]) -> Option<Range<usize>> {
+    let mark = find(script, MARK)?;
+    let line_break = script[..mark].iter().rposition(|byte| *byte == b'\n');
+    let start = line_break.map_or(0, |at| at + 1);
+    let end = find(&script[start..], BLOCK_END).map(|end| start + end + BLOCK_END.len());
+    Some(start..end.unwrap_or(script.len()))
 }
 
+/// Whether someone has written inside our block.
+fn is_edited(script: &[u8], hook: Hook) -> bool {
+    let parts = [
+        HEADING,
+        CLOSE,
+        STOP_IF_FAILED,
+        READ_INPUT,
+        UPLOAD_LFS,
+        REPLAY_INPUT,
+    ];
+    let longest = parts.concat() + &stub::run_any_binary(hook) + BLOCK_END;
+    block_in(script).is_some_and(|block| {
+        !edited::is_part_of(&String::from_utf8_lossy(&script[block]), &longest)
+    })
+}
+
+/// What is the user's in a script.
+#[derive(Default)]
+struct UsersText<'a> {
+    /// Lines that were added above our subshell.
+    above: Vec<u8>,
+    /// The script as it was before our block; `None` where there was none.
+    own: Option<&'a [u8]>,
+    /// Lines that were added below our block.
+    below: &'a [u8],
+}
+
+impl<'a> UsersText<'a> {
+    fn of(script: &'a [u8]) -> Self {
+        let Some(block) = block_in(script) else {
+            return Self {
+                own: Some(script),
+                ..Self::default()
+            };
+        };
+        let (mut above, mut own) = (Vec::new(), &script[..block.start]);
+        if let Some(open) = find(own, OPEN) {
+            (above, own) = (own[..open].to_vec(), &own[open + OPEN.len()..]);
+        }
+        if above.ends_with(PIPE_INPUT.as_bytes()) {
+            above.truncate(above.len() - PIPE_INPUT.len());
+            if let Some(read) = find(&above, READ_INPUT) {
+                above.drain(read..read + READ_INPUT.len());
+            }
+        }
+        Self {
+            above,
+            // The line break above our block is ours too.
+            own: own.strip_suffix(b"\n"),
+            below: &script[block.end..],
+        }
+    }
+
+    fn with_block(&self, hook: Hook) -> Vec<u8> {
+        [&self.above, &with_block(self.own, hook), self.below].concat()
+    }
+
+    /// `None` where the whole script was ours.
+    fn alone(&self) -> Option<Vec<u8>> {
+        let mut script = [&self.above, self.own.unwrap_or_default()].concat();
+        if !self.below.is_empty() && !script.is_empty() && !script.ends_with(b"\n") {
+            script.push(b'\n');
+        }
+        script.extend(self.below);
+        (self.own.is_some() || !script.is_empty()).then_some(script)
+    }
+}
+
+/// Under `core.autocrlf` git checks a script out with line ends that `sh` cannot run.
 fn with_unix_line_ends(script: &[u8]) -> Vec<u8> {
     script
         .split_inclusive(|byte| *byte == b'\n')
@@ -134,6 +209,10 @@ fn with_unix_line_ends(script: &[u8]) -> Vec<u8> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn without_block(script: &[u8]) -> Option<Vec<u8>> {
+        UsersText::of(script).alone()
+    }
 
     #[test]
     fn removing_the_block_gives_the_script_back() {
@@ -149,7 +228,8 @@ mod tests {
     fn a_block_is_found_after_a_checkout_with_crlf() {
         let script = String::from_utf8(with_block(Some(b"exit 0\n"), Hook::CommitMsg)).unwrap();
         let checked_out = script.replace('\n', "\r\n");
-        assert_eq!(without_block(checked_out.as_bytes()).unwrap(), b"exit 0\n");
+        let script = with_unix_line_ends(checked_out.as_bytes());
+        assert_eq!(without_block(&script).unwrap(), b"exit 0\n");
     }
 
     #[test]

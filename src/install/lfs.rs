@@ -55,7 +55,8 @@ pub fn outdated_hook(repo: &Repo) -> Option<PathBuf> {
         .filter(|path| script::text(path).contains(stub::MARK))
 }
 
-/// For the hooks to call: renews a `pre-push` hook of format 1. Returns a warning if it cannot.
+/// For the hooks to call: renews a `pre-push` hook of format 1. Returns a warning if it cannot, or if
+/// that sets edits aside.
 pub fn renew_outdated_hook(repo: &Repo) -> Option<String> {
     let path = outdated_hook(repo)?;
     let harm = format!("{} keeps Git LFS from uploading its files", path.display());
@@ -65,11 +66,14 @@ pub fn renew_outdated_hook(repo: &Repo) -> Option<String> {
             "{harm}; run `git pith install`, and commit the change"
         ));
     }
-    let error = renew(repo).err()?;
-    Some(format!("{harm}, and cannot be renewed: {error:#}"))
+    let mut warnings = Vec::new();
+    if let Err(error) = renew(repo, &mut warnings) {
+        warnings.push(format!("{harm}, and cannot be renewed: {error:#}"));
+    }
+    (!warnings.is_empty()).then(|| warnings.join("; "))
 }
 
-fn renew(repo: &Repo) -> Result<()> {
+fn renew(repo: &Repo, warnings: &mut Vec<String>) -> Result<()> {
     let folder = Folder::of(repo)?;
     let _lock = if folder.is_shared() {
         lock::take(&folder::home()?)?
@@ -77,10 +81,10 @@ fn renew(repo: &Repo) -> Result<()> {
         lock::take(&repo.common_dir)?
     };
     if folder.has(Hook::PrePush) {
-        folder.add(Hook::PrePush, &paths::binary()?)?;
+        folder.add(Hook::PrePush, &paths::binary()?, warnings)?;
     }
     if folder.kind == Kind::Forwarding {
-        folder.add_forwarders(stub::FORWARDED)?;
+        folder.add_forwarders(stub::FORWARDED, warnings)?;
     }
     Ok(())
 }

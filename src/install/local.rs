@@ -105,7 +105,7 @@ impl Installer<'_> {
     fn add(&self, hook: Hook, installed: &mut Installed) -> Result<()> {
         if let Some(route) = self.existing_route(hook) {
             // With a stub as well, the message would be checked twice.
-            if self.folder.remove(hook)? {
+            if self.folder.remove(hook, &mut installed.warnings)? {
                 installed.note_change(self.folder.path.join(hook.name()));
             }
             installed.routes.push((hook, route));
@@ -153,7 +153,13 @@ impl Installer<'_> {
             installed.warnings.extend(warning);
             return installed.add_stub(&self.folder, hook, &self.binary);
         }
-        if config_hooks::add(&self.repo.git, Scope::Local, hook, &self.binary)? {
+        if config_hooks::add(
+            &self.repo.git,
+            Scope::Local,
+            hook,
+            &self.binary,
+            &mut installed.warnings,
+        )? {
             installed.note_change(self.repo.common_dir.join("config"));
         }
         installed.in_config.push(hook);

@@ -3,13 +3,15 @@
 //! A *stub* is the short script that git runs as a hook, and that starts our binary.
 //!
 //! `local` and `global` decide what to do. `stub` has the text of a hook, `stub_files` writes it into a
-//! `folder`, and `earlier` keeps the hook that was there. `route` and `probe` tell whether the hooks run.
+//! `folder`, `earlier` keeps the hook that was there, and `edited` what people added to ours. `route` and `probe` tell
+//! whether the hooks run.
 
 #[cfg(unix)]
 pub mod aliases;
 pub mod config_hooks;
 pub mod duplicate;
 mod earlier;
+mod edited;
 pub mod folder;
 pub mod global;
 pub mod husky;

@@ -41,7 +41,7 @@ impl Installed {
     }
 
     pub(super) fn add_stub(&mut self, folder: &Folder, hook: Hook, binary: &Path) -> Result<()> {
-        let added = folder.add(hook, binary)?;
+        let added = folder.add(hook, binary, &mut self.warnings)?;
         if added.is_changed {
             self.note_change(added.file);
         }
@@ -64,7 +64,7 @@ pub struct Removed {
 impl Removed {
     pub(super) fn remove_stub(&mut self, folder: &Folder, hook: Hook) -> Result<()> {
         self.folder.clone_from(&folder.path);
-        if folder.remove(hook)? {
+        if folder.remove(hook, &mut self.warnings)? {
             self.from_folder.push(hook);
         }
         if let Some(kept) = earlier::find(&folder.path, hook) {
@@ -77,7 +77,7 @@ impl Removed {
     }
 
     pub(super) fn remove_config_hook(&mut self, git: &Git, scope: Scope, hook: Hook) -> Result<()> {
-        if config_hooks::remove(git, scope, hook)? {
+        if config_hooks::remove(git, scope, hook, &mut self.warnings)? {
             self.from_config.push(hook);
         }
         Ok(())

@@ -3,11 +3,13 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use super::{Hook, paths};
+use super::{Hook, edited, paths};
 
 /// Marks a script as ours, in every format.
 pub const MARK: &str = "# git-pith hook, format ";
 pub const HEADING: &str = "# git-pith hook, format 2. `git pith uninstall` removes it.\n";
+/// Ends a block of ours in a script that is otherwise the user's.
+pub const BLOCK_END: &str = "# end of the git-pith hook\n";
 const SHEBANG: &str = "#!/bin/sh\n";
 
 pub const UPLOAD_LFS: &str = include_str!("../../hooks/upload-lfs.sh");
@@ -20,6 +22,9 @@ pub const REPLAY_INPUT: &str = "exec <<INPUT\n$input\nINPUT\n";
 
 /// All worktrees share one stub, and the one that last ran `npm install` may have been removed.
 const FIND_IN_THIS_WORKTREE: &str = "\n[ -x \"$pith\" ] || for pith in node_modules/git-pith/../git-pith-*/bin/git-pith*; do :; done";
+
+/// A path of each kind that a hook treats in its own way.
+pub const SAMPLE_BINARIES: [&str; 2] = ["/git-pith", "/node_modules/git-pith-any/bin/git-pith"];
 
 const RUN_EARLIER: &str = "if [ -x \"$earlier\" ]; then \"$earlier\" \"$@\"; fi || exit\n";
 
@@ -89,6 +94,24 @@ pub fn forwarder(name: &str) -> String {
         include_str!("../../hooks/forward.sh").to_owned()
     };
     format!("{SHEBANG}{HEADING}{FIND_REPOSITORYS_OWN}{body}")
+}
+
+/// Each stub and forwarder with all of its optional parts.
+pub fn longest_forms() -> Vec<String> {
+    let [plain, from_npm] = SAMPLE_BINARIES.map(Path::new);
+    let any = Path::new("any");
+    let set_aside = Earlier::SetAside {
+        hooks: any,
+        kept: any,
+    };
+    let mut forms: Vec<String> = FORWARDED.iter().map(|name| forwarder(name)).collect();
+    for hook in Hook::ALL {
+        for binary in [None, Some(plain), Some(from_npm)] {
+            forms.push(script(hook, binary, &set_aside));
+            forms.push(script(hook, binary, &Earlier::RepositorysOwn));
+        }
+    }
+    forms
 }
 
 fn before_ours(hook: Hook, earlier: &Earlier) -> String {
@@ -198,12 +221,9 @@ fn quote(word: &OsStr) -> String {
     quoted
 }
 
-/// Whether a script is wholly ours: a stub or a forwarder.
+/// Whether we wrote a script as a whole, as a stub or a forwarder. It may have been edited since.
 pub fn is_ours(script: &str) -> bool {
-    script
-        .lines()
-        .nth(1)
-        .is_some_and(|line| line.starts_with(MARK))
+    script.lines().any(|line| line.starts_with(MARK)) && !script.contains(BLOCK_END.trim_end())
 }
 
 /// Whether a script holds a stub or a block of ours for this hook.
@@ -215,6 +235,15 @@ pub fn runs(script: &str, hook: Hook) -> bool {
 /// Whether a script of ours is of the kind that is committed and shared.
 pub fn is_tracked(script: &str) -> bool {
     script.contains("git config pith.binary")
+}
+
+/// An edited stub with the binary's present path, and with line ends that `sh` can run.
+pub fn with_binary(script: &str, binary: &Path) -> String {
+    let renew = |line| match edited::without_paths(line).as_ref() {
+        "pith=''" => format!("pith={}\n", quote_path(binary)),
+        _ => format!("{line}\n"),
+    };
+    script.lines().map(renew).collect()
 }
 
 /// The path that a stub was installed with, if it is plain text.

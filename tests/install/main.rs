@@ -12,6 +12,8 @@ mod doctor;
 #[cfg(unix)]
 mod earlier_hooks;
 #[cfg(unix)]
+mod edited_hooks;
+#[cfg(unix)]
 mod folders;
 #[cfg(unix)]
 mod interruptions;
