@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::Outcome;
 use crate::cli::{Format, VerifyArgs};
+use crate::git::program::Git;
 use crate::git::range::{self, Range, short};
 use crate::git::repo::Repo;
 use crate::git::{commits, state_refs};
@@ -74,8 +75,7 @@ fn present(
     commit: &str,
     recorded: Option<&str>,
 ) -> Result<Option<Present>> {
-    let git = &workspace.repo.git;
-    let (mut snapshot, kind) = match state::inline(args.state.json.as_deref())? {
+    let (snapshot, kind) = match state::inline(args.state.json.as_deref())? {
         Some(Inline { snapshot, .. }) => (snapshot, Kind::Json),
         None => match workspace.state_file()? {
             Some(file) if file.kind == Kind::Database => (
@@ -86,29 +86,46 @@ fn present(
             None => return Ok(None),
         },
     };
-    let mut has_unrecorded_part = false;
-    if let (Some(finer), Some(recorded)) = (snapshot.finer().cloned(), recorded) {
-        let kept = || {
+    let mut present = Present {
+        snapshot,
+        kind,
+        has_unrecorded_part: false,
+    };
+    if let Some(recorded) = recorded {
+        present.refine(&workspace.repo.git, recorded);
+    }
+    Ok(Some(present))
+}
+
+impl Present {
+    /// Decides on what the usual snapshot leaves out: a database's counters, or a `hash` that is no string.
+    fn refine(&mut self, git: &Git, recorded: &str) {
+        let Some(finer) = self.snapshot.finer().cloned() else {
+            return;
+        };
+        if finer.matches(recorded) == Some(true) {
+            self.snapshot = finer;
+            return;
+        }
+        if self.snapshot.matches(recorded) != Some(true) {
+            return;
+        }
+        let kept_snapshot = || {
             KeptState::open(git, &kept::ref_name(recorded), recorded)?
                 .content()?
                 .snapshot()
         };
-        if finer.matches(recorded) == Some(true) {
-            snapshot = finer;
-        } else if kind == Kind::Json {
-            has_unrecorded_part = !kept().is_ok_and(|kept| kept == snapshot);
-        } else if state_refs::target(git, &kept::ref_name(&finer.value())).is_some() {
-            // A commit has set these counters apart from those of the copy that the usual hash names.
-            if kept().is_ok_and(|kept| kept != snapshot && kept.value() == snapshot.value()) {
-                snapshot = finer;
-            }
+        if self.kind == Kind::Json {
+            self.has_unrecorded_part = !kept_snapshot().is_ok_and(|kept| kept == self.snapshot);
+            return;
+        }
+        // The first release gave commits with different counters one kept copy, so a difference from that copy
+        // counts only once a commit has recorded it.
+        let is_set_apart = state_refs::target(git, &kept::ref_name(&finer.value())).is_some();
+        if is_set_apart && kept_snapshot().is_ok_and(|kept| kept != self.snapshot) {
+            self.snapshot = finer;
         }
     }
-    Ok(Some(Present {
-        snapshot,
-        kind,
-        has_unrecorded_part,
-    }))
 }
 
 /// A database is read as it was for that commit, whichever form and list the policy has today.

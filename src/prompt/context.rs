@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::budget::{cost, lines_within};
 use crate::message::wording;
-use crate::{compose, text};
+use crate::{compose, secrets, text};
 
 const MAX_TEXT: usize = 1200;
 /// How much of a text is read. There is room to spare, so that a token is masked before a cut can halve it.
@@ -72,7 +72,7 @@ impl Context {
             };
             let texts: Vec<String> = items
                 .iter()
-                .map(words)
+                .map(|item| secrets::mask_line(&words(item)))
                 .filter(|text| !text.is_empty())
                 .take(MAX_ITEMS)
                 .collect();
@@ -164,6 +164,12 @@ mod tests {
 
     fn parse(value: &Value) -> Context {
         Context::parse(&value.to_string()).unwrap()
+    }
+
+    #[test]
+    fn notes_are_masked_as_the_diff_is() {
+        let context = parse(&json!({"job": {"notes": ["ran with STRIPE_KEY=x9"]}}));
+        assert!(context.section(usize::MAX).contains("STRIPE_KEY=[masked]"));
     }
 
     #[test]

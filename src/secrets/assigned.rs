@@ -82,7 +82,7 @@ pub fn named_value(text: &str, span: Range<usize>, caution: Caution) -> Option<R
     let sign = match caution {
         Caution::Usual => names::sign_of_ending(name),
         Caution::High => names::sign_of(name)
-            .filter(|sign| *sign >= Sign::Token)
+            .filter(|sign| *sign > Sign::BareKey)
             .max(names::sign_of_ending(name)),
     };
     let is_password = sign? == Sign::Password;
@@ -129,12 +129,17 @@ impl Place {
     }
 
     fn is_secret(&self, value: &str) -> bool {
-        let is_count = !self.is_password && value.bytes().all(|byte| byte.is_ascii_digit());
+        let digits = value.trim_end_matches(['}', ']', ')']);
+        let is_count = !self.is_password && digits.bytes().all(|byte| byte.is_ascii_digit());
         // Between quotes, a password may start with any mark.
         let is_literal =
             self.is_password && self.quote.is_some() && !is_reference(value) && has_digit(value);
         if is_count || is_status(value) || (is_placeholder(value) && !is_literal) {
             return false;
+        }
+        let is_no_word = self.holds_no_variable || (self.quote.is_some() && has_digit(value));
+        if self.caution == Caution::High && is_no_word && !value.contains(' ') && !is_code(value) {
+            return true;
         }
         if self.quote.is_some() {
             self.is_quoted_secret(value)

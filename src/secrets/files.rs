@@ -83,10 +83,6 @@ pub fn is_data_file(path: &str) -> bool {
 
 /// Whether a new file is left out when a command takes all changes. Leaving out a file that was wanted is a fault
 /// too, so the start of its content decides wherever its name leaves a doubt.
-#[allow(
-    dead_code,
-    reason = "the commands that take all changes are about to call it"
-)]
 pub fn is_secret_to_commit(path: &str, start_of_content: &str) -> bool {
     let content = start_of_content.trim_start_matches('\u{feff}');
     if starts_with_private_key(content) {

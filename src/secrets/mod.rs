@@ -11,12 +11,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use assigned::Caution;
-#[allow(
-    unused_imports,
-    reason = "the commands that take all changes are about to call it"
-)]
-pub use files::is_secret_to_commit;
-pub use files::{is_data_file, is_secret_file};
+pub use files::{is_data_file, is_secret_file, is_secret_to_commit};
 pub use names::may_name_secret;
 pub use settings::{json_holds_secret, mask_setting};
 

@@ -285,7 +285,11 @@ fn a_secret_in_settings_is_known_as_it_is_in_a_state() {
             "[credentials]\ndb = 'x9§'\n\n[server]\nhost = 'here§'\n",
         ),
         ("d.json", "{\"name\":\"DB_PASSWORD\",\"value\":\"x9§\"}\n"),
-        ("e.py", "STRIPE_KEY = 'x9x9x9x9§'\npassword = '$x9§!'\n"),
+        (
+            "e.py",
+            "STRIPE_KEY = 'x9§'\npassword = '$x9§!'\nSECRETS = {\n    'db': 'x9§',\n}\n",
+        ),
+        ("f.sh", "export API_TOKENS=x9§\n"),
     ];
     // First as new files, and then with only the values changed.
     for version in ["1", "2"] {

@@ -25,14 +25,14 @@ pub fn lines<'a>(file: &File, hunk: &'a Hunk) -> Vec<(char, Cow<'a, str>)> {
                 continue;
             }
             is_in_key = secrets::opens_private_key(line);
-            if !is_data || line.trim().is_empty() {
+            if line.trim().is_empty() {
                 shown.push((sign, Cow::from(line)));
                 continue;
             }
             parents.retain(|parent| encloses(parent, line));
             let above = lines[..position].last().unwrap_or(&hunk.before);
             let below = lines.get(position + 1).unwrap_or(&hunk.after);
-            shown.push((sign, secrets::mask_setting(line, &parents, [above, below])));
+            shown.push((sign, masked(is_data, line, &parents, [above, below])));
             parents.push(line);
         }
     }
@@ -41,11 +41,31 @@ pub fn lines<'a>(file: &File, hunk: &'a Hunk) -> Vec<(char, Cow<'a, str>)> {
 
 /// The unchanged line above a hunk.
 pub fn line_above<'a>(file: &File, hunk: &'a Hunk) -> Cow<'a, str> {
-    if !secrets::is_data_file(&file.path) {
-        return Cow::from(&hunk.before);
-    }
     let parents: Vec<&str> = hunk.parents.iter().map(String::as_str).collect();
-    secrets::mask_setting(&hunk.before, &parents, [UNSEEN_LINE; 2])
+    masked(
+        secrets::is_data_file(&file.path),
+        &hunk.before,
+        &parents,
+        [UNSEEN_LINE; 2],
+    )
+}
+
+/// Code holds data too, in an object whose members are strings.
+fn masked<'a>(
+    is_data: bool,
+    line: &'a str,
+    parents: &[&str],
+    neighbours: [&str; 2],
+) -> Cow<'a, str> {
+    if is_data {
+        return secrets::mask_setting(line, parents, neighbours);
+    }
+    let opens_object = |parent: &&str| parent.ends_with("= {") || parent.ends_with(": {");
+    let objects: Vec<&str> = parents.iter().copied().filter(opens_object).collect();
+    if objects.is_empty() || !line.trim_end_matches(',').ends_with(['"', '\'']) {
+        return Cow::from(line);
+    }
+    secrets::mask_setting(line, &objects, neighbours)
 }
 
 /// Whether a line of settings is in the section that an earlier one opens, by `[name]` or by indentation.
