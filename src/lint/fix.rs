@@ -4,6 +4,7 @@ use super::rule::{Rule, Takes};
 use super::{Fix, Linter, Problem, Stage, has_errors};
 use crate::message::header::{self, Prefix};
 use crate::message::sections::Message;
+use crate::message::words;
 
 /// No real header has this many faults; rules that undo each other stop here.
 const MAX_ROUNDS: usize = 12;
@@ -32,18 +33,26 @@ pub struct Incomplete {
 impl Incomplete {
     fn completed(&self, guess: Option<&Prefix>) -> Option<String> {
         let guessed_type = guess.map(|guess| &guess.kind);
-        let guessed_scope = guess.map_or("", |guess| &guess.scope);
-        let only_lacks_scope = self.kind.is_some();
-        if only_lacks_scope && guessed_scope.is_empty() {
+        let (kind, description) = match &self.kind {
+            Some(kind) => (kind, self.description.as_str()),
+            None => {
+                let kind = guessed_type.or(self.fallback_type.as_ref())?;
+                (kind, words::without_repeated_type(kind, &self.description))
+            }
+        };
+        let guessed_scope = guess.map(|guess| guess.scope.as_str());
+        let guessed_scope = guessed_scope.filter(|scope| scope != kind);
+        let scope = self.scope.as_deref().or(guessed_scope).unwrap_or_default();
+        Some(header::join(kind, scope, self.breaking, description))
+    }
+
+    /// One word says too little to choose a type by, and `feat: asdf` would make a release.
+    pub fn fix(self) -> Option<Fix> {
+        let has_scope = self.scope.as_ref().is_some_and(|scope| !scope.is_empty());
+        if self.kind.is_none() && !has_scope && words::is_one_word(&self.description) {
             return None;
         }
-        let kind = self
-            .kind
-            .as_ref()
-            .or(guessed_type)
-            .or(self.fallback_type.as_ref())?;
-        let scope = self.scope.as_deref().unwrap_or(guessed_scope);
-        Some(header::join(kind, scope, self.breaking, &self.description))
+        Some(Fix::NeedsPrefix(self))
     }
 }
 
@@ -58,16 +67,27 @@ pub fn correct(
     let adds_blank_line = problems
         .iter()
         .any(|problem| problem.fix == Some(Fix::BlankLine));
-    let mended = if has_header_fix(problems) {
+    let passes = |header: &str| !has_errors(&header_problems(linter, header, |_| true));
+    let mut mended = if has_header_fix(problems) {
         mend_header(linter, header, guess)
     } else {
         header.to_owned()
     };
-    let is_changed = mended != header;
-    if !is_changed && !adds_blank_line {
+    let mut is_whole = mended != header && passes(&mended);
+    // A guessed scope gives way where the line has no room for it.
+    if !is_whole && let Some(guess) = guess.filter(|guess| !guess.scope.is_empty()) {
+        let unscoped = Prefix {
+            kind: guess.kind.clone(),
+            scope: String::new(),
+        };
+        let shorter = mend_header(linter, header, Some(&unscoped));
+        if shorter != header && passes(&shorter) {
+            (mended, is_whole) = (shorter, true);
+        }
+    }
+    if mended == header && !adds_blank_line {
         return None;
     }
-    let is_whole = is_changed && !has_errors(&header_problems(linter, &mended, |_| true));
     Some(Correction {
         header: mended,
         is_whole,

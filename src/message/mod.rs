@@ -11,3 +11,4 @@ pub mod sections;
 pub mod squash;
 pub mod trailers;
 pub mod wording;
+pub mod words;

@@ -8,7 +8,7 @@ fn a_report_names_each_failing_commit_and_ends_with_the_counts() {
     let bad = commit_all(&repo, &["fix: a", "Fix b"]);
     commit_all(&repo.env("GIT_AUTHOR_NAME", "dependabot[bot]"), &["Bump x"]);
     let expected = format!(
-        "{} Fix b\n  error[type-empty, subject-empty] 1:4: expected a colon and a space here\n  try: fix: fix b\n\n\
+        "{} Fix b\n  error[type-empty, subject-empty] 1:4: expected a colon and a space here\n  try: fix: b\n\n\
          3 commits: 2 checked, 1 skipped, 1 failed\n",
         &bad[..10]
     );

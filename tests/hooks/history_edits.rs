@@ -143,7 +143,7 @@ fn a_reword_is_checked_and_keeps_its_footer() {
     assert_eq!(repo.message(), format!("fix: b\n\n{FOOTER}\n"));
     rewording
         .git_typing(&["rebase", "-i", "HEAD~"], "Fix b.")
-        .says("try: fix: fix b");
+        .says("try: fix: b");
     assert_eq!(
         repo.read(".git/pith-message"),
         format!("Fix b.\n\n{FOOTER}\n")

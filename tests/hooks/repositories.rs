@@ -9,7 +9,9 @@ fn assert_works(repo: &Repo) {
     repo.pith(&["install"]).ok();
     repo.git(&["switch", "-qc", "task-042"]).ok();
     repo.stage_code();
-    repo.git(&["commit", "-m", "oops"]).exits(1).says("try: ");
+    repo.git(&["commit", "-m", "Add retry"])
+        .exits(1)
+        .says("try: ");
     repo.git(&["commit", "-q", "--no-edit"])
         .ok()
         .says("not your refused message");

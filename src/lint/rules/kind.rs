@@ -1,7 +1,6 @@
 //! Rules for the type.
 
 use super::{length, reshape, shared};
-use crate::lint::Fix;
 use crate::lint::RuleId;
 use crate::lint::fix::Incomplete;
 use crate::lint::rule::{Finding, Part, RULE, Rule, RuleContext, Takes, found};
@@ -156,7 +155,7 @@ fn listed(context: &RuleContext) -> Vec<Finding> {
     };
     let fix = match reshape::type_meant(context, kind) {
         Some(meant) => context.replace(context.span(), &meant),
-        None => Some(Fix::NeedsPrefix(incomplete)),
+        None => incomplete.fix(),
     };
     found(
         context.span(),

@@ -7,7 +7,7 @@ use crate::lint::rule::{Finding, RuleContext, found};
 use crate::lint::{Fix, rules};
 use crate::message::commit_type::CommitType;
 use crate::message::header::{self, Expected, Header, Malformed};
-use crate::message::sections;
+use crate::message::{sections, words};
 
 /// Types that no sentence starts with, so that `feat add retry` only lacks its colon.
 const NOT_WORDS: &[CommitType] = &[CommitType::Feat, CommitType::Chore];
@@ -65,15 +65,10 @@ pub fn breaking_header(context: &RuleContext) -> Vec<Finding> {
         fallback_type: type_meant(context, CommitType::Feat.name()),
         ..Incomplete::default()
     };
-    let fix = if words.is_empty() {
-        None
-    } else {
-        Some(Fix::NeedsPrefix(incomplete))
-    };
     found(
         0..line.len() - note.len(),
         "mark a breaking change with `!` after the type, as in `feat!: drop v1`",
-        fix,
+        incomplete.fix(),
     )
 }
 
@@ -113,20 +108,18 @@ fn fix_for(context: &RuleContext, line: &str) -> Option<Fix> {
         return Some(Fix::Header(header));
     }
     if let Some(loose) = LooseHeader::parse(line)
-        && let Some(header) = loose.repaired(context, line)
+        && let Some(fix) = loose.repair(context, line)
     {
         if loose.words.is_empty() {
             return None;
         }
-        return Some(Fix::Header(header));
+        return Some(fix);
     }
-    if !line.contains(char::is_alphanumeric) {
-        return None;
-    }
-    Some(Fix::NeedsPrefix(Incomplete {
+    let sentence = Incomplete {
         description: line.to_owned(),
         ..Incomplete::default()
-    }))
+    };
+    sentence.fix()
 }
 
 /// An emoji or a ticket in front of a good header moves behind its colon: `ENG-1 fix: a` becomes `fix: ENG-1 a`.
@@ -157,8 +150,8 @@ struct LooseHeader<'a> {
 }
 
 impl<'a> LooseHeader<'a> {
-    /// The well-formed header, if the first word stands for a type.
-    fn repaired(&self, context: &RuleContext, line: &str) -> Option<String> {
+    /// The way to a well-formed header, if the first word stands for a type.
+    fn repair(&self, context: &RuleContext, line: &str) -> Option<Fix> {
         let kind = match type_meant(context, self.word) {
             Some(kind) => kind,
             None if self.has_colon => self.word.to_owned(),
@@ -170,10 +163,15 @@ impl<'a> LooseHeader<'a> {
                 .any(|kind| kind.name().eq_ignore_ascii_case(self.word))
         };
         if self.is_marked || is_among(NOT_WORDS) {
-            Some(header::join(&kind, self.scope, self.breaking, self.words))
+            let header = header::join(&kind, self.scope, self.breaking, self.words);
+            Some(Fix::Header(header))
         } else if is_among(SELF_EVIDENT) {
-            // In `Fix the crash` the first word is part of the author's sentence, so it stays there.
-            Some(header::join(&kind, "", false, line))
+            // The sentence gives the type, and the change may give a scope.
+            Some(Fix::NeedsPrefix(Incomplete {
+                description: words::without_repeated_type(&kind, line).to_owned(),
+                kind: Some(kind),
+                ..Incomplete::default()
+            }))
         } else {
             None
         }
