@@ -4,12 +4,13 @@ set -eu
 
 usage() {
     cat <<'USAGE'
-usage: ./install.sh [REPO] [--task ID] [--footer WHEN] [--binary FILE]
+usage: ./install.sh [REPO] [--task ID] [--footer WHEN] [--yes] [--binary FILE]
        ./install.sh --demo [--binary FILE]
 
   REPO           the repository that gets the hooks (default: the current one)
   --task ID      also start this task there
   --footer WHEN  add the footer: always (the default of a first install), task or never
+  --yes          ask nothing; a first install in a terminal otherwise asks two or three questions
   --binary FILE  take this binary, and build nothing
   --demo         show real commits in a scratch repository, and install nothing
 
@@ -86,16 +87,16 @@ demo() {
 
     show 'git pith install --task task-042'
     printf '\n\ndef retry_upload(data):\n    return upload(data) or upload(data)\n' >>src/client.py
-    show 'git commit -qa --no-edit && git log -1 --format=%B'
-    printf '# Client\n\nUploads are retried once.\n' >README.md
-    git add README.md
-    show 'git commit -m "Docs:describe retries"'
-    show "PITH_STATE='{\"projects\": 3}' git commit -qm 'docs: describe retries' && git pith log"
+    show 'git commit -qam "Retry dropped uploads"'
+    show 'git config pith.autofix true'
+    show 'git commit -qam "Retry dropped uploads" && git log -1 --format=%B'
+    git mv src/client.py src/uploader.py
+    show "PITH_STATE='{\"projects\": 3}' git commit -q --no-edit && git pith log"
     show 'git pith check --all'
 }
 
 source=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)
-repo='' task='' footer='' binary='' is_demo='' exe=''
+repo='' task='' footer='' binary='' is_demo='' ask=--ask exe=''
 case $(uname -s) in MINGW* | MSYS* | CYGWIN*) exe=.exe ;; esac
 
 while [ $# -gt 0 ]; do
@@ -113,6 +114,7 @@ while [ $# -gt 0 ]; do
         --footer=*) footer=${1#*=} ;;
         --binary=*) binary=${1#*=} ;;
         --demo) is_demo=1 ;;
+        -y | --yes) ask='' ;;
         -h | --help) usage && exit ;;
         -*) fail "unknown option $1; see ./install.sh --help" ;;
         *)
@@ -147,4 +149,6 @@ check_path
 cd -- "${repo:-.}"
 git rev-parse --git-dir >/dev/null 2>&1 ||
     fail "this folder is not a git repository, so it got no hooks; run 'git pith install' inside one"
-"$installed" install --first-footer=always ${footer:+"--footer=$footer"} ${task:+"--task=$task"}
+# An earlier install has noted its binary in the config.
+if [ ! -t 0 ] || git config pith.binary >/dev/null; then ask=''; fi
+"$installed" install --first-footer=always ${ask:+"$ask"} ${footer:+"--footer=$footer"} ${task:+"--task=$task"}

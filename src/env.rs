@@ -32,8 +32,11 @@ pub const GIT_PREFIX: Variable = Variable("GIT_PREFIX");
 pub const GIT_WORK_TREE: Variable = Variable("GIT_WORK_TREE");
 
 // The system's.
+pub const EDITOR: Variable = Variable("EDITOR");
 pub const NO_COLOR: Variable = Variable("NO_COLOR");
 pub const PWD: Variable = Variable("PWD");
+pub const TERM: Variable = Variable("TERM");
+pub const VISUAL: Variable = Variable("VISUAL");
 pub const XDG_CONFIG_HOME: Variable = Variable("XDG_CONFIG_HOME");
 
 // pre-commit and prek pass these in the place of a hook's arguments.

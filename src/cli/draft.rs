@@ -52,6 +52,21 @@ pub struct CommitArgs {
     /// Commit the draft without asking, and never push; required where there is no terminal
     #[arg(long, short)]
     pub yes: bool,
+    /// What changed, in your own words, as --hint; each further -m is a paragraph of the body
+    #[arg(
+        long,
+        short,
+        value_name = "WORDS",
+        conflicts_with = "hint",
+        allow_hyphen_values = true
+    )]
+    pub message: Vec<String>,
+    /// Take the changes to all tracked files, as `git commit -a` does
+    #[arg(long, short)]
+    pub all: bool,
+    /// Add what is staged to the last commit and draft its subject anew; its body and its task stay
+    #[arg(long)]
+    pub amend: bool,
     #[command(flatten)]
     pub draft: DraftArgs,
     /// An agent's notes on the change, as JSON [default: $PITH_CONTEXT]

@@ -23,6 +23,9 @@ pub struct InstallArgs {
     /// Set when commits get the footer (git config pith.footer)
     #[arg(long, value_name = "WHEN")]
     pub footer: Option<FooterWhen>,
+    /// In a terminal, ask whether to finish your words, which commits get the footer, and whether to connect a model
+    #[arg(long)]
+    pub ask: bool,
     /// For install.sh: as --footer, but only in a repository that was not set up before
     #[arg(long, hide = true, value_name = "WHEN")]
     pub first_footer: Option<FooterWhen>,

@@ -9,17 +9,21 @@ use super::{Outcome, install, questions};
 use crate::ci::{branches, jobs};
 use crate::config::entry::FILE;
 use crate::git::repo::Repo;
-use crate::init::propose::Line;
+use crate::init::propose::{Line, Wishes};
 use crate::init::trial::Trial;
 use crate::init::{self, HOOKS, Plan};
 use crate::install::{Installed, local};
-use crate::{console, text};
+use crate::{console, text, workspace};
 
 pub fn run(is_confirmed: bool) -> Result<Outcome> {
     let repo = Repo::open()?;
     let root = repo.work_tree.as_deref();
     let root = root.context("this repository has no work tree; run `git pith init` in a clone")?;
-    let plan = init::plan(&repo, root)?;
+    let mut wishes = Wishes::default();
+    if !is_confirmed && io::stdin().is_terminal() {
+        wishes = ask(&repo)?;
+    }
+    let plan = init::plan(&repo, root, wishes)?;
     print(&proposal(&plan))?;
     if !is_confirmed {
         ensure!(
@@ -41,6 +45,19 @@ pub fn run(is_confirmed: bool) -> Result<Outcome> {
     print(&outcome(&plan, &installed))?;
     print(&next_steps(&repo, root))?;
     Ok(Outcome::Fine)
+}
+
+/// What the policy has settled is not asked again.
+fn ask(repo: &Repo) -> Result<Wishes> {
+    let policy = workspace::policy(repo)?;
+    let mut wishes = Wishes::default();
+    if policy.autofix.is_none() {
+        wishes.autofix = questions::wants_words_finished("the team's", true)?;
+    }
+    if policy.footer.when.is_none() {
+        wishes.footer = questions::footer_when(wishes.footer)?;
+    }
+    Ok(wishes)
 }
 
 /// A first install that fails half-way is taken out again.

@@ -1,12 +1,13 @@
 //! `git pith install` and `uninstall`. A failure to print stops none of their work.
 
-use std::io;
+use std::io::{self, IsTerminal};
 
 use anyhow::{Result, ensure};
 
-use super::{Outcome, doctor, task};
+use super::{Outcome, connect, doctor, questions, task};
 use crate::cli::InstallArgs;
-use crate::config::personal::FOOTER_KEY;
+use crate::config::personal::{AUTOFIX_KEY, FOOTER_KEY};
+use crate::git::config;
 use crate::git::program::Git;
 use crate::git::repo::Repo;
 use crate::install::folder::{self, Kind};
@@ -15,7 +16,7 @@ use crate::install::settings::{self, Scope};
 use crate::install::{self, Hook, Installed, global, local};
 use crate::trail::id;
 use crate::trail::style::FooterWhen;
-use crate::workspace::drafting;
+use crate::workspace::{self, drafting};
 use crate::{console, env};
 
 const OUT_OF_REACH: &str = "this repository has a core.hooksPath of its own, as under husky, \
@@ -31,7 +32,14 @@ pub fn install(args: &InstallArgs) -> Result<Outcome> {
         Some(Repo::open()?)
     };
     let hooks = wanted_hooks(args, repo.as_ref())?;
-    let footer = args.footer.or_else(|| first_footer(args, repo.as_ref()?));
+    let is_asking = args.ask && io::stdin().is_terminal();
+    let mut choices = Choices {
+        autofix: None,
+        footer: args.footer.or_else(|| first_footer(args, repo.as_ref()?)),
+    };
+    if is_asking {
+        choices = ask(args, repo.as_ref().filter(|_| !args.global), choices)?;
+    }
     let (mut installed, scope) = match &repo {
         Some(repo) if !args.global => (install::in_repository(repo, &hooks)?, Scope::Local),
         _ => (global::install(&hooks)?, Scope::Global),
@@ -41,19 +49,53 @@ pub fn install(args: &InstallArgs) -> Result<Outcome> {
         installed.warnings.push(OUT_OF_REACH.into());
     }
     let mut lines = describe(&installed);
-    if let Some(when) = footer.map(FooterWhen::name) {
-        settings::set(&Git::default(), scope, FOOTER_KEY, when)?;
-        lines.push(format!("Set git config {FOOTER_KEY} to {when}."));
+    let autofix = choices
+        .autofix
+        .map(|is_on| if is_on { "true" } else { "false" });
+    let footer = choices.footer.map(FooterWhen::name);
+    for (key, value) in [(AUTOFIX_KEY, autofix), (FOOTER_KEY, footer)] {
+        if let Some(value) = value {
+            settings::set(&Git::default(), scope, key, value)?;
+            lines.push(format!("Set git config {key} to {value}."));
+        }
     }
     ignore_closed_output(print(&lines, &installed.warnings))?;
     if let (Some(id), Some(repo)) = (&args.task, &repo) {
         ignore_closed_output(task::start(repo, id, "").map(drop))?;
+    }
+    if is_asking && let Err(fault) = connect::offer(args.global) {
+        console::warn(&format!("no model was connected: {fault:#}"));
     }
     // A `prepare` script runs this at every `npm install`, where more output would be noise.
     if env::NPM_LIFECYCLE_EVENT.get().as_deref() == Some("prepare") {
         return Ok(Outcome::Fine);
     }
     ignore_closed_output(print_next_steps())
+}
+
+/// The personal settings to write. `None` leaves one as it is.
+struct Choices {
+    autofix: Option<bool>,
+    footer: Option<FooterWhen>,
+}
+
+/// Enter takes what the user has set before, so that installing again changes nothing by itself.
+fn ask(args: &InstallArgs, repo: Option<&Repo>, given: Choices) -> Result<Choices> {
+    let config = match repo {
+        Some(repo) => repo.config.clone(),
+        None => config::from_program(&Git::default())?,
+    };
+    let default = config.autofix().ok().flatten().unwrap_or(true);
+    let autofix = Some(questions::wants_words_finished("your", default)?);
+    let policy = workspace::policy_if_any(repo).unwrap_or_default();
+    let present = config.footer_when().ok().flatten();
+    let default = given.footer.or(present).unwrap_or_default();
+    // The team's setting outranks the answer, and someone who turned the footer off knows the choices.
+    if args.footer.is_some() || policy.footer.when.is_some() || default == FooterWhen::Never {
+        return Ok(Choices { autofix, ..given });
+    }
+    let footer = Some(questions::footer_when(default)?);
+    Ok(Choices { autofix, footer })
 }
 
 fn wanted_hooks(args: &InstallArgs, repo: Option<&Repo>) -> Result<Vec<Hook>> {

@@ -9,10 +9,10 @@ use inquire::{InquireError, Select};
 use rustyline::error::ReadlineError;
 use rustyline::{Behavior, Config, DefaultEditor};
 
-use crate::env::Variable;
+use crate::env::TERM;
+use crate::trail::style::FooterWhen;
 use crate::{console, interrupt, text};
 
-const TERM: Variable = Variable("TERM");
 const ROWS_SHOWN: usize = 12;
 const DEFAULT_WIDTH: usize = 80;
 /// The columns that a list needs beside a row.
@@ -34,9 +34,44 @@ pub fn read_line(question: &str) -> Result<Option<String>> {
     Ok(Some(String::from_utf8_lossy(&answer).trim().to_owned()))
 }
 
+/// Only a yes confirms.
 pub fn confirm(question: &str) -> Result<bool> {
     let answer = read_line(&format!("{question} [y/N]"))?.unwrap_or_default();
     Ok(matches!(answer.to_lowercase().as_str(), "y" | "yes"))
+}
+
+/// Asks until the answer is yes or no. Enter takes the default, and so does the end of the input.
+pub fn yes_or_no(question: &str, default: bool) -> Result<bool> {
+    let choices = if default { "[Y/n]" } else { "[y/N]" };
+    loop {
+        let answer = read_line(&format!("{question} {choices}"))?.unwrap_or_default();
+        match answer.to_lowercase().as_str() {
+            "" => return Ok(default),
+            "y" | "yes" => return Ok(true),
+            "n" | "no" => return Ok(false),
+            _ => console::note("Answer y or n."),
+        }
+    }
+}
+
+/// The question of `install --ask` and `init` that stands for `autofix`.
+pub fn wants_words_finished(whose: &str, default: bool) -> Result<bool> {
+    explain(
+        "git-pith can turn \"Fix crash when deleting\" into \"fix(store): crash when deleting\". \
+         Otherwise it refuses such a message, and shows the correction.",
+    );
+    yes_or_no(&format!("Finish {whose} words?"), default)
+}
+
+/// The question of `install --ask` and `init` that stands for the footer's `when`.
+pub fn footer_when(default: FooterWhen) -> Result<FooterWhen> {
+    explain("A footer names the task that a commit belongs to, or else its branch.");
+    let question = "Put a footer on every commit, and not only on those with a task?";
+    Ok(if yes_or_no(question, default == FooterWhen::Always)? {
+        FooterWhen::Always
+    } else {
+        FooterWhen::Task
+    })
 }
 
 /// Prints a sentence, wrapped to the terminal's width.

@@ -9,6 +9,8 @@ use crate::trail::style::FooterWhen;
 
 /// Stands in for `[footer] when` where the policy has none.
 pub const FOOTER_KEY: &str = "pith.footer";
+/// Outranks the team's `[check] autofix`.
+pub const AUTOFIX_KEY: &str = "pith.autofix";
 
 /// Keys and values in the order that git reads them. A key that has no value is `true`.
 #[derive(Clone, Debug, Default)]
@@ -39,11 +41,14 @@ impl GitConfig {
             .map(|(_, value)| value.as_str())
     }
 
-    pub fn autofix(&self) -> Result<bool> {
-        let value = self.get("pith.autofix").unwrap_or_default();
-        super::boolean(value).with_context(|| {
+    /// `None` where `pith.autofix` is not set.
+    pub fn autofix(&self) -> Result<Option<bool>> {
+        let Some(value) = self.get(AUTOFIX_KEY) else {
+            return Ok(None);
+        };
+        super::boolean(value).map(Some).with_context(|| {
             format!(
-                "git config `pith.autofix` is {}; use true or false",
+                "git config `{AUTOFIX_KEY}` is {}; use true or false",
                 text::quoted(value)
             )
         })

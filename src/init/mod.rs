@@ -21,7 +21,7 @@ use crate::config::entry::FILE;
 use crate::git::repo::Repo;
 use crate::install::Hook;
 use changes::Changes;
-use propose::{Line, Proposal};
+use propose::{Line, Proposal, Wishes};
 use survey::Survey;
 use trial::Trial;
 
@@ -36,7 +36,7 @@ pub struct Plan {
     pub changes: Changes,
 }
 
-pub fn plan(repo: &Repo, root: &Path) -> Result<Plan> {
+pub fn plan(repo: &Repo, root: &Path, wishes: Wishes) -> Result<Plan> {
     let policy_file = root.join(FILE);
     ensure!(
         !policy_file.is_symlink(),
@@ -45,7 +45,7 @@ pub fn plan(repo: &Repo, root: &Path) -> Result<Plan> {
     let mut changes = Changes::default();
     let mut proposal = Proposal::new(repo, changes.text(&policy_file)?)?;
     let survey = Survey::of(repo, root, proposal.policy())?;
-    propose::all(&mut proposal, &survey)?;
+    propose::all(&mut proposal, &survey, wishes)?;
     let trial = Trial::of(repo, proposal.policy(), &survey.commits);
     let Proposal {
         text,

@@ -7,6 +7,10 @@ use anstyle::{AnsiColor, Style};
 use super::{Entry, Render, Totals, level_word, snippet};
 use crate::console::invocation;
 use crate::lint::setting::Level;
+use crate::lint::{Problem, RuleId};
+use crate::message::header::{Expected, Header};
+use crate::message::words;
+use crate::text;
 
 pub const ERROR: Style = AnsiColor::BrightRed.on_default().bold();
 pub const WARNING: Style = AnsiColor::Yellow.on_default().bold();
@@ -35,10 +39,66 @@ impl Render for Human {
     }
 }
 
-pub fn message(out: &mut dyn Write, entry: &Entry) -> io::Result<()> {
+/// A line that stands alone, with the corrected subject. `rival` is that subject with a type that is nearly as likely.
+pub fn refusal(
+    out: &mut dyn Write,
+    entry: &Entry,
+    corrected: Option<&str>,
+    rival: Option<&str>,
+) -> io::Result<()> {
+    let mut errors = entry
+        .faults()
+        .map(|(problem, _)| problem)
+        .filter(|problem| problem.level == Level::Error);
+    let Some(first) = errors.next() else {
+        return Ok(());
+    };
+    let fault = in_plain_words(first, entry, corrected.is_some());
+    write!(out, "git-pith: {}", invocation::adapt(&fault))?;
+    let others = errors.count();
+    if others > 0 {
+        write!(out, " (and {})", text::count(others, "more problem"))?;
+    }
+    let Some(corrected) = corrected.map(text::printable) else {
+        return writeln!(out);
+    };
+    writeln!(out, "; {HELP}try{HELP:#}: {STRONG}{corrected}{STRONG:#}")?;
+    match rival.map(text::printable) {
+        Some(rival) => writeln!(out, "The type is a close call; it may also be: {rival}"),
+        None => Ok(()),
+    }
+}
+
+/// A problem's own message points into a snippet, which a refusal's first line lacks.
+fn in_plain_words(problem: &Problem, entry: &Entry, has_correction: bool) -> String {
+    let subject = entry.subject();
+    let lacks_type = problem.rule == RuleId::TypeEmpty
+        && Header::parse(&subject)
+            .is_err_and(|fault| matches!(fault.expected, Expected::Type | Expected::Colon));
+    if !lacks_type && problem.line > 1 {
+        format!("line {}: {}", problem.line, problem.message)
+    } else if !lacks_type {
+        problem.message.clone()
+    } else if has_correction {
+        "the subject does not start with a type and a colon".into()
+    } else if words::is_one_word(&subject) {
+        "the subject has no type, and one word is too little to choose one by; say what changed"
+            .into()
+    } else {
+        "the subject does not start with a type and a colon, as \"fix: retry the upload\" does"
+            .into()
+    }
+}
+
+pub fn snippets(out: &mut dyn Write, entry: &Entry) -> io::Result<()> {
     for (problem, rules) in entry.faults() {
         writeln!(out, "{}\n", snippet::render(entry.text, problem, &rules))?;
     }
+    Ok(())
+}
+
+pub fn message(out: &mut dyn Write, entry: &Entry) -> io::Result<()> {
+    snippets(out, entry)?;
     match entry.suggestion() {
         Some(subject) => writeln!(out, "{HELP}try{HELP:#}: {STRONG}{subject}{STRONG:#}\n"),
         None => Ok(()),

@@ -160,9 +160,9 @@ impl<'a> Workspace<'a> {
     }
 
     /// The likeliest few allowed types for these words, each with its scope and its probability,
-    /// likeliest first. Empty if nothing is staged.
+    /// likeliest first.
     pub fn ranked_prefixes(&self, words: &str) -> Vec<(Prefix, f32)> {
-        let Ok(Some(staged)) = self.staged(&self.repo.git) else {
+        let Some(staged) = self.change_being_committed() else {
             return Vec::new();
         };
         let intent = staged.intent(&DraftOptions::default());

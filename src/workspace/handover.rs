@@ -1,10 +1,13 @@
 //! What `prepare-commit-msg` knows and git does not tell `commit-msg`.
 
 use std::fs;
+use std::path::Path;
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
 use crate::git::repo::Repo;
+use crate::message::buffer::Buffer;
 use crate::plan::Source;
 
 const FILE: &str = "handover";
@@ -26,6 +29,30 @@ pub struct Handover {
     pub template: Option<String>,
     /// A hash that need not be computed again.
     pub snapshot: Option<String>,
+    pub weak_draft: Option<WeakDraft>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WeakDraft {
+    pub subject: String,
+    /// The time of the message's file when the editor opened; `None` where there is no editor.
+    pub written_at: Option<SystemTime>,
+}
+
+impl WeakDraft {
+    pub fn is_subject_of(&self, message: &Buffer) -> bool {
+        message.header() == self.subject
+    }
+
+    pub fn is_unseen(&self) -> bool {
+        self.written_at.is_none()
+    }
+
+    /// Whether the editor has closed without writing this file.
+    pub fn is_unsaved(&self, path: &Path) -> bool {
+        let modified = fs::metadata(path).and_then(|file| file.modified());
+        !self.is_unseen() && modified.ok() == self.written_at
+    }
 }
 
 impl Handover {

@@ -120,7 +120,7 @@ impl Workspace<'_> {
         }
     }
 
-    fn requires_task(&self) -> bool {
+    pub(super) fn requires_task(&self) -> bool {
         self.policy.rules.get(RuleId::TaskIdRequired).is_some()
     }
 

@@ -1,5 +1,6 @@
 //! Gathers what the commands decide on: the repository, its policy, the task, the state and the staged change.
 
+mod amending;
 pub mod asking;
 pub mod audit;
 pub mod commitlint;
@@ -9,7 +10,7 @@ pub mod handover;
 pub mod ids;
 mod intent;
 pub mod message_file;
-mod next_commit;
+pub mod next_commit;
 mod offline;
 pub mod packages;
 pub mod policy_file;

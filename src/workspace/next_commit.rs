@@ -2,30 +2,54 @@
 
 use super::Workspace;
 use super::verdict::{Submission, Verdict};
-use crate::lint::{Linter, Stage};
+use crate::config::policy::Policy;
+use crate::lint::{Linter, Stage, wrap};
 use crate::message::buffer::Buffer;
 use crate::message::charset::Charset;
 use crate::message::wording;
 use crate::trail::footer::Footer;
 use crate::{env, text};
 
-/// The verdict on a message that is about to be committed, after any autofix.
-pub struct FinalVerdict<'a> {
-    pub verdict: Verdict<'a>,
-    /// What `pith.autofix` changed, in words.
-    pub autofixed: Option<String>,
+/// A message with every fix applied, which then has no error.
+pub struct Corrected {
+    pub message: Buffer,
+    /// It may still have warnings.
+    pub verdict: Verdict<'static>,
+}
+
+/// The message with all that can be fixed: the subject, the blank line, long lines of prose, the text of
+/// `[subject] format`, and the footers that a squash repeats. `workspace` knows the task for that format.
+pub fn with_fixes(
+    message: &Buffer,
+    verdict: &Verdict,
+    policy: &Policy,
+    workspace: Option<Workspace>,
+) -> Buffer {
+    let mut fixed = verdict
+        .corrected(message)
+        .unwrap_or_else(|| message.clone());
+    fixed.task_key.clone_from(&policy.footer.task_key);
+    if !verdict.is_skipped {
+        fixed = wrap::wrapped(&fixed, &policy.rules);
+        if let Some(workspace) = workspace {
+            // A fault in the task is reported where the footer is written.
+            let _ = workspace.add_format(&mut fixed);
+        }
+    }
+    // A longer message may leave the snapshot less room.
+    Footer::found(&fixed.scan()).stamp(&mut fixed, policy.max_bytes());
+    fixed
 }
 
 impl Workspace<'_> {
     /// As `Verdict::of`, and a correction that lacks a type or a scope gets them from the staged change.
-    pub fn judge<'a>(&self, mut submission: Submission<'a>, stage: Stage) -> Verdict<'a> {
-        submission.is_exempt |= self.exempts_next_commit(&submission.text);
-        let mut verdict = Verdict::of(submission, self.policy, stage);
+    pub fn judge(&self, message: &Buffer, author: Option<&str>, stage: Stage) -> Verdict<'static> {
+        let mut submission = Submission::of(message, author);
+        submission.is_exempt = self.exempts_next_commit(&submission.text);
+        let mut verdict = Verdict::of(submission, self.policy, stage).into_owned();
         let linter = Linter::new(&self.policy.rules, stage);
-        if let Some(words) = verdict.words_needing_prefix(&linter)
-            && let Some(guess) = self.guess_prefix(&words)
-        {
-            verdict.correct(&linter, Some(&guess));
+        if let Some(words) = verdict.words_needing_prefix(&linter) {
+            verdict.correct_with_likeliest(&linter, &self.ranked_prefixes(&words));
         }
         if let Charset::Unknown(name) = self.repo.config.commit_charset()
             && let Some(first) = verdict.problems.first_mut()
@@ -52,42 +76,24 @@ impl Workspace<'_> {
         self.policy.ignores_date(&date) || (wording::is_initial_commit(header) && is_root())
     }
 
-    /// Judges a message by `author`. With `autofix`, it applies a correction that leaves no error.
-    pub fn judge_and_autofix<'a>(
-        &self,
-        buffer: &mut Buffer,
-        author: &'a str,
-        stage: Stage,
-        autofix: bool,
-    ) -> FinalVerdict<'a> {
-        let verdict = self.judge(Submission::of(buffer, Some(author)), stage);
-        if autofix
-            && verdict.has_errors()
-            && let Some(mut corrected) = verdict.corrected(buffer)
-        {
-            if stage == Stage::Writing {
-                // The stamp has already reported any fault in the task.
-                let _ = self.add_format(&mut corrected);
-                // A longer subject may leave the snapshot less room.
-                Footer::found(&corrected.scan()).stamp(&mut corrected, self.policy.max_bytes());
-            }
-            let after = Verdict::of(Submission::of(&corrected, Some(author)), self.policy, stage);
-            if !after.has_errors() {
-                let change = if after.header() == verdict.header() {
-                    "added a blank line under the subject".to_owned()
-                } else {
-                    format!("corrected the subject to: {}", after.header())
-                };
-                *buffer = corrected;
-                return FinalVerdict {
-                    verdict: after,
-                    autofixed: Some(change),
-                };
-            }
+    /// `None` where the fixes change nothing, or leave an error.
+    pub fn correct(&self, message: &Buffer, verdict: &Verdict, stage: Stage) -> Option<Corrected> {
+        // A replayed commit does not belong to the task that is started now.
+        let task_source = (stage == Stage::Writing).then_some(*self);
+        let fixed = with_fixes(message, verdict, self.policy, task_source);
+        let verdict = Verdict::of(Submission::of(&fixed, None), self.policy, stage).into_owned();
+        if verdict.has_errors() || fixed.stored() == message.stored() {
+            return None;
         }
-        FinalVerdict {
+        Some(Corrected {
+            message: fixed,
             verdict,
-            autofixed: None,
-        }
+        })
+    }
+
+    /// Whether the user or else the team has asked for corrections to be applied. A wrong value asks for nothing.
+    pub fn autofixes(&self) -> bool {
+        let personal = self.repo.config.autofix().unwrap_or(Some(false));
+        personal.or(self.policy.autofix).unwrap_or(false)
     }
 }

@@ -52,13 +52,23 @@ impl Workspace<'_> {
         Ok(preview)
     }
 
-    /// Lines that show the next commit's footer.
+    /// Lines that show the next commit's footer, and why it has no task if it has none.
     pub fn preview(&self, hashing: Hashing) -> Result<Vec<String>> {
-        self.preview_for(&Buffer::plain(""), hashing)
+        self.preview_lines(&Buffer::plain(""), hashing, true)
     }
 
-    /// Lines that show the footer that this message will get.
-    pub fn preview_for(&self, buffer: &Buffer, hashing: Hashing) -> Result<Vec<String>> {
+    /// Lines that show the footer that this message will get. Most people have no task, and need not hear of
+    /// that at each commit unless the policy asks for one.
+    pub fn preview_for(&self, buffer: &Buffer) -> Result<Vec<String>> {
+        self.preview_lines(buffer, Hashing::Later, self.requires_task())
+    }
+
+    fn preview_lines(
+        &self,
+        buffer: &Buffer,
+        hashing: Hashing,
+        explains_missing_task: bool,
+    ) -> Result<Vec<String>> {
         let preview = self.footer_preview(buffer, hashing)?;
         let key = &self.policy.footer.task_key;
         let mut lines = Vec::new();
@@ -82,7 +92,8 @@ impl Workspace<'_> {
                 format!("The next commit gets this footer{}:", preview.sources()),
             );
         }
-        if preview.task.ids.is_empty() || preview.task.is_stand_in {
+        let lacks_task = preview.task.ids.is_empty() || preview.task.is_stand_in;
+        if lacks_task && explains_missing_task {
             let effect = match preview.task.ids.first() {
                 Some(id) if id == UNTRACKED => format!("`{UNTRACKED}` stands in"),
                 Some(_) => "the branch's name stands in".to_owned(),

@@ -15,6 +15,8 @@ use crate::{console, files};
 const TEXT: &str = "message";
 /// The one before, in case a second refusal replaced a text that was still wanted.
 const PREVIOUS: &str = "message.old";
+/// The text as the check would pass it, for the command that a refusal prints.
+const CORRECTED: &str = "message.corrected";
 /// Where the text was refused: HEAD, a space and `CommitKind::word`, then the branch on a second line.
 /// Format 1 has no second line, and so fits any branch.
 const ORIGIN: &str = "message.origin";
@@ -86,6 +88,17 @@ pub fn keep(repo: &Repo, text: &[u8], kind: &CommitKind) -> Result<PathBuf> {
         format!("{head} {}\n{branch}", kind.word()).as_bytes(),
     )?;
     Ok(path)
+}
+
+pub fn keep_correction(repo: &Repo, text: &[u8]) -> Result<PathBuf> {
+    let path = repo.private_file(CORRECTED);
+    files::write(&path, text)?;
+    Ok(path)
+}
+
+/// Removes the correction of an earlier message, which a command from the shell's history would commit by mistake.
+pub fn forget_correction(repo: &Repo) {
+    let _ = fs::remove_file(repo.private_file(CORRECTED));
 }
 
 /// Saves a file that is too large to read. It is not reopened.

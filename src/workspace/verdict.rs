@@ -15,6 +15,9 @@ use crate::message::sections::{self, Message};
 use crate::message::wording;
 use crate::report::Entry;
 
+/// The lead in probability under which the type is a close call.
+const CLEAR_LEAD: f32 = 0.25;
+
 /// A message, and what else bears on its verdict.
 pub struct Submission<'a> {
     /// In the form that `Message::parse` takes.
@@ -46,6 +49,8 @@ pub struct Verdict<'a> {
     pub is_skipped: bool,
     pub problems: Vec<Problem>,
     pub correction: Option<Correction>,
+    /// The corrected subject with another type, where that is nearly as likely.
+    pub rival: Option<String>,
     /// Where the conventional header is in the first line.
     inner_header: Range<usize>,
 }
@@ -86,10 +91,18 @@ impl<'a> Verdict<'a> {
             is_skipped,
             problems,
             correction: None,
+            rival: None,
             inner_header: header,
         };
         verdict.correct(&linter, None);
         verdict
+    }
+
+    pub fn into_owned(self) -> Verdict<'static> {
+        Verdict {
+            text: self.text.into_owned().into(),
+            ..self
+        }
     }
 
     pub fn has_errors(&self) -> bool {
@@ -127,7 +140,25 @@ impl<'a> Verdict<'a> {
         )
     }
 
-    pub(super) fn correct(&mut self, linter: &Linter, guess: Option<&Prefix>) {
+    /// `prefixes` are the guesses with their probabilities, likeliest first.
+    pub(super) fn correct_with_likeliest(&mut self, linter: &Linter, prefixes: &[(Prefix, f32)]) {
+        let Some(((best, best_odds), others)) = prefixes.split_first() else {
+            return;
+        };
+        if let Some((next, odds)) = others.first()
+            && best_odds - odds < CLEAR_LEAD
+        {
+            self.correct(linter, Some(next));
+            let whole = self.correction.take().filter(|found| found.is_whole);
+            self.rival = whole.map(|found| found.header);
+        }
+        self.correct(linter, Some(best));
+        let chosen = self.correction.as_ref().map(|found| &found.header);
+        // The author's own first word may have settled the type.
+        self.rival.take_if(|rival| Some(&*rival) == chosen);
+    }
+
+    fn correct(&mut self, linter: &Linter, guess: Option<&Prefix>) {
         if self.problems.is_empty() {
             return;
         }
@@ -193,4 +224,29 @@ pub fn of_commit<'a>(repo: &Repo, policy: &Policy, commit: &Commit<'a>) -> Verdi
         return judge(&scopes::policy_at(repo, policy, commit.id));
     }
     verdict
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rival(message: &str, odds_of_fix: f32) -> Option<String> {
+        let policy = Policy::default();
+        let submission = Submission::of(&Buffer::plain(message), None);
+        let mut verdict = Verdict::of(submission, &policy, Stage::Writing);
+        let prefix = |commit_type: &str| Prefix {
+            kind: commit_type.into(),
+            scope: String::new(),
+        };
+        let guesses = [(prefix("feat"), 0.5), (prefix("fix"), odds_of_fix)];
+        verdict.correct_with_likeliest(&Linter::new(&policy.rules, Stage::Writing), &guesses);
+        verdict.rival
+    }
+
+    #[test]
+    fn a_second_type_is_offered_only_where_it_is_close_and_differs() {
+        assert_eq!(rival("Retry uploads", 0.4).unwrap(), "fix: retry uploads");
+        assert_eq!(rival("Retry uploads", 0.1), None);
+        assert_eq!(rival("Refactor uploads", 0.4), None);
+    }
 }

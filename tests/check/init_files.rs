@@ -175,9 +175,20 @@ fn in_a_terminal_it_asks_first() {
         let mut command = repo.command(crate::support::BINARY);
         command.arg("init");
         let mut terminal = rexpect::session::spawn_command(command, Some(60_000)).unwrap();
-        terminal.exp_string("[y/N]").unwrap();
-        terminal.send_line(answer).unwrap();
+        for (question, answer) in [
+            ("Finish the team's words? [Y/n]", ""),
+            ("only on those with a task? [Y/n]", "n"),
+            ("Go ahead? [y/N]", answer),
+        ] {
+            terminal.exp_string(question).unwrap();
+            terminal.send_line(answer).unwrap();
+        }
         terminal.exp_string(reply).unwrap();
         assert_eq!(repo.exists(".pith.toml"), is_written);
     }
+    let policy = repo.read(".pith.toml");
+    assert!(policy.contains("autofix = true") && policy.contains("when = \"task\""));
+    let unasked = Repo::new();
+    unasked.pith(&["init", "--yes"]).ok();
+    assert!(!unasked.read(".pith.toml").contains("autofix"));
 }

@@ -116,7 +116,9 @@ fn a_refusal_names_an_unknown_encoding_and_corrects_nothing() {
 fn a_draft_names_nothing_that_the_encoding_cannot_spell() {
     let repo = in_unknown_encoding();
     repo.stage("表示.md", "text\n");
-    repo.git(&["commit", "-q", "--no-edit"]).quiet();
+    repo.git(&["commit", "-q", "--no-edit"])
+        .ok()
+        .says("weak guess");
     assert!(
         repo.message().is_ascii() && !repo.message().contains('?'),
         "{}",

@@ -68,12 +68,15 @@ fn a_users_own_colon_editor_still_has_its_comments_stripped() {
 }
 
 #[test]
-fn without_a_task_the_comments_say_how_to_start_one() {
+fn a_missing_task_is_mentioned_only_where_the_policy_needs_one() {
     let repo = Repo::hooked();
     repo.stage_code();
-    repo.git_editing(&["commit", "-q"], ":").quiet();
-    assert!(repo.seen().contains("git pith task start"));
+    repo.git_typing(&["commit", "-q"], "fix: a").quiet();
+    assert!(!repo.seen().contains("task"));
     assert_eq!(repo.message().lines().count(), 1);
+    repo.stage(".pith.toml", "[rules]\ntask-id-required = \"error\"\n");
+    repo.git_typing(&["commit", "-q"], "fix: b").exits(1);
+    assert!(repo.seen().contains("git pith task start"));
 }
 
 #[test]

@@ -268,7 +268,9 @@ fn json_that_the_commit_encoding_cannot_hold_is_hashed() {
     let repo = on_task().env("PITH_STATE", r#"{"k":"語"}"#);
     repo.config("i18n.commitEncoding", "ISO-8859-1");
     repo.stage("語.md", "text\n");
-    repo.git(&["commit", "-q", "--no-edit"]).quiet();
+    repo.git(&["commit", "-q", "--no-edit"])
+        .ok()
+        .says("weak guess");
     assert!(!repo.message().contains("&#"), "{}", repo.message());
     repo.pith(&["verify"]).ok();
 }

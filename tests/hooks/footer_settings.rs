@@ -250,7 +250,7 @@ fn the_format_is_added_once_and_the_rules_read_inside_it() {
     assert_eq!(run.json()["problems"][0]["column"], 15);
     repo.commit("[ENG-1] Fix:a")
         .exits(1)
-        .says("try: [ENG-1] fix: a");
+        .says("try: 🐛 [ENG-1] fix: a");
     repo.config("pith.autofix", "true");
     repo.commit("Fix:a").ok();
     assert_eq!(repo.subject(), "🐛 [ENG-1] fix: a");

@@ -7,6 +7,7 @@ mod footer;
 mod footer_settings;
 mod gits_settings;
 mod history_edits;
+mod own_words;
 #[cfg(unix)]
 mod permissions;
 mod refusal;
@@ -16,6 +17,7 @@ mod squashes;
 #[path = "../support/mod.rs"]
 mod support;
 mod verdicts;
+mod weak_drafts;
 
 use support::Repo;
 

@@ -7,6 +7,10 @@ use crate::{FOOTER, on_task};
 fn a_refusal_names_every_problem_the_correction_and_the_saved_text() {
     let run = Repo::hooked().commit("Fix(api): Retry.\nthe body").exits(1);
     let expected = "\
+git-pith: the type must be lower-case (and 4 more problems); try: fix(api): retry
+To commit it corrected, run `git commit -F .git/pith-message.corrected`.
+With the git config pith.autofix=true, that is done at once.
+
 error[type-case]: the type must be lower-case
   |
 1 | Fix(api): Retry.
@@ -32,9 +36,7 @@ error[body-leading-blank]: leave a blank line under the subject
 2 | the body
   | ^^^^^^^^
 
-try: fix(api): retry
-
-Nothing was committed. Your message is saved in .git/pith-message; mend it there, then run `git commit -F .git/pith-message`.
+Nothing was committed. Your message is saved in .git/pith-message.
 ";
     assert_eq!(run.stderr, expected);
 }
@@ -43,14 +45,9 @@ Nothing was committed. Your message is saved in .git/pith-message; mend it there
 fn words_with_no_type_get_one_from_the_staged_change() {
     let repo = Repo::hooked();
     repo.stage_code();
-    let run = repo.git(&["commit", "-m", "Add retry"]).exits(1);
-    assert!(
-        run.stderr
-            .lines()
-            .any(|line| line.starts_with("try: feat") && line.ends_with(": add retry")),
-        "{}",
-        run.stderr
-    );
+    repo.git(&["commit", "-m", "Add retry"])
+        .exits(1)
+        .says("try: feat: add retry\n");
     repo.git(&["commit", "-m", "parser: add retry"])
         .exits(1)
         .says("try: feat(parser): add retry");

@@ -50,7 +50,7 @@ fn the_demo_makes_real_commits_and_touches_nothing() {
     install_sh(&repo, &["--demo"])
         .ok()
         .says("TASK-ID: task-042")
-        .says("try: docs: describe retries")
+        .says("try: feat: retry dropped uploads")
         .says("3 checked");
     assert_eq!(repo.sh("find .. | sort").stdout, before);
 }
@@ -68,4 +68,33 @@ fn only_a_first_install_turns_the_footer_on() {
     let set_up_before = Repo::hooked();
     install_sh(&set_up_before, &[]).ok();
     assert_eq!(footer(&set_up_before), "");
+}
+
+#[cfg(unix)]
+#[test]
+fn only_a_first_install_in_a_terminal_asks() {
+    let in_terminal = |repo: &Repo, flags: &[&str]| {
+        let mut command = repo
+            .env("PITH_PROVIDER", "command")
+            .command(&format!("{ROOT}/install.sh"));
+        command.args(["--binary", BINARY]).args(flags);
+        rexpect::session::spawn_command(command, Some(60_000)).unwrap()
+    };
+    let settings = |repo: &Repo| {
+        repo.git(&["config", "--get-regexp", "pith.(autofix|footer)"])
+            .stdout
+    };
+    let repo = Repo::new();
+    let mut terminal = in_terminal(&repo, &[]);
+    for question in ["Finish your words? [Y/n]", "with a task? [Y/n]"] {
+        terminal.exp_string(question).unwrap();
+        terminal.send_line("").unwrap();
+    }
+    terminal.exp_eof().unwrap();
+    assert_eq!(settings(&repo), "pith.autofix true\npith.footer always\n");
+    assert!(!in_terminal(&repo, &[]).exp_eof().unwrap().contains("[Y/n]"));
+
+    let unasked = Repo::new();
+    in_terminal(&unasked, &["--yes"]).exp_eof().unwrap();
+    assert_eq!(settings(&unasked), "pith.footer always\n");
 }

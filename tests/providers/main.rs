@@ -13,6 +13,7 @@ mod context;
 mod dialogue;
 mod faults;
 mod mock;
+mod own_words;
 mod programs;
 mod prompt;
 mod real_server;
@@ -54,8 +55,12 @@ impl Repo {
             .env("PITH_CONTEXT", "")
             .suggestion();
         let run = self.commit_draft().ok().says(cause);
+        let warnings = run
+            .stderr
+            .lines()
+            .filter(|line| !line.contains("is a weak guess"));
         assert!(
-            run.stderr.starts_with("git-pith: warning: ") && run.stderr.lines().count() == 1,
+            run.stderr.starts_with("git-pith: warning: ") && warnings.count() == 1,
             "{}",
             run.stderr
         );

@@ -9,22 +9,26 @@ use crate::cli::CheckArgs;
 use crate::config::policy::Policy;
 use crate::console;
 use crate::git::repo::Repo;
-use crate::lint::{Stage, wrap};
+use crate::lint::Stage;
 use crate::message::buffer::Buffer;
 use crate::report::{Format, Report, Totals};
-use crate::trail::footer::Footer;
 use crate::workspace::message_file::{self, MessageFile};
+use crate::workspace::next_commit::with_fixes;
 use crate::workspace::verdict::{Submission, Verdict};
 use crate::workspace::{self, Workspace};
 
 pub fn run(args: &CheckArgs, format: Format) -> Result<Totals> {
     let repo = Repo::find()?;
     let policy = workspace::policy_if_any(repo.as_ref())?;
+    let workspace = repo.as_ref().map(|repo| Workspace {
+        repo,
+        policy: &policy,
+    });
     let (mut buffer, file) = read(args, repo.as_ref())?;
     let mut out: Box<dyn Write> = Box::new(console::stdout());
     if args.fix {
-        let verdict = judge(repo.as_ref(), &policy, &buffer);
-        buffer = mended(buffer, &verdict, &policy);
+        let verdict = judge(workspace, &policy, &buffer);
+        buffer = with_fixes(&buffer, &verdict, &policy, workspace);
         if let Some(mut file) = file {
             file.buffer = buffer.clone();
             file.save()?;
@@ -38,7 +42,7 @@ pub fn run(args: &CheckArgs, format: Format) -> Result<Totals> {
         }
     }
     let mut report = Report::new(out, format, false, args.strict);
-    report.add(&judge(repo.as_ref(), &policy, &buffer).entry())?;
+    report.add(&judge(workspace, &policy, &buffer).entry())?;
     Ok(report.finish()?)
 }
 
@@ -66,21 +70,9 @@ fn read(args: &CheckArgs, repo: Option<&Repo>) -> Result<(Buffer, Option<Message
     Ok((buffer, file))
 }
 
-fn judge(repo: Option<&Repo>, policy: &Policy, buffer: &Buffer) -> Verdict<'static> {
-    let submission = Submission::of(buffer, None);
-    match repo {
-        Some(repo) => Workspace { repo, policy }.judge(submission, Stage::Writing),
-        None => Verdict::of(submission, policy, Stage::Writing),
+fn judge(workspace: Option<Workspace>, policy: &Policy, buffer: &Buffer) -> Verdict<'static> {
+    match workspace {
+        Some(workspace) => workspace.judge(buffer, None, Stage::Writing),
+        None => Verdict::of(Submission::of(buffer, None), policy, Stage::Writing),
     }
-}
-
-/// With the rules' fixes applied, long lines of prose wrapped, and the footers that a squash repeats folded into one.
-fn mended(buffer: Buffer, verdict: &Verdict, policy: &Policy) -> Buffer {
-    let mut buffer = verdict.corrected(&buffer).unwrap_or(buffer);
-    if !verdict.is_skipped {
-        buffer = wrap::wrapped(&buffer, &policy.rules);
-    }
-    buffer.task_key.clone_from(&policy.footer.task_key);
-    Footer::found(&buffer.scan()).stamp(&mut buffer, policy.max_bytes());
-    buffer
 }

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 
 use anyhow::{Result, bail};
 
+use crate::cli::CommitArgs;
 use crate::git::commit_command::is_short_for;
 use crate::text;
 
@@ -23,10 +24,18 @@ const SHORT_CLASHES: &str = "mFCcp";
 /// What follows one of these in a cluster is its value.
 const SHORT_WITH_VALUE: [char; 4] = ['S', 'u', 't', 'U'];
 
+/// What `git commit` is given besides the message.
+pub fn for_git(args: &CommitArgs) -> Vec<OsString> {
+    let ours = [(args.all, "--all"), (args.amend, "--amend")];
+    let given = ours.into_iter().filter(|(is_given, _)| *is_given);
+    let flags = given.map(|(_, flag)| OsString::from(flag));
+    flags.chain(args.git_args.iter().cloned()).collect()
+}
+
 pub fn refuse_clashes(args: &[OsString]) -> Result<()> {
     match options(args).find(|option| is_one_of(option, LONG_CLASHES, SHORT_CLASHES)) {
         Some(option) => bail!(
-            "{} leaves nothing to draft; give it to `git commit` itself",
+            "{} leaves nothing to draft; give it to `git commit` itself. Our own -m and --amend go before the `--`",
             text::quoted(option)
         ),
         None => Ok(()),

@@ -7,11 +7,12 @@ use crate::change::File;
 use crate::commands::questions;
 use crate::compose::Draft;
 use crate::console;
+use crate::message::words;
 use crate::prompt::file_line;
 
 const MAX_LISTED: usize = 20;
 const MAX_REMOVED_NAMES: usize = 3;
-const MORE_KEYS: &str = "Enter accepts. Change the type (t), scope (s), description (d), body (b) or breaking mark (!).";
+const MORE_KEYS: &str = "Enter accepts. Type a new description, or change the type (t), scope (s), description (d), body (b) or breaking mark (!).";
 const QUESTION: &str = "Accept (y), cancel (n), edit (e) or regenerate (r)?";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,6 +25,8 @@ pub enum Choice {
     Regenerate,
     /// With the new value, where it followed the key, as in `t fix`.
     Change(Part, Option<String>),
+    /// A line that is no key: the new description, or the whole subject.
+    Words(String),
 }
 
 pub fn show_files(takes_all_changes: bool, files: &[File]) {
@@ -52,9 +55,7 @@ pub fn show_message(title: &str, message: &str) {
 /// What the author should know before they accept a draft, with the key that deals with it.
 pub fn show_cautions(draft: &Draft) {
     if draft.is_weak {
-        questions::explain(
-            "This is a weak guess. Reword it (d), or let a model draft with `git pith connect`.",
-        );
+        questions::explain("This is a weak guess. For a better one, type what the change is for.");
     }
     if !draft.removed_names.is_empty() {
         let names = draft.removed_names.iter().take(MAX_REMOVED_NAMES);
@@ -74,13 +75,19 @@ pub fn choose() -> Result<Choice> {
         if let Some(choice) = parse(&answer) {
             return Ok(choice);
         }
+        questions::explain("That is no key, and one word is too little for a description.");
     }
 }
 
+/// `None` for one word that is no key, which is more likely a slip than a description.
 fn parse(answer: &str) -> Option<Choice> {
     let (key, value) = match answer.split_once(' ') {
         Some((key, value)) => (key, Some(value.trim().to_owned())),
         None => (answer, None),
+    };
+    // `scope the cache to a user` is a description.
+    let is_name = |value: &Option<String>| {
+        key.len() == 1 || value.as_ref().is_none_or(|value| !value.contains(' '))
     };
     Some(match (key.to_lowercase().as_str(), value) {
         ("" | "y" | "yes" | "accept", None) => Choice::Accept,
@@ -88,12 +95,13 @@ fn parse(answer: &str) -> Option<Choice> {
         ("c" | "correct", None) => Choice::Correct,
         ("e" | "edit", None) => Choice::Edit,
         ("r" | "regenerate", None) => Choice::Regenerate,
-        ("t" | "type", value) => Choice::Change(Part::Type, value),
-        ("s" | "scope", value) => Choice::Change(Part::Scope, value),
-        ("d" | "description", value) => Choice::Change(Part::Description, value),
-        ("b" | "body", value) => Choice::Change(Part::Body, value),
+        ("t" | "type", value) if is_name(&value) => Choice::Change(Part::Type, value),
+        ("s" | "scope", value) if is_name(&value) => Choice::Change(Part::Scope, value),
+        ("d", value) | ("description", value @ None) => Choice::Change(Part::Description, value),
+        ("b", value) | ("body", value @ None) => Choice::Change(Part::Body, value),
         ("!", value) => Choice::Change(Part::BreakingNote, value),
-        _ => return None,
+        _ if words::is_one_word(answer) => return None,
+        _ => Choice::Words(answer.to_owned()),
     })
 }
 
@@ -114,6 +122,18 @@ mod tests {
     #[test]
     fn only_a_plain_yes_or_an_empty_line_accepts() {
         assert_eq!(parse(""), Some(Choice::Accept));
-        assert_eq!(parse("yes but"), None);
+        assert_eq!(parse("yy"), None);
+    }
+
+    #[test]
+    fn a_sentence_that_starts_with_a_keys_name_is_a_description() {
+        for line in [
+            "yes but",
+            "scope the cache",
+            "body size limit",
+            "edit drafts",
+        ] {
+            assert_eq!(parse(line), Some(Choice::Words(line.into())));
+        }
     }
 }

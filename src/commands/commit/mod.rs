@@ -3,6 +3,7 @@
 mod arguments;
 mod changes;
 mod dialogue;
+mod given;
 mod parts;
 mod session;
 
@@ -20,9 +21,9 @@ use crate::message::buffer::Buffer;
 use crate::prompt::context::Context;
 use crate::trail::snapshot;
 use crate::workspace::drafting::Staged;
-use crate::workspace::preview::Hashing;
 use crate::workspace::{self, Workspace, context, saved};
 use crate::{console, env};
+use given::Given;
 use session::Session;
 
 /// How one showing of the change ended.
@@ -64,8 +65,8 @@ fn round(
         args.yes || io::stdin().is_terminal(),
         "there is no terminal to ask on; pass --yes to commit the draft"
     );
-    let git_args = &args.git_args;
-    let take = if CommitCommand::with_arguments(git_args).chooses_files {
+    let git_args = &arguments::for_git(args);
+    let take = if args.amend || CommitCommand::with_arguments(git_args).chooses_files {
         Take::AsGit
     } else {
         Take::AsGitOrElseAll
@@ -73,24 +74,27 @@ fn round(
     let choose = || PendingCommit::choose(repo, take, git_args, workspace.state_file_name());
     let pending = choose()?;
     // A footer that cannot be made is better known before a provider is paid.
-    let footer = workspace.preview(Hashing::Later)?;
+    let given = Given::of(workspace, args)?;
+    let footer =
+        workspace.preview_for(&Buffer::plain(given.amended.as_deref().unwrap_or_default()))?;
     name_left_out(&pending);
-    let Some(staged) = change_of(workspace, &pending)? else {
+    let Some(staged) = change_of(workspace, &pending, args.amend)? else {
         console::note("git-pith: nothing to commit.");
-        return Ok(stopped(repo, own_message.is_some()));
+        return Ok(stopped(repo, args, own_message.is_some()));
     };
     if !args.yes {
         dialogue::show_files(pending.takes_all_changes(), &staged.change.files);
         footer.iter().for_each(|line| console::note(line));
     }
-    if own_message.is_none() && saved::refused_kind(repo).is_some() {
+    let has_own_words = own_message.is_some() || given.hint.is_some();
+    if !has_own_words && saved::refused_kind(repo).is_some() {
         console::warn(&saved::passed_over(repo));
     }
 
-    let mut session = Session::new(workspace, args, &staged, context);
+    let mut session = Session::new(workspace, args, &given, &staged, context);
     let Some(accepted) = session.accepted_message(own_message)? else {
         console::note("Nothing was committed, and the index is as it was.");
-        return Ok(stopped(repo, session.is_saved));
+        return Ok(stopped(repo, args, session.is_saved));
     };
     // Git takes the work tree as it is by then, and the author may have gone on editing at our prompt.
     let is_outdated = !args.yes && (pending.has_moved()? || !pending.is_same_change(&choose()?)?);
@@ -109,7 +113,8 @@ fn round(
         };
         return Ok(Round::Done(outcome));
     }
-    if matches!(ending, Ok(Ending::Moved)) && !args.yes {
+    // With another HEAD, an amend would replace a commit that the author has not asked it to.
+    if matches!(ending, Ok(Ending::Moved)) && !args.yes && !args.amend {
         if !session.is_saved {
             return Ok(Round::Again(None));
         }
@@ -118,18 +123,18 @@ fn round(
         return Ok(Round::Again(Some(accepted.text)));
     }
     // A draft that nobody has read is drafted again as easily.
-    if !args.yes || args.draft.hint.is_some() || pending.has_moved()? {
+    if !args.yes || given.hint.is_some() || pending.has_moved()? {
         session.save(&accepted.text);
     }
     match ending {
         Ok(Ending::Moved) => {
-            console::note("git-pith: HEAD or the index changed while the message was drafted.");
+            console::note("git-pith: HEAD or the index changed meanwhile.");
         }
         Ok(_) => {}
         Err(fault) => console::error(&fault),
     }
     console::note("Nothing was committed.");
-    Ok(stopped(repo, session.is_saved))
+    Ok(stopped(repo, args, session.is_saved))
 }
 
 pub fn name_left_out(pending: &PendingCommit) {
@@ -139,8 +144,17 @@ pub fn name_left_out(pending: &PendingCommit) {
 }
 
 /// `None` if there is nothing to commit.
-fn change_of<'a>(workspace: Workspace<'a>, pending: &PendingCommit) -> Result<Option<Staged<'a>>> {
-    let Some(mut staged) = workspace.staged(pending.git())? else {
+fn change_of<'a>(
+    workspace: Workspace<'a>,
+    pending: &PendingCommit,
+    amends: bool,
+) -> Result<Option<Staged<'a>>> {
+    let staged = if amends {
+        workspace.amended(pending.git())?
+    } else {
+        workspace.staged(pending.git())?
+    };
+    let Some(mut staged) = staged else {
         return Ok(None);
     };
     staged.change.files.retain(|file| pending.takes(&file.path));
@@ -158,11 +172,16 @@ fn commit(pending: &PendingCommit, message: &Buffer) -> Result<Ending> {
     pending.commit(message, &[variable])
 }
 
-fn stopped(repo: &Repo, is_saved: bool) -> Round {
+fn stopped(repo: &Repo, args: &CommitArgs, is_saved: bool) -> Round {
     if is_saved {
         let path = console::path(&saved::path(repo));
+        let command = if args.amend {
+            "`git commit --amend`"
+        } else {
+            "a plain `git commit`"
+        };
         console::note(&format!(
-            "Your message is saved in {path}; a plain `git commit` reopens it."
+            "Your message is saved in {path}; {command} reopens it."
         ));
     }
     Round::Done(Outcome::Wrong)

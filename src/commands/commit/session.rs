@@ -5,13 +5,15 @@ use anyhow::{Context as _, Result, ensure};
 use super::arguments;
 use super::changes::{Choices, Part};
 use super::dialogue::{self, Choice};
+use super::given::Given;
 use super::parts::{self, Parts};
 use crate::cli::CommitArgs;
 use crate::commands::{gate, questions, suggest};
 use crate::compose::Draft;
 use crate::git::commit_command::CommitCommand;
-use crate::lint::Stage;
+use crate::lint::{Linter, Stage, fix, wrap};
 use crate::message::buffer::Buffer;
+use crate::message::header::{self, Header, Prefix};
 use crate::message::squash::SquashedCommit;
 use crate::message::wording;
 use crate::plan::Operation;
@@ -31,6 +33,7 @@ pub struct Accepted {
 pub struct Session<'a> {
     workspace: Workspace<'a>,
     args: &'a CommitArgs,
+    given: &'a Given,
     staged: &'a Staged<'a>,
     context: Option<&'a Context>,
     /// The commits of a `git merge --squash` that this commit finishes.
@@ -47,12 +50,14 @@ impl<'a> Session<'a> {
     pub fn new(
         workspace: Workspace<'a>,
         args: &'a CommitArgs,
+        given: &'a Given,
         staged: &'a Staged<'a>,
         context: Option<&'a Context>,
     ) -> Self {
         Self {
             workspace,
             args,
+            given,
             staged,
             context,
             squashed: workspace.squashed_commits(),
@@ -69,7 +74,11 @@ impl<'a> Session<'a> {
             None => self.draft()?,
         };
         if self.args.yes {
-            return self.with_footer_if_it_passes(&message);
+            let accepted = self.with_footer_if_it_passes(&message)?;
+            if accepted.is_none() && self.given.hint.is_some() {
+                self.save(&message);
+            }
+            return Ok(accepted);
         }
         loop {
             match dialogue::choose()? {
@@ -95,6 +104,7 @@ impl<'a> Session<'a> {
                 Choice::Change(part, value) if self.can_change_in_place(part, &message) => {
                     self.change(part, value, &draft, &mut message)?;
                 }
+                Choice::Words(line) => self.reword(&line, &mut message),
                 Choice::Change(..) | Choice::Edit => match self.edit(&message) {
                     Ok(None) => return Ok(None),
                     Ok(Some(edited)) => message = edited,
@@ -117,12 +127,21 @@ impl<'a> Session<'a> {
 
     fn draft(&mut self) -> Result<(Draft, Buffer)> {
         let squashed = self.workspace.bare_messages(&self.squashed);
-        let draft = self.staged.draft_as(DraftOptions {
+        let has_type = self.args.draft.kind.is_some();
+        let literal = self.given.literal_subject(self.workspace, has_type);
+        // Whoever regenerates wants a draft after all.
+        let literal = literal.filter(|_| self.offered.is_empty());
+        let mut draft = self.staged.draft_as(DraftOptions {
             squashed: &squashed,
+            stays_offline: literal.is_some(),
             ..self.options()
         })?;
+        if let Some(subject) = literal {
+            subject.clone_into(&mut draft.subject);
+        }
         suggest::explain_missing_body(&self.args.draft, &draft);
-        let mut text = self.workspace.with_kept_text(&draft.text(), &self.squashed);
+        let text = self.given.under(&draft.text());
+        let mut text = self.workspace.with_kept_text(&text, &self.squashed);
         ensure!(
             self.squashed.is_empty() || self.buffer_of("").can_hold(&text),
             "git-pith cannot write the squashed commits' text in this `i18n.commitEncoding`; finish the squash with `git commit`"
@@ -134,12 +153,29 @@ impl<'a> Session<'a> {
             }
             text = parts.text();
         }
-        if !self.args.yes {
-            dialogue::show_message(&format!("Drafted {}:", draft.origin()), &text);
-            dialogue::show_cautions(&draft);
+        let mut message = self.buffer_of(&text);
+        if self.given.hint.is_some() {
+            message = wrap::wrapped(&message, &self.workspace.policy.rules);
         }
+        self.given
+            .keep_task_in_subject(self.workspace, &mut message);
         self.offered.push(draft.subject.clone());
-        Ok((draft, self.buffer_of(&text)))
+        if self.args.yes {
+            return Ok((draft, message));
+        }
+        if literal.is_some() {
+            self.show_changed(&message.stored_text());
+            return Ok((draft, message));
+        }
+        dialogue::show_message(
+            &format!("Drafted {}:", draft.origin()),
+            &message.stored_text(),
+        );
+        if self.given.amended.is_some() {
+            questions::explain(&format!("It replaces: {}", self.given.amended_subject()));
+        }
+        dialogue::show_cautions(&draft);
+        Ok((draft, message))
     }
 
     fn options(&self) -> DraftOptions<'_> {
@@ -149,7 +185,10 @@ impl<'a> Session<'a> {
             context: self.context,
             declined: &self.offered,
             reserved_bytes: arguments::added_bytes(&self.args.git_args, &repo.author())
-                + kept_text.trim_end().len(),
+                + kept_text.trim_end().len()
+                + self.given.kept_text().len(),
+            hint: self.given.hint.as_deref(),
+            breaking: self.args.draft.breaking || self.given.is_breaking(self.workspace),
             ..suggest::options(&self.args.draft)
         };
         for (part, value) in &self.settled {
@@ -215,6 +254,33 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
+    /// A line with no type keeps the type, the scope and the `!` that were shown, unless it starts as `Fix …` does.
+    fn reword(&mut self, line: &str, message: &mut Buffer) {
+        let policy = self.workspace.policy;
+        let old = message.header();
+        let shown = Parts::of(policy.format.inner(&old));
+        let prefix = if shown.kind.is_empty() {
+            self.workspace.guess_prefix(line)
+        } else {
+            Some(Prefix {
+                kind: shown.kind,
+                scope: shown.scope,
+            })
+        };
+        let linter = Linter::new(&policy.rules, Stage::HeaderOnly);
+        let mut subject = fix::mend_header(&linter, line, prefix.as_ref());
+        if shown.is_breaking
+            && Header::parse(line).is_err()
+            && let Ok(header) = Header::parse(&subject)
+        {
+            subject = header::join(header.kind(), header.scope(), true, header.subject());
+        }
+        message.set_header(&subject, false);
+        self.given.keep_task_in_subject(self.workspace, message);
+        self.save(message);
+        self.show_changed(&message.stored_text());
+    }
+
     /// `None` if the author empties the message, which aborts as it does in git.
     fn edit(&mut self, message: &Buffer) -> Result<Option<Buffer>> {
         let edited = self.run_editor(message)?;
@@ -268,18 +334,21 @@ impl<'a> Session<'a> {
 
     /// The message with the check's correction, if it has a fault that this mends.
     fn corrected(&self, message: &Buffer) -> Option<Buffer> {
-        let (mut corrected, author) = (message.clone(), self.workspace.repo.author());
         // The footer is added only on acceptance, so this stage must not ask for one.
-        let judged =
-            self.workspace
-                .judge_and_autofix(&mut corrected, &author, Stage::Replaying, true);
-        judged.autofixed.map(|_| corrected)
+        let stage = Stage::Replaying;
+        let verdict = self.workspace.judge(message, None, stage);
+        let corrected = self.workspace.correct(message, &verdict, stage)?;
+        Some(corrected.message)
     }
 
     /// On disk from now on, so that not even Ctrl-C loses it.
     pub fn save(&mut self, message: &Buffer) {
-        self.is_saved |=
-            saved::keep(self.workspace.repo, &message.stored(), &CommitKind::New).is_ok();
+        let kind = if self.args.amend {
+            CommitKind::Amend
+        } else {
+            CommitKind::New
+        };
+        self.is_saved |= saved::keep(self.workspace.repo, &message.stored(), &kind).is_ok();
     }
 
     fn buffer_of(&self, text: &str) -> Buffer {
@@ -296,14 +365,14 @@ impl<'a> Session<'a> {
         } else {
             gate::Check::Run
         };
-        let passes = gate::finish(
-            self.workspace,
-            &mut message,
-            Operation::Ordinary,
-            None,
-            check,
-        )?;
-        Ok(passes.then(|| Accepted {
+        let ordinary = Operation::Ordinary;
+        if let Some(objection) = gate::finish(self.workspace, &mut message, ordinary, None, check)?
+        {
+            objection.print_summary();
+            objection.print_problems();
+            return Ok(None);
+        }
+        Ok(Some(Accepted {
             text: text.clone(),
             with_footer: message,
         }))

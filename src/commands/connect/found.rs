@@ -8,7 +8,7 @@ use crate::config::provider::catalog::{COMMAND, OFFLINE, PROGRAMS, SERVICES};
 use crate::provider::is_installed;
 
 pub struct Found {
-    name: &'static str,
+    pub name: &'static str,
     /// Why it is listed.
     sign: String,
 }

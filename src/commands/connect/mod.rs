@@ -1,6 +1,7 @@
 //! `git pith connect`: chooses a provider, and saves the choice once it has answered.
 
 mod found;
+mod offer;
 mod stored;
 
 use std::io::{self, IsTerminal};
@@ -16,6 +17,7 @@ use crate::git::repo::Repo;
 use crate::provider::{self, Provider};
 use crate::workspace::asking::{self, ProbeAnswer};
 use crate::{console, env};
+pub use offer::offer;
 use stored::Store;
 
 const NONE_FOUND: &str = "Found no agent's program on PATH, and no key in the environment.";
@@ -104,6 +106,15 @@ fn pick(store: &Store, model: Option<String>) -> Result<Option<(String, Option<S
     let Some(name) = questions::pick("Provider:", rows, false)? else {
         return Ok(None);
     };
+    model_for_choice(store, name, model)
+}
+
+/// Asks for the model where the provider has no default one; `None` if the user backs out.
+fn model_for_choice(
+    store: &Store,
+    name: String,
+    model: Option<String>,
+) -> Result<Option<(String, Option<String>)>> {
     let service = catalog::SERVICES
         .iter()
         .find(|service| service.name == name);

@@ -98,6 +98,8 @@ fn personal(repo: &Repo) -> Result<String> {
     let draft = format!("{:?}", repo.config.draft_mode()?).to_lowercase();
     Ok(format!(
         "pith.draft={draft}, pith.autofix={}",
-        repo.config.autofix()?
+        repo.config
+            .autofix()?
+            .map_or("unset".into(), |is_on| is_on.to_string())
     ))
 }

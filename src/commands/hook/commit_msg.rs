@@ -4,15 +4,17 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::commands::refusal::Refusal;
-use crate::commands::{Outcome, gate};
+use super::weak_draft;
+use crate::commands::Outcome;
+use crate::commands::gate::{self, Check, Objection};
+use crate::commands::refusal::{self, Remedy};
 use crate::console;
 use crate::git::repo::Repo;
 use crate::message::buffer::Buffer;
 use crate::message::cleanup::Mode;
 use crate::message::wording;
 use crate::plan::{Operation, TextKind};
-use crate::workspace::handover::Handover;
+use crate::workspace::handover::{Handover, WeakDraft};
 use crate::workspace::message_file::{self, MessageFile};
 use crate::workspace::saved::{self, CommitKind};
 use crate::workspace::{self, Workspace, situation, started};
@@ -27,12 +29,8 @@ pub fn run(repo: &Repo, path: &Path) -> Result<Outcome> {
         Ok(file) => file,
         Err(error) if path.is_file() => {
             console::error(&error);
-            Refusal {
-                saved: saved::keep_copy(repo, path),
-                kind: None,
-                is_text_at_fault: true,
-            }
-            .explain(path);
+            let saved = saved::keep_copy(repo, path);
+            refusal::say_where_saved(repo, saved, None, Remedy::EditText, path);
             return Ok(Outcome::CannotRun);
         }
         Err(error) => return Err(error),
@@ -49,25 +47,36 @@ pub fn run(repo: &Repo, path: &Path) -> Result<Outcome> {
         console::note(&format!("git-pith: {reason}, so the commit is aborted."));
         return Ok(Outcome::Wrong);
     }
-    let authored = file.buffer.clone();
-    let outcome = judge(repo, &mut file, &handover, operation).unwrap_or_else(|error| {
-        console::error(&error);
-        Outcome::CannotRun
-    });
-    if outcome == Outcome::Fine {
-        saved::stop_offering(repo);
-        // If this fails, the task is still found in its old place, and the next commit tries again.
-        let _ = started::move_to_branch(repo);
-    } else {
-        let kind = CommitKind::present(repo, &handover);
-        let text = authors_text(repo, authored, &handover, operation);
-        Refusal {
-            saved: saved::keep(repo, &text, &kind),
-            kind: Some(kind),
-            is_text_at_fault: outcome == Outcome::Wrong,
-        }
-        .explain(path);
+    let weak_draft = handover.weak_draft.as_ref();
+    let weak_draft = weak_draft.filter(|draft| draft.is_subject_of(&file.buffer));
+    if weak_draft.is_some_and(|draft| draft.is_unsaved(path)) {
+        weak_draft::explain_abort(&CommitKind::present(repo, &handover));
+        return Ok(Outcome::Wrong);
     }
+    let authored = file.buffer.clone();
+    let (outcome, remedy) = match judge(repo, &mut file, &handover, operation) {
+        Ok(None) => {
+            saved::stop_offering(repo);
+            // If this fails, the task is still found in its old place, and the next commit tries again.
+            let _ = started::move_to_branch(repo);
+            if weak_draft.is_some_and(WeakDraft::is_unseen) {
+                weak_draft::announce(&file.buffer);
+            }
+            return Ok(Outcome::Fine);
+        }
+        Ok(Some(remedy)) => (Outcome::Wrong, remedy),
+        Err(error) => {
+            console::error(&error);
+            (Outcome::CannotRun, Remedy::FixSetup)
+        }
+    };
+    if remedy != Remedy::Offered {
+        saved::forget_correction(repo);
+    }
+    let kind = CommitKind::present(repo, &handover);
+    let text = authors_text(repo, authored, &handover, operation);
+    let saved = saved::keep(repo, &text, &kind);
+    refusal::say_where_saved(repo, saved, Some(&kind), remedy, path);
     Ok(outcome)
 }
 
@@ -84,17 +93,18 @@ fn reason_to_abort(buffer: &Buffer, handover: &Handover) -> Option<&'static str>
     }
 }
 
+/// `None` if the message passes, and is written back. Otherwise it prints why not.
 fn judge(
     repo: &Repo,
     file: &mut MessageFile,
     handover: &Handover,
     operation: Operation,
-) -> Result<Outcome> {
+) -> Result<Option<Remedy>> {
     if handover.is_old_editor_file && file.buffer.stores_scissors() {
         console::note(
             "git-pith: this file is from an editor, and with -F git would commit its comments and its diff too.",
         );
-        return Ok(Outcome::Wrong);
+        return Ok(Some(Remedy::EditText));
     }
     // The policy is read only where the plan needs it, so that a broken one stops no merge or fixup.
     if !TextKind::of(&file.buffer, handover.source).is_left_alone() {
@@ -103,24 +113,32 @@ fn judge(
             repo,
             policy: &policy,
         };
-        if !gate::finish(
-            workspace,
-            &mut file.buffer,
-            operation,
-            handover.snapshot.as_deref(),
-            gate::Check::Run,
-        )? {
-            if message_file::may_lose_first_line(&file.buffer) {
-                console::note(
-                    "git-pith cannot see git's flags here, so it took the comment for the subject. \
-                     In the place of --cleanup=strip, use `git -c commit.cleanup=strip commit`.",
-                );
-            }
-            return Ok(Outcome::Wrong);
+        let fresh = handover.snapshot.as_deref();
+        let buffer = &mut file.buffer;
+        if let Some(objection) = gate::finish(workspace, buffer, operation, fresh, Check::Run)? {
+            return Ok(Some(refuse(repo, &objection, buffer, handover)));
         }
     }
     file.save()?;
-    Ok(Outcome::Fine)
+    Ok(None)
+}
+
+fn refuse(repo: &Repo, objection: &Objection, buffer: &Buffer, handover: &Handover) -> Remedy {
+    objection.print_summary();
+    let remedy = match &objection.corrected {
+        Some(corrected) => {
+            refusal::offer_correction(repo, corrected, &CommitKind::present(repo, handover))
+        }
+        None => Remedy::EditText,
+    };
+    objection.print_problems();
+    if message_file::may_lose_first_line(buffer) {
+        console::note(
+            "git-pith cannot see git's flags here, so it took the comment for the subject. \
+             In the place of --cleanup=strip, use `git -c commit.cleanup=strip commit`.",
+        );
+    }
+    remedy
 }
 
 /// The message without what git and `prepare-commit-msg` added to it.

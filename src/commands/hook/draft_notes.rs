@@ -1,9 +1,10 @@
 //! What the editor says about a draft.
 
 use crate::compose::Draft;
-use crate::console::invocation;
 
-const WEAK: &str = "This is a weak guess. For a better one, use `git pith commit --hint TEXT` or `git pith connect`.";
+const WEAK_AND_FILLED: &str =
+    "This is a weak guess. Reword it, or save the file to take it as it is.";
+const WEAK: &str = "This is a weak guess.";
 /// More names than this would not fit on the line.
 const MAX_NAMES: usize = 3;
 
@@ -22,7 +23,7 @@ pub fn draft_comments(draft: Draft, is_filled: bool) -> Vec<String> {
         lines.push(format!("A subject, drafted {origin}{doubt}:"));
         lines.push(format!("  {}", draft.subject));
     }
-    lines.extend(cautions(&draft));
+    lines.extend(cautions(&draft, is_filled));
     if !draft.alternatives.is_empty() {
         lines.push("Alternatives:".to_owned());
         lines.extend(
@@ -36,10 +37,10 @@ pub fn draft_comments(draft: Draft, is_filled: bool) -> Vec<String> {
 }
 
 /// What the author should know before they keep a draft, one line each.
-pub fn cautions(draft: &Draft) -> Vec<String> {
+fn cautions(draft: &Draft, is_filled: bool) -> Vec<String> {
     let mut lines = Vec::new();
     if draft.is_weak {
-        lines.push(invocation::adapt(WEAK).into_owned());
+        lines.push(if is_filled { WEAK_AND_FILLED } else { WEAK }.to_owned());
     }
     if !draft.removed_names.is_empty() {
         let mut names = draft.removed_names[..draft.removed_names.len().min(MAX_NAMES)].join(", ");

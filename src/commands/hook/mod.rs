@@ -7,6 +7,7 @@ mod push;
 mod reopen;
 mod squash;
 mod subject;
+mod weak_draft;
 
 use std::ffi::OsString;
 use std::path::PathBuf;

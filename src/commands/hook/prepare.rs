@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::subject::{self, SubjectOutcome};
-use super::{reopen, squash};
+use super::{reopen, squash, weak_draft};
 use crate::config::policy::Policy;
 use crate::console::invocation;
 use crate::git::repo::Repo;
@@ -18,7 +18,6 @@ use crate::plan::{self, FooterStep, Operation, Plan, Situation, Source, SubjectS
 use crate::trail::{footer, snapshot};
 use crate::workspace::handover::Handover;
 use crate::workspace::message_file::{self, MessageFile};
-use crate::workspace::preview::Hashing;
 use crate::workspace::{self, Workspace, saved, situation};
 use crate::{console, env, text};
 
@@ -55,16 +54,21 @@ pub fn run(repo: &Repo, path: &Path, args: &[OsString]) -> Result<()> {
     };
     let plan = plan::plan(&situation);
     footer::drop_repeated_trailer(buffer);
+    let mut has_weak_draft = false;
     if plan.subject != SubjectStep::Keep || plan.footer != FooterStep::Leave {
-        Preparation {
+        has_weak_draft = Preparation {
             workspace,
             policy_fault,
             situation,
         }
         .carry_out(plan, buffer, &mut handover)?;
     }
+    let saved = file.save();
+    if has_weak_draft {
+        handover.weak_draft = weak_draft::watch(path, &file.buffer, &repo.config);
+    }
     handover.leave(repo);
-    file.save()
+    saved
 }
 
 fn read_arguments(args: &[OsString]) -> Handover {
@@ -97,7 +101,8 @@ struct Preparation<'a> {
 }
 
 impl Preparation<'_> {
-    fn carry_out(&self, plan: Plan, buffer: &mut Buffer, handover: &mut Handover) -> Result<()> {
+    /// Returns whether the subject is now a weak draft.
+    fn carry_out(&self, plan: Plan, buffer: &mut Buffer, handover: &mut Handover) -> Result<bool> {
         let Situation {
             source,
             editor_opens,
@@ -130,10 +135,11 @@ impl Preparation<'_> {
         // `git revert` opens an editor and then skips `commit-msg`, so no footer can be promised.
         let may_be_git_revert =
             self.situation.text == TextKind::Revert && plan.subject != SubjectStep::Reopen;
+        let is_weak = outcome.is_weak;
         if may_comment && !may_be_git_revert {
             buffer.add_comments(&self.comments(plan, outcome, buffer));
         }
-        Ok(())
+        Ok(is_weak)
     }
 
     fn mention_saved_text(&self, outcome: &mut SubjectOutcome, may_comment: bool) {
@@ -180,7 +186,7 @@ impl Preparation<'_> {
             None if plan.footer == FooterStep::Leave => Ok(Vec::new()),
             None => self
                 .workspace
-                .preview_for(buffer, Hashing::Later)
+                .preview_for(buffer)
                 .map_err(|fault| format!("{fault:#}")),
         };
         let mut comments = outcome.notes;

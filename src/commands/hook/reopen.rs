@@ -11,7 +11,6 @@ use crate::lint::setting::Level;
 use crate::message::buffer::Buffer;
 use crate::message::wording;
 use crate::plan::Source;
-use crate::workspace::verdict::Submission;
 use crate::workspace::{Workspace, saved};
 
 const MAX_REASONS: usize = 4;
@@ -48,7 +47,7 @@ pub fn fill(workspace: Workspace, source: Source, buffer: &mut Buffer) -> Result
 /// The refusal and its correction once more, since the editor hides the terminal that showed them.
 fn reasons(workspace: Workspace, buffer: &Buffer) -> Vec<String> {
     // The footer is not there yet, so this stage must not ask for one.
-    let verdict = workspace.judge(Submission::of(buffer, None), Stage::Replaying);
+    let verdict = workspace.judge(buffer, None, Stage::Replaying);
     let entry = verdict.entry();
     let errors = entry
         .faults()
@@ -62,5 +61,7 @@ fn reasons(workspace: Workspace, buffer: &Buffer) -> Vec<String> {
             .suggestion()
             .map(|subject| format!("  try: {subject}")),
     );
+    let rival = verdict.rival.as_ref();
+    lines.extend(rival.map(|subject| format!("  or:  {subject}")));
     lines
 }

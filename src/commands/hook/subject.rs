@@ -15,6 +15,8 @@ use crate::workspace::drafting::DraftOptions;
 pub struct SubjectOutcome {
     /// Whether it put a subject on the first line.
     pub has_subject: bool,
+    /// Whether that subject is a weak draft.
+    pub is_weak: bool,
     pub notes: Vec<String>,
     pub squash_list: Vec<String>,
 }
@@ -85,6 +87,7 @@ impl OfferedDraft {
         }
         SubjectOutcome {
             has_subject: self.fills,
+            is_weak: self.fills && self.draft.is_weak,
             notes: draft_comments(self.draft, self.fills),
             squash_list: Vec::new(),
         }

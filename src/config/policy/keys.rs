@@ -184,6 +184,13 @@ pub const KEYS: &[Key] = &[
     },
     Key {
         table: "check",
+        name: "autofix",
+        shape: Shape::Flag(false),
+        about: "The hook applies its correction, and does not refuse. A person's own `pith.autofix` outranks this.",
+        read: |policy, entry| entry.flag().map(|is_on| policy.autofix = Some(is_on)),
+    },
+    Key {
+        table: "check",
         name: "ignore-authors",
         shape: Shape::List(&[r"\[bot\]"]),
         about: "Regexes. A commit passes unchecked if one matches its author's name, address or `name <address>`.",

@@ -40,6 +40,8 @@ pub struct Policy {
     ignored_authors: Option<Vec<Regex>>,
     ignored_subjects: Vec<Regex>,
     pub squashes: bool,
+    /// A person's own `pith.autofix` outranks it.
+    pub autofix: Option<bool>,
     /// Commits authored before this day pass unchecked.
     pub since: Option<time::Date>,
 }
@@ -50,8 +52,8 @@ const MAX_CHARS: usize = 72;
 const MATCHED_SUBJECT_CHARS: usize = 1024;
 const MATCHED_AUTHOR_CHARS: usize = 256;
 /// Settings of git config that people may look for in the policy.
-const PERSONAL_KEYS: [&str; 7] = [
-    "provider", "command", "model", "base-url", "baseUrl", "draft", "autofix",
+const PERSONAL_KEYS: [&str; 6] = [
+    "provider", "command", "model", "base-url", "baseUrl", "draft",
 ];
 
 impl Default for Policy {
@@ -73,6 +75,7 @@ impl Default for Policy {
             ignored_authors: None,
             ignored_subjects: Vec::new(),
             squashes: false,
+            autofix: None,
             since: None,
         }
     }

@@ -14,6 +14,7 @@ use crate::config::entry::FILE;
 use crate::config::policy::Policy;
 use crate::git::repo::Repo;
 use crate::lint::RuleId;
+use crate::trail::style::FooterWhen;
 use crate::{text, workspace};
 
 /// One proposed setting.
@@ -23,6 +24,23 @@ pub struct Line {
     /// In TOML.
     pub value: String,
     pub reason: String,
+}
+
+/// What no history shows, and so is asked.
+#[derive(Clone, Copy)]
+pub struct Wishes {
+    pub autofix: bool,
+    pub footer: FooterWhen,
+}
+
+impl Default for Wishes {
+    /// Where nobody is asked, nobody's text is rewritten.
+    fn default() -> Self {
+        Self {
+            autofix: false,
+            footer: FooterWhen::Always,
+        }
+    }
 }
 
 /// The team's policy as it grows, so that each step can be judged with the ones before it.
@@ -35,7 +53,7 @@ pub struct Proposal<'a> {
 }
 
 /// The order matters: whose commits count and how they are merged decides what the later steps see.
-pub fn all(proposal: &mut Proposal, survey: &Survey) -> Result<()> {
+pub fn all(proposal: &mut Proposal, survey: &Survey, wishes: Wishes) -> Result<()> {
     from_commitlint(proposal, survey)?;
     bots::authors(proposal, survey)?;
     history::squash(proposal, survey)?;
@@ -45,7 +63,11 @@ pub fn all(proposal: &mut Proposal, survey: &Survey) -> Result<()> {
     rules::scopes(proposal, survey)?;
     bots::subjects(proposal, survey)?;
     rules::style(proposal, survey)?;
-    footer(proposal, survey)?;
+    if wishes.autofix {
+        let reason = "The hook applies its own correction, and does not refuse.";
+        proposal.add("check", "autofix", true, reason)?;
+    }
+    footer(proposal, survey, wishes.footer)?;
     history::since(proposal)
 }
 
@@ -134,9 +156,13 @@ fn from_commitlint(proposal: &mut Proposal, survey: &Survey) -> Result<()> {
     Ok(())
 }
 
-fn footer(proposal: &mut Proposal, survey: &Survey) -> Result<()> {
-    let reason = "Each commit names its task, or else its branch.";
-    proposal.add("footer", "when", quoted("always"), reason)?;
+fn footer(proposal: &mut Proposal, survey: &Survey, when: FooterWhen) -> Result<()> {
+    let reason = if when == FooterWhen::Always {
+        "Each commit names its task, or else its branch."
+    } else {
+        "Only a commit with a task or a state gets a footer."
+    };
+    proposal.add("footer", "when", quoted(when.name()), reason)?;
     if !survey.has_state {
         let reason = "There is no state to record, so the footer is one line until there is.";
         proposal.add("footer", "snapshot", quoted("state"), reason)?;
