@@ -1,6 +1,8 @@
 //! Installs for all of a user's repositories: in git's config where git has config hooks, and
 //! otherwise in a folder that `core.hooksPath` names.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 
 use super::config_hooks;
@@ -8,6 +10,7 @@ use super::folder::{self, Folder, HOOKS_PATH_KEY, Kind};
 use super::settings::{self, BINARY_KEY, Scope};
 use super::{Hook, Installed, Removed, lock, paths, script, stub};
 use crate::git::program::Git;
+use crate::git::repo::Repo;
 
 pub const MANAGERS_REFUSE: &str = "pre-commit and lefthook do not install their hooks while core.hooksPath is set; \
     run them as `GIT_CONFIG_GLOBAL=/dev/null pre-commit install`, and their hooks will run";
@@ -68,10 +71,30 @@ pub fn install(hooks: &[Hook]) -> Result<Installed> {
             )?;
             installed.is_config_changed = true;
         }
+        if let Some(repo) = Repo::find()? {
+            installed.changed.extend(forward_rare_hooks(&repo)?);
+        }
         installed.warnings.push(MANAGERS_REFUSE.into());
     }
     installed.folder = Some(folder);
     Ok(installed)
+}
+
+/// Where our folder hides a rarely used hook of this repository, passes that on too. Returns the new files.
+pub fn forward_rare_hooks(repo: &Repo) -> Result<Vec<PathBuf>> {
+    let (shared, own) = (folder::in_use(repo), repo.common_dir.join("hooks"));
+    let mut added = Vec::new();
+    if !folder::is_forwarding(&shared) || !shared.is_dir() {
+        return Ok(added);
+    }
+    for name in stub::FORWARDED_ON_DEMAND {
+        let path = shared.join(name);
+        if script::is_executable(&own.join(name)) && !paths::is_taken(&path) {
+            script::write(&path, &stub::forwarder(name))?;
+            added.push(path);
+        }
+    }
+    Ok(added)
 }
 
 pub fn uninstall() -> Result<Removed> {

@@ -49,11 +49,14 @@ pub const FORWARDED: &[&str] = &[
     "sendemail-validate",
 ];
 
-/// The mere presence of some of these changes what git does, and others run on every update of a ref or of the index.
-pub const NOT_FORWARDED: &[&str] = &[
+/// Its mere presence would turn off git's own way to update a checked-out branch, in every repository.
+pub const NEVER_FORWARDED: &str = "push-to-checkout";
+
+/// These get a forwarder only once a repository is seen to have one. Few do, and the first two would slow down
+/// every update of a ref or of the index.
+pub const FORWARDED_ON_DEMAND: &[&str] = &[
     "reference-transaction",
     "post-index-change",
-    "push-to-checkout",
     "proc-receive",
     "p4-changelist",
     "p4-prepare-changelist",

@@ -106,16 +106,17 @@ fn a_stricter_earlier_hook_is_no_fault() {
 #[test]
 fn a_hook_that_the_global_folder_does_not_pass_on_is_named_with_its_cure() {
     let repo = with_older_git(&Repo::new());
-    repo.write_script(".git/hooks/post-index-change", "touch .git/ran");
+    repo.write_script(".git/hooks/push-to-checkout", "touch .git/ran");
     repo.pith(&["install", "--global"]).ok();
     let report = repo
         .pith(&["doctor"])
         .exits(1)
-        .says("post-index-change hook does not run");
+        .says("push-to-checkout hook does not run");
     let (_, cure) = report.stdout.split_once("hides it; run `").unwrap();
     repo.sh(cure.split('`').next().unwrap());
     repo.pith(&["install"]).ok();
     repo.commit("Bad").exits(1);
+    repo.sh("\"$(git rev-parse --git-path hooks)\"/push-to-checkout");
     assert!(repo.exists(".git/ran"));
     repo.pith(&["doctor"]).ok();
 }

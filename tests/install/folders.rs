@@ -199,3 +199,24 @@ fn install_points_to_connect_until_a_provider_is_chosen() {
     repo.sh("git config pith.provider command; git config pith.command true");
     assert!(!repo.pith(&["install"]).ok().stdout.contains("connect"));
 }
+
+#[test]
+fn the_global_folder_passes_on_a_rare_hook_once_a_repository_has_it() {
+    let guard = "! grep -q refs/heads/forbidden";
+    for first_use in [
+        "git-pith install --global",
+        "git commit --allow-empty -m 'fix: a'",
+    ] {
+        let repo = crate::tools::with_older_git(&Repo::new());
+        repo.commit("chore: start").ok();
+        repo.pith(&["install", "--global"]).ok();
+        assert!(!repo.exists("../.config/git/pith-hooks/reference-transaction"));
+        repo.write_script(".git/hooks/reference-transaction", guard);
+        repo.pith(&["doctor"]).exits(1).says("does not run yet");
+        repo.sh(first_use);
+        repo.git(&["branch", "forbidden"]).exits(128);
+        repo.pith(&["doctor"]).ok();
+        repo.pith(&["uninstall", "--global"]).ok();
+        assert!(!repo.exists("../.config/git/pith-hooks"));
+    }
+}

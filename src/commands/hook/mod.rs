@@ -16,7 +16,7 @@ use anyhow::Result;
 
 use super::Outcome;
 use crate::git::repo::Repo;
-use crate::install::{Hook, lfs};
+use crate::install::{Hook, global, lfs};
 use crate::{console, env};
 
 pub fn run(hook: Hook, args: &[OsString]) -> Result<Outcome> {
@@ -30,6 +30,9 @@ pub fn run(hook: Hook, args: &[OsString]) -> Result<Outcome> {
                 let repo = Repo::open()?;
                 if let Some(warning) = lfs::renew_outdated_hook(&repo) {
                     console::warn(&warning);
+                }
+                if let Err(error) = global::forward_rare_hooks(&repo) {
+                    console::warn(&format!("{error:#}"));
                 }
                 prepare::run(
                     &repo,

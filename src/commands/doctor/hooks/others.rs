@@ -38,7 +38,13 @@ impl HookChecker<'_> {
         let is_skipped = |name: &&str| {
             script::is_executable(&own_hooks.join(name)) && !self.folder.path.join(name).exists()
         };
-        if let Some(name) = stub::NOT_FORWARDED.iter().copied().find(is_skipped) {
+        if let Some(name) = stub::FORWARDED_ON_DEMAND.iter().copied().find(is_skipped) {
+            return Some(anyhow!(
+                "this repository's {name} hook does not run yet, since the global core.hooksPath hides it; \
+                 run `git pith install --global` here"
+            ));
+        }
+        if let Some(name) = Some(stub::NEVER_FORWARDED).filter(is_skipped) {
             return Some(anyhow!(
                 "this repository's {name} hook does not run, since the global core.hooksPath hides it; \
                  run `git config core.hooksPath {}` and `git pith install` here",
