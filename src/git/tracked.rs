@@ -93,7 +93,9 @@ impl Repo {
             let _ = index.take(INDEX_START_BYTES).read_to_end(&mut start);
         }
         // Version 4 of the index leaves out the dot, which a path shares with the one before it.
-        memchr::memmem::find(&start, name.trim_start_matches('.').as_bytes()).is_some()
+        let ending = format!("{}\0", name.trim_start_matches('.'));
+        let is_in_folder = |at: usize| start[..at].ends_with(b"/") || start[..at].ends_with(b"/.");
+        memchr::memmem::find_iter(&start, &ending).any(|at| !is_in_folder(at))
     }
 
     fn commit_may_have(&self, revision: &str, name: &str) -> bool {

@@ -65,7 +65,8 @@ impl PolicyFile {
     pub fn parse(&self, repo: &Repo) -> Result<Policy> {
         let policy = self.text().and_then(|text| with_scopes(repo, &text));
         if self.place == Place::NotCheckedOut && repo.work_tree.is_some() {
-            return policy.with_context(|| format!("check out the tracked {FILE}, and mend it"));
+            return policy
+                .context("the policy is tracked but not checked out; check it out to mend it");
         }
         policy
     }

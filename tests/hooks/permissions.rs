@@ -281,13 +281,20 @@ fn nothing_is_sent_under_a_config_that_cannot_be_read() {
 }
 
 #[test]
+fn nothing_is_sent_under_a_misspelt_draft_mode() {
+    let repo = with_provider();
+    assert_eq!(repo.sent_by("git -c pith.draft=of commit --no-edit"), None);
+    assert_ne!(repo.subject(), "chore: start");
+}
+
+#[test]
 fn an_ordinary_commit_starts_no_git() {
     let repo = Repo::new();
     repo.pith(&["install"]).ok();
     repo.write("../work", "[user]\nemail = work@example.com\n");
     repo.add_global_config("[includeIf \"gitdir:~/repo/\"]\npath = work\n");
     // The first commit, one with no policy, and one with a policy.
-    for path in ["a", "b", ".pith.toml"] {
+    for path in ["a", "examples/.pith.toml", ".pith.toml"] {
         repo.stage(path, "");
         let traced = repo.env("GIT_TRACE", repo.home().join("trace"));
         traced.sh("rm -f ~/trace; git -c core.quotePath=false commit -qm 'fix: a'");

@@ -57,6 +57,8 @@ impl Question<'_> {
         if !has_provider || self.options.stays_offline || !policy_file::is_policy_known(repo) {
             return Ok(None);
         }
+        // A misspelt `off` may be this user's way to say that commits send nothing.
+        repo.config.draft_mode()?;
         // Before anything leaves the machine, git itself confirms where it may go.
         let confirmed = Sources {
             config: &config::from_program(&repo.git)?,
