@@ -89,7 +89,7 @@ const BUILD_FILES: &[&str] = &[
 ];
 #[rustfmt::skip]
 const BUILD_EXTENSIONS: &[&str] = &[
-    "mk", "cmake", "gradle", "bzl", "props", "targets", "sln", "dockerfile", "cake",
+    "mk", "cmake", "gradle", "bzl", "props", "targets", "sln", "slnx", "dockerfile", "cake",
 ];
 #[rustfmt::skip]
 const BUNDLERS: &[&str] = &[

@@ -32,7 +32,7 @@ pub struct Draft {
     pub source: DraftSource,
     pub alternatives: Vec<String>,
     pub is_close_call: bool,
-    /// The description only says where the change is, or is a doubtful guess.
+    /// The description says only what was added, removed or touched, and may miss the point.
     pub is_weak: bool,
     /// Where an offline draft's words came from.
     pub words_from: Origin,

@@ -4,6 +4,7 @@ use super::draft::MAX_ALTERNATIVES;
 use super::last_resort::PLAIN_DESCRIPTION;
 use super::{Composer, Draft, one_line};
 use crate::draft::Guess;
+use crate::draft::english::is_article;
 use crate::lint::rule::Part;
 use crate::lint::setting::{Setting, When};
 use crate::lint::{RuleId, fix};
@@ -28,6 +29,16 @@ struct Typed<'g> {
     subject: String,
     /// The place of its description among the guessed ones.
     description: usize,
+}
+
+/// A description without a verb that only repeats the type: `fix: login loop`, but `fix: fix the login`.
+fn after_type(kind: &str, description: &str) -> String {
+    match description.split_once(' ') {
+        Some((verb, rest)) if verb == kind && !rest.split(' ').next().is_some_and(is_article) => {
+            rest.to_owned()
+        }
+        _ => description.to_owned(),
+    }
 }
 
 impl Composer<'_> {
@@ -76,6 +87,8 @@ impl Composer<'_> {
         place: &str,
     ) -> Vec<Typed<'g>> {
         let typed = |(kind, probability, scopes): (&'g str, f32, Vec<String>)| {
+            let texts: Vec<String> = texts.iter().map(|text| after_type(kind, text)).collect();
+            let texts = &texts;
             let (subject, at) = self
                 .subject(kind, &scopes, texts)
                 .or_else(|| self.subject(kind, &scopes, &self.lengthened(texts, place)))?;
@@ -100,7 +113,9 @@ impl Composer<'_> {
         let reworded = guess.descriptions[best.description + 1..]
             .iter()
             .filter(|other| other.is_pickable)
-            .filter_map(|other| self.whole_subject(best.kind, &scopes, &other.text));
+            .filter_map(|other| {
+                self.whole_subject(best.kind, &scopes, &after_type(best.kind, &other.text))
+            });
         let mut alternatives: Vec<String> = Vec::new();
         for other in retyped.chain(reworded) {
             if other != best.subject && !alternatives.contains(&other) {

@@ -1,8 +1,6 @@
-//! The one test that every description passes: it holds no secret, and nothing that a terminal
-//! would act on.
+//! Keeps secrets, and whatever a terminal would act on, out of descriptions.
 
 use super::facts::Facts;
-use super::finding::Finding;
 use super::text::{quoted, words};
 use crate::change::language::{self, Trait};
 use crate::change::{File, Hunk};
@@ -11,7 +9,7 @@ use crate::text::is_control;
 
 const LOGIN_WORDS: &[&str] = &["authenticate", "connect", "login", "signin"];
 
-pub fn is_safe(description: &str, finding: &Finding, facts: &Facts) -> bool {
+pub fn is_safe(description: &str) -> bool {
     let is_hidden = |c| is_control(c) || c == char::REPLACEMENT_CHARACTER;
     let words: Vec<&str> = description.split(' ').collect();
     let tells_secret = words
@@ -21,10 +19,6 @@ pub fn is_safe(description: &str, finding: &Finding, facts: &Facts) -> bool {
         && !description.contains(is_hidden)
         && !tells_secret
         && !secrets::holds_secret(description)
-        && !finding
-            .values()
-            .into_iter()
-            .any(|value| may_be_secret(value, facts))
 }
 
 fn names_secret(text: &str) -> bool {
@@ -46,7 +40,7 @@ fn follows_login(before: &str, value: &str) -> bool {
 }
 
 /// Whether any changed line has this value, or a part of it, where a secret would stand.
-fn may_be_secret(value: &str, facts: &Facts) -> bool {
+pub fn may_be_secret(value: &str, facts: &Facts) -> bool {
     let is_switch = ["true", "false"].contains(&value.to_lowercase().as_str());
     let exposes = |file: &File, hunk: &Hunk, line: &str| {
         let Some((before, _)) = line.split_once(value) else {

@@ -83,27 +83,6 @@ pub fn is_identifier(token: &str) -> bool {
         && token.chars().all(is_word_char)
 }
 
-/// A name, or a short path of names such as `user.active`.
-pub fn is_path(code: &str) -> bool {
-    const MAX_BYTES: usize = 36;
-    code.len() <= MAX_BYTES && code.split('.').all(is_identifier)
-}
-
-/// Whether a part of a line is short and whole enough to stand in a sentence.
-pub fn is_quotable(text: &str) -> bool {
-    const MAX_BYTES: usize = 32;
-    const MAX_WORDS: usize = 3;
-    let is_operator =
-        (1..="===".len()).contains(&text.len()) && text.chars().all(|c| "<>=!&|+-*/".contains(c));
-    let is_phrase = text.len() <= MAX_BYTES
-        && text.split(' ').count() <= MAX_WORDS
-        && text
-            .chars()
-            .all(|c| is_word_char(c) || " .-/@:$#%".contains(c))
-        && text.ends_with(char::is_alphanumeric);
-    is_operator || (is_phrase && !text.split([' ', '-']).any(is_random))
-}
-
 /// Whether a word looks like a hash or another generated id: digits and letters by turns.
 pub fn is_random(word: &str) -> bool {
     let runs = word
@@ -119,18 +98,70 @@ pub fn is_random(word: &str) -> bool {
     is_jumbled || is_hash
 }
 
-/// Markdown without its addresses, emphasis and pictures.
-pub fn without_markup(markdown: &str) -> String {
-    let mut text = markdown.to_owned();
-    for (open, close) in [("](", ')'), ("{#", '}'), ("<a ", '>'), ("</", '>')] {
-        while let Some(start) = text.find(open)
-            && let Some(length) = text[start..].find(close)
-        {
-            text.replace_range(start..=start + length, "");
+/// Markdown or reStructuredText as the words that a reader sees, without references to issues.
+pub fn without_markup(marked: &str) -> String {
+    const REFERENCES: [&str; 6] = ["issue", "pr", "pull", "gh", "user", "commit"];
+    let marked = marked.replace("``", "`");
+    let parts: Vec<&str> = marked.split('`').collect();
+    let mut text = String::new();
+    for (at, part) in parts.iter().enumerate() {
+        let is_code = at % 2 == 1;
+        if !is_code {
+            // A link's text in backticks is followed by underscores.
+            let part = if at > 0 {
+                part.trim_start_matches('_')
+            } else {
+                part
+            };
+            let part = if at + 1 < parts.len() {
+                split_role(part).0
+            } else {
+                part
+            };
+            text.extend(
+                part.chars()
+                    .filter(|c| *c != '*' && (c.is_ascii() || c.is_alphanumeric())),
+            );
+        } else if !REFERENCES.contains(&split_role(parts[at - 1]).1) {
+            let label = part.split_once(" <").filter(|_| part.ends_with('>'));
+            text.push_str(
+                label
+                    .map_or(*part, |(label, _)| label)
+                    .trim_start_matches('~'),
+            );
         }
     }
-    text.retain(|c| !"[]*".contains(c) && (c.is_ascii() || c.is_alphanumeric()));
-    text.trim().to_owned()
+    for (open, close) in [
+        ("](", ')'),
+        ("][", ']'),
+        ("{#", '}'),
+        ("<a ", '>'),
+        ("<code", '>'),
+        ("</", '>'),
+    ] {
+        while let Some(start) = text.find(open)
+            && let Some(length) = text[start + 1..].find(close)
+        {
+            let label = text[..start].rfind('[').filter(|_| open.starts_with(']'));
+            text.replace_range(start..=start + 1 + length, "");
+            if let Some(bracket) = label {
+                text.remove(bracket);
+            }
+        }
+    }
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The text before a role such as `:py:func:` or `{func}` that ends it, and the role's name.
+fn split_role(text: &str) -> (&str, &str) {
+    let start = text.rfind([' ', '(']).map_or(0, |at| at + 1);
+    let role = &text[start..];
+    let is_role = role.starts_with([':', '{']) && role.ends_with([':', '}']);
+    if is_role {
+        (&text[..start], role.trim_matches([':', '{', '}']))
+    } else {
+        (text, "")
+    }
 }
 
 /// The contents of each quoted string, with the text that follows it.
@@ -256,6 +287,21 @@ mod tests {
     fn a_name_is_spelled_out_with_its_acronyms() {
         assert_eq!(spell_out("parseHTTPHeader"), "parse HTTP header");
         assert_eq!(spell_out("MAX_RETRIES"), "max retries");
+    }
+
+    #[test]
+    fn markup_leaves_the_words_that_a_reader_sees() {
+        for marked in [
+            "Fix `get_pager` here",
+            "Fix ``get_pager`` here",
+            "Fix {func}`get_pager` here {issue}`12`",
+            "Fix :py:func:`~get_pager` here :pr:`12`",
+            "Fix `get_pager <https://example.com>`_ here",
+            "**Fix** [`get_pager`](api.md) [here][1]",
+            "Fix <code>get_pager</code> here",
+        ] {
+            assert_eq!(without_markup(marked), "Fix get_pager here", "{marked}");
+        }
     }
 
     #[test]

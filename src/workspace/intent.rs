@@ -33,6 +33,9 @@ impl Staged<'_> {
             .as_ref()
             .and_then(|task| clean_line(&workspace.task_title(task)?));
         let is_one_commit = options.squashed.is_empty();
+        let starts_branch = branch.as_deref().is_some_and(|name| {
+            self.is_whole_branch || (is_one_commit && starts_branch(repo, name))
+        });
         Intent {
             hint: hint.as_deref().and_then(clean_line),
             squashed: subjects.into_iter().filter_map(clean_line).collect(),
@@ -40,9 +43,12 @@ impl Staged<'_> {
                 && task
                     .zip(title.as_ref())
                     .is_some_and(|(task, title)| !self.has_begun(&task.id, title)),
-            starts_branch: branch.as_deref().is_some_and(|name| {
-                self.is_whole_branch || (is_one_commit && starts_branch(repo, name))
-            }),
+            starts_branch,
+            known_branches: if starts_branch {
+                repo.known_branch_names()
+            } else {
+                Vec::new()
+            },
             task_title: title,
             branch: branch.as_deref().and_then(clean_line),
         }

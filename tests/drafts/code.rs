@@ -1,7 +1,7 @@
 //! Descriptions of changes to code.
 
 use crate::support::Repo;
-use crate::{expect, expect_replacing};
+use crate::{expect_rated, expect_replacing};
 
 /// A path, a file with `@` where a function goes, that function, and how a draft names it. The test edits the
 /// function where it says `work(1)` or `work 1`.
@@ -33,7 +33,7 @@ fn a_function_is_named_in_every_language_when_it_comes_changes_or_goes() {
             format!("feat: add {name}"),
             format!("refactor: remove {}", name.replace(" to ", " from ")),
         );
-        expect(&[
+        expect_rated(&[
             (&[(path, &without, &with)], &added),
             (&[(path, &with, &without)], &removed),
         ]);
@@ -61,122 +61,102 @@ const CONFIG: &str = "pub struct Config {\n    pub port: u16,\n}\n\npub enum Mod
 
 #[test]
 #[rustfmt::skip]
-fn a_small_edit_says_what_it_does() {
+fn a_small_edit_is_weak_and_says_only_where_it_is() {
     expect_replacing(&[
-        ["client.py", CLIENT, "= 30", "= 60", ": increase TIMEOUT to 60 in client"],
-        ["client.py", CLIENT, " < ", " <= ", ": use <= instead of < in fetch_page"],
-        ["client.py", CLIENT, "(self, url)", "(self, url, timeout=5)", ": add timeout parameter to fetch_page"],
+        ["client.py", CLIENT, " < ", " <= ", ": update fetch_page in client (weak)"],
+        ["client.py", CLIENT, "self.send", "self.post", ": update fetch_page in client (weak)"],
+        ["client.py", CLIENT, "        reply =", "        if url is None:\n            return None\n        reply =", ": update fetch_page in client (weak)"],
+        ["client.py", CLIENT, "= 30", "= 60", ": update client (weak)"],
+        ["config.rs", CONFIG, "-> u16", "-> Option<Port>", ": update pick_port in config (weak)"],
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_new_option_or_field_is_named() {
+    expect_replacing(&[
+        ["config.rs", CONFIG, "u16,\n}", "u16,\n    pub verbose: bool,\n}", "feat: add verbose option (weak)"],
+        ["a.go", "type Config struct {\n\tPort int\n}\n", "}", "\tDryRun bool `yaml:\"dry_run,omitempty\"`\n}", ": add dry_run option (weak)"],
+        ["user.ts", "interface User {\n  id: number;\n}\n", "}", "  email?: string;\n}", ": add email field to User (weak)"],
+        ["cli.py", "def main():\n    parser.parse_args()\n", "    parser.p", "    parser.add_argument(\"--dry-run\")\n    parser.p", "feat: add --dry-run option (weak)"],
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_rename_a_typo_or_formatting_that_is_the_whole_change_is_sure() {
+    expect_replacing(&[
         ["client.py", CLIENT, "close_all", "shut_down", "refactor: rename close_all to shut_down"],
-        ["client.py", CLIENT, "        reply =", "        if url is None:\n            return None\n        reply =", ": handle missing url in fetch_page"],
-        ["client.py", CLIENT, "        self.pool.clear()", "        try:\n            self.pool.clear()\n        except TimeoutError:\n            pass", ": catch TimeoutError in close_all"],
-        ["client.py", CLIENT, "        self.pool", "        # Wait for open requests before closing.\n        self.join()\n        self.pool", ": wait for open requests before closing"],
-        ["client.py", CLIENT, "import os\n", "", ": remove os import from client"],
-        ["client.py", CLIENT, "url):\n", "url):\n        \"\"\"Gets one page.\"\"\"\n", "docs: document fetch_page"],
-        ["config.rs", CONFIG, "u16,\n}", "u16,\n    pub verbose: bool,\n}", "feat: add verbose option"],
-        ["config.rs", CONFIG, "    Fast,\n", "    Fast,\n    Safe,\n", "feat: add Safe variant to Mode"],
-        ["config.rs", CONFIG, "1,\n", "1,\n        Mode::Safe => 2,\n", ": handle Safe in pick_port"],
-        ["config.rs", CONFIG, "pub fn", "/// The port to listen on.\npub fn", "docs: document pick_port"],
-        ["config.rs", CONFIG, "pub fn", "#[deprecated]\npub fn", ": deprecate pick_port"],
+        ["client.py", CLIENT, "close_all", "close_all_now", "refactor: rename close_all to close_all_now"],
+        ["client.py", CLIENT, "(url, retries=3)", "( url,retries = 3 )", "style: format client"],
         ["a.js", "// Sends the recieved text.\nsend(text);\n", "recieved", "received", "docs: fix typo in a.js"],
-        ["cli.py", "def main():\n    parser.parse_args()\n", "    parser.p", "    parser.add_argument(\"--dry-run\")\n    parser.p", "feat: add --dry-run option"],
+    ]);
+    let (old, new) = ("runShell(a);\n", "spawnChild(a);\n");
+    expect_rated(&[
+        (&[("a.js", old, new), ("b.js", old, new)], ": replace runShell with spawnChild"),
+        (&[("a.js", old, new), ("b.js", old, "spawnChild(b);\n")], ": update a.js and b.js (weak)"),
+        (&[("src/util.py", CLIENT, ""), ("src/helpers.py", "", CLIENT), ("src/app.py", "import util\n", "import helpers\n")], ": rename util.py to helpers.py"),
+        (&[("util.py", CLIENT, ""), ("lib/util.py", "", CLIENT), ("app.py", "x = 1\n", "x = 2\n")], ": move util.py to lib (weak)"),
     ]);
 }
 
 #[test]
-fn a_changed_signature_and_moved_code_are_not_additions() {
-    let function = "def parse_line(text):\n    fields = text.split()\n    return fields[0]\n";
-    let (other, both) = (
-        "def keep():\n    pass\n",
-        format!("def keep():\n    pass\n{function}"),
-    );
-    expect(&[
-        (
-            &[
-                ("reader.py", &both, other),
-                ("parser.py", "x = 1\n", &format!("x = 1\n{function}")),
-            ],
-            "refactor: move parse_line to parser",
-        ),
-        (
-            &[(
-                "config.rs",
-                CONFIG,
-                &CONFIG.replace("-> u16", "-> Option<Port>"),
-            )],
-            ": change the return type of pick_port",
-        ),
-    ]);
+fn a_version_that_moves_with_its_checksum_is_named() {
+    let formula = |version: &str, digit: &str| {
+        format!(
+            "class Widget < Formula\n  url \"https://example.com/v{version}.tar.gz\"\n  sha256 \"{}\"\nend\n",
+            digit.repeat(32)
+        )
+    };
+    let (old, new) = (formula("16.3.0", "a1"), formula("16.4.0", "b2"));
+    expect_rated(&[(
+        &[("Formula/widget.rb", &old, &new)],
+        ": update version to 16.4.0 in widget (weak)",
+    )]);
 }
 
 #[test]
+#[rustfmt::skip]
 fn a_new_file_is_named_for_what_it_holds() {
-    expect(&[
-        (
-            &[("src/hello.py", "", "def greet(name):\n    return name\n")],
-            "feat: add greet function",
-        ),
-        (
-            &[(
-                "src/retry.rs",
-                "",
-                "pub struct RetryPolicy;\n\nimpl RetryPolicy {\n    pub fn delay(&self) {}\n}\n",
-            )],
-            "feat: add RetryPolicy",
-        ),
-        (
-            &[("src/commands/deploy.ts", "", "export function run() {}\n")],
-            "feat: add deploy command",
-        ),
-        (
-            &[("src/rate_limit.py", "", "x = 1\n")],
-            "feat: add rate limit module",
-        ),
-        (
-            &[("src/legacy.py", "x = 1\n", "")],
-            "refactor: remove legacy module",
-        ),
+    expect_rated(&[
+        (&[("src/hello.py", "", "def greet(name):\n    return name\n")], "feat: add greet function"),
+        (&[("src/retry.rs", "", "pub struct RetryPolicy;\n\nimpl RetryPolicy {\n    pub fn delay(&self) {}\n}\n")], "feat: add RetryPolicy"),
+        (&[("src/commands/deploy.ts", "", "export function run() {}\n")], "feat: add deploy command (weak)"),
+        (&[("src/rate_limit.py", "", "x = 1\n")], "feat: add rate_limit module (weak)"),
+        (&[("src/legacy.py", "x = 1\n", "")], "refactor: remove legacy module"),
+        (&[(".github/workflows/audit.yml", "", "on: push\n")], "ci: add audit workflow"),
     ]);
 }
 
 #[test]
-fn a_new_test_states_the_behaviour() {
+fn a_change_to_many_files_names_the_largest() {
+    let small = |path| (path, "x = 1\n", "x = 2\n");
+    let large = ("src/parser.py", "x = 1\n", "x = 3\ny = 4\n");
+    let edits = [
+        small("src/one.py"),
+        small("src/two.py"),
+        small("src/six.py"),
+        large,
+    ];
+    expect_rated(&[(&edits, ": update parser and 3 other files (weak)")]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn the_one_new_test_of_a_small_change_states_the_behaviour() {
     let source = (
         "src/parse.js",
         "function parse(text) {\n  return split(text);\n}\n",
         "function parse(text) {\n  return split(text.trim());\n}\n",
     );
-    let suite = |name| {
-        format!("describe('parse', () => {{\n  it('{name}', () => {{\n    run();\n  }});\n}});\n")
-    };
-    let (empty, modal, plain) = (
-        "describe('parse', () => {\n});\n",
-        suite("should ignore trailing spaces"),
-        suite("keeps inner spaces"),
-    );
-    let inline = format!(
-        "{CONFIG}\n#[cfg(test)]\nmod tests {{\n    #[test]\n    fn fast_mode_picks_one() {{\n        run();\n    }}\n}}\n"
-    );
-    expect(&[
-        (
-            &[source, ("src/parse.test.js", empty, &modal)],
-            ": ignore trailing spaces",
-        ),
-        (
-            &[("src/parse.test.js", empty, &plain)],
-            "test: check that parse keeps inner spaces",
-        ),
-        (
-            &[(
-                "tests/test_io.py",
-                "import io\n",
-                "import io\ndef test_empty_input():\n    run()\n",
-            )],
-            "test: add test for empty input",
-        ),
-        (
-            &[("src/config.rs", CONFIG, &inline)],
-            "test: check that fast mode picks one",
-        ),
+    let suite = |name| format!("describe('parse', () => {{\n  it('{name}', () => {{\n    run();\n  }});\n}});\n");
+    let empty = "describe('parse', () => {\n});\n";
+    expect_rated(&[
+        (&[source, ("src/parse.test.js", empty, &suite("should trim the text first"))], ": trim the text first"),
+        (&[source, ("src/parse.test.js", empty, &suite("does not keep spaces in the text"))], ": do not keep spaces in the text"),
+        (&[source, ("src/parse.test.js", empty, &suite("should send mail at noon"))], ": update parse (weak)"),
+        (&[("src/parse.test.js", empty, &suite("keeps inner spaces"))], "test: check that parse keeps inner spaces (weak)"),
+        (&[("tests/test_io.py", "import io\n", "import io\ndef test_empty_input():\n    run()\n")], "test: add test for empty input (weak)"),
     ]);
 }
 

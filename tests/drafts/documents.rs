@@ -1,6 +1,6 @@
 //! Descriptions of changes to documents and settings.
 
-use crate::{expect, expect_replacing};
+use crate::{expect_rated, expect_replacing};
 
 const README: &str = "# App\n\n## Install\n\nRun the instaler, then read [the guide](https://example.com/a).\n\n\
     ```sh\n# build it\nmake\n```\n\n## Usage\n\nStart it.\n";
@@ -16,8 +16,9 @@ fn a_document_is_described_by_its_headings() {
         ["README.md", README, "\n## Usage\n\nStart it.\n", "", "docs: remove usage section from README"],
         ["README.md", README, "instaler", "installer", "docs: fix typo in README"],
         ["README.md", README, "example.com/a", "example.com/b", "docs: update the guide link in README"],
-        ["README.md", README, "make\n", "make\n# check it\nmake check\n", "docs: update install example in README"],
-        ["README.md", README, "Start it.\n", "Start it.\n\nWindows is not supported yet.\n", "docs: note that windows is not supported yet"],
+        ["README.md", README, "make\n", "make\n# check it\nmake check\n", "docs: update install section in README (weak)"],
+        ["README.md", README, "Start it.\n", "Start it.\n\nWindows is not supported yet.\n", "docs: update usage section in README (weak)"],
+        ["README.md", README, "Start it.\n", "Start it.\n- `--quiet`: say less\n", "docs: add --quiet to usage section"],
         ["CHANGELOG.md", CHANGELOG, "- Colour\n", "- Colour\n- Dark mode\n", "docs: add changelog entry \"Dark mode\""],
     ]);
 }
@@ -26,8 +27,8 @@ fn a_document_is_described_by_its_headings() {
 #[rustfmt::skip]
 fn settings_are_described_by_their_keys() {
     expect_replacing(&[
-        ["config.yml", "server:\n  timeout: 30\n", "30", "10", "chore(config): reduce timeout to 10 in config.yml"],
-        ["config.yml", "cache:\n  enabled: false\n", "false", "true", "chore(config): enable cache in config.yml"],
+        ["config.yml", "server:\n  timeout: 30\n", "30", "10", "chore(config): set timeout to 10 in config.yml"],
+        ["config.yml", "cache:\n  enabled: false\n", "false", "true", "chore(config): set cache.enabled to true in config.yml"],
         ["app.toml", "[log]\nformat = \"text\"\n", "text", "json", "chore(config): set format to json in app.toml"],
         [".gitignore", "target\n", "target\n", "target\n/dist/\n", "chore(config): ignore dist"],
         ["Makefile", "all:\n\tcc a.c\n", "a.c\n", "a.c\n\nclean:\n\trm a.out\n", ": add clean target to Makefile"],
@@ -44,7 +45,7 @@ fn a_changelog_entry_beside_code_describes_it() {
         "def main():\n    run(1)\n    run(2)\n",
     );
     let with = |entry: &str| format!("{CHANGELOG}{entry}");
-    expect(&[
+    expect_rated(&[
         (
             &[
                 source,
@@ -68,4 +69,30 @@ fn a_changelog_entry_beside_code_describes_it() {
             "fix: prevent a crash on exit",
         ),
     ]);
+}
+
+#[test]
+fn an_entry_loses_its_markup() {
+    let source = ("app.py", "x = 1\n", "x = 2\n");
+    for (path, entry) in [
+        (
+            "CHANGES.md",
+            "- Close {func}`get_pager` on exit. {pr}`12`\n",
+        ),
+        (
+            "CHANGES.rst",
+            "-   Close :func:`~get_pager` on exit. :issue:`12`\n",
+        ),
+        ("CHANGES.rst", "-   Close ``get_pager`` on\n    exit.\n"),
+        (
+            "CHANGES.md",
+            "- **io:** Closed [`get_pager`](api.md) on exit ([#12](pull/12))\n",
+        ),
+    ] {
+        let notes = format!("Unreleased\n\n{entry}");
+        expect_rated(&[(
+            &[source, (path, "Unreleased\n\n", &notes)],
+            ": close get_pager on exit",
+        )]);
+    }
 }

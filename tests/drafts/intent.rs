@@ -26,23 +26,64 @@ fn commit_and_stage_more(repo: &Repo, message: &str) {
 }
 
 #[test]
-fn a_branchs_name_describes_its_first_commit() {
-    for (branch, draft) in [
-        ("fix/retry-dropped-uploads", "fix: retry dropped uploads"),
-        (
-            "ann/fix/ENG-12-retry-dropped-uploads-x7k2p",
-            "fix: retry dropped uploads",
-        ),
-        ("feature/resumable-uploads", "feat: add resumable uploads"),
-        ("fix/upload-memory-leak", "fix: prevent upload memory leak"),
-        ("fix/cache-invalidation", "fix: correct cache invalidation"),
-        ("fix/send-file-crash", "fix: prevent send_file crash"),
-        (
-            "feat/resume-uploads-and-rotate-logs",
-            "feat: resume uploads",
-        ),
+fn a_branchs_name_that_makes_a_sentence_describes_its_first_commit() {
+    for branch in [
+        "fix/retry-dropped-uploads",
+        "ann/fix/ENG-12-retry-dropped-uploads-x7k2p",
+        "fix/ops-8592-prd-697-retry-dropped-uploads",
     ] {
-        assert_eq!(on_branch(branch).draft(), draft, "{branch}");
+        assert_eq!(
+            on_branch(branch).rated_draft(),
+            "fix: retry dropped uploads",
+            "{branch}"
+        );
+    }
+}
+
+#[test]
+fn a_name_that_only_names_what_changes_is_weak() {
+    assert_eq!(
+        on_branch("fix/upload-data").rated_draft(),
+        "fix: upload data (weak)"
+    );
+    let repo = Repo::with(&[("theme.py", "x = 1\n", "x = 1\ndark_mode = True\n")]);
+    repo.git(&["checkout", "-qb", "feat/dark-mode"]).ok();
+    assert_eq!(repo.rated_draft(), "feat: add dark mode (weak)");
+}
+
+#[test]
+fn a_name_that_makes_no_sentence_or_that_the_diff_does_not_show_gives_way_to_it() {
+    for branch in [
+        "feat/top-ten-list",
+        "fix/upload-memory-leak",
+        "kmo-retry-dropped-uploads",
+        "fix/send-file-crash",
+        "remove-upload-is-broken",
+        "rotate-old-logs",
+        "push-kxqzyttsoktu",
+    ] {
+        let draft = on_branch(branch).rated_draft();
+        assert!(
+            draft.ends_with(": update send_file in upload (weak)"),
+            "{branch}: {draft}"
+        );
+    }
+}
+
+#[test]
+fn the_template_is_learned_from_local_remote_former_and_merged_branches() {
+    for teach in [
+        "git branch $name",
+        "git update-ref refs/remotes/origin/$name HEAD",
+        "git checkout -qb $name; git checkout -q -; git branch -qD $name",
+        "git stash -q; git checkout -qb $name; git commit -q --allow-empty -m 'fix: mend'; git checkout -q -
+         git merge -q --no-ff --no-edit $name; git branch -qD $name; git stash pop -q --index; rm -r .git/logs",
+    ] {
+        let repo = on_branch("main");
+        repo.sh(&format!("for name in kmo-infra-11-dark-mode kmo-login-infra-12 kmo-tabs; do {teach}; done"));
+        repo.git(&["checkout", "-qb", "kmo-retry-dropped-uploads-infra-13"]).ok();
+        let draft = repo.rated_draft();
+        assert!(draft.ends_with(": retry dropped uploads"), "{teach}: {draft}");
     }
 }
 
@@ -197,12 +238,12 @@ fn a_name_that_says_the_opposite_of_the_edit_is_dropped() {
         (
             "disable-cache",
             ("app.yml", "cache: false\n", "cache: true\n"),
-            "enable cache in app.yml",
+            "set cache to true in app.yml",
         ),
         (
             "increase-timeout-to-60",
             ("app.yml", "timeout: 10\n", "timeout: 30\n"),
-            "increase timeout to 30 in app.yml",
+            "set timeout to 30 in app.yml",
         ),
         ("chore/bump-lodash-to-5.0.0", bump, "bump lodash to 4.17.21"),
         ("downgrade-lodash", bump, "bump lodash to 4.17.21"),
@@ -215,7 +256,7 @@ fn a_name_that_says_the_opposite_of_the_edit_is_dropped() {
         (
             "remove-send-file",
             ("a.py", UPLOAD, &edited),
-            "replace read with load in send_file",
+            "update send_file in a.py",
         ),
         (
             "feat/dark-mode",
@@ -234,15 +275,6 @@ fn a_name_that_says_the_opposite_of_the_edit_is_dropped() {
             "{branch}: {draft}"
         );
     }
-}
-
-#[test]
-fn a_name_that_the_diff_does_not_hold_is_weak_and_gives_no_scope() {
-    let reply = on_branch("feat/top-ten-list")
-        .pith(&["suggest", "--format", "json"])
-        .json();
-    assert_eq!(reply["subject"], "feat: add top ten list");
-    assert_eq!(reply["weak"], true);
 }
 
 #[test]

@@ -5,7 +5,6 @@ mod support;
 
 mod code;
 mod documents;
-mod expressions;
 mod intent;
 mod learning;
 mod packages;
@@ -50,14 +49,36 @@ impl Repo {
     fn draft(&self) -> String {
         self.pith(&["suggest"]).quiet().stdout.trim_end().to_owned()
     }
+
+    /// The draft, followed by [`WEAK`] if it is weak.
+    #[track_caller]
+    fn rated_draft(&self) -> String {
+        let reply = self.pith(&["suggest", "--format", "json"]).quiet().json();
+        let rating = if reply["weak"] == true { WEAK } else { "" };
+        format!("{}{rating}", reply["subject"].as_str().unwrap())
+    }
 }
+
+/// Marks an expected draft as weak.
+const WEAK: &str = " (weak)";
 
 /// Checks each case's draft, and reports all that differ. An expected text that starts with `: ` leaves the
 /// type and scope open.
 #[track_caller]
 fn expect(cases: &[(&[Edit], &str)]) {
+    compare(cases, Repo::draft);
+}
+
+/// Like [`expect`], and a draft has to be weak exactly where its expected text ends in [`WEAK`].
+#[track_caller]
+fn expect_rated(cases: &[(&[Edit], &str)]) {
+    compare(cases, Repo::rated_draft);
+}
+
+#[track_caller]
+fn compare(cases: &[(&[Edit], &str)], draft_of: fn(&Repo) -> String) {
     let differs = |(edits, expected): &(&[Edit], &str)| {
-        let draft = Repo::with(edits).draft();
+        let draft = draft_of(&Repo::with(edits));
         let is_right = if expected.starts_with(": ") {
             draft.ends_with(expected)
         } else {
@@ -69,7 +90,7 @@ fn expect(cases: &[(&[Edit], &str)]) {
     assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
 }
 
-/// Like [`expect`], for cases that replace one text in one file: its path, content, the text, its
+/// Like [`expect_rated`], for cases that replace one text in one file: its path, content, the text, its
 /// replacement and the draft.
 #[track_caller]
 fn expect_replacing(cases: &[[&str; 5]]) {
@@ -82,7 +103,7 @@ fn expect_replacing(cases: &[[&str; 5]]) {
         .zip(&after)
         .map(|(case, after)| [(case[0], case[1], after.as_str())])
         .collect();
-    expect(
+    expect_rated(
         &edits
             .iter()
             .zip(cases)

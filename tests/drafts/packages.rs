@@ -1,6 +1,6 @@
 //! Dependencies in each ecosystem, and releases.
 
-use crate::{expect, expect_replacing};
+use crate::{expect_rated, expect_replacing};
 
 const CARGO: &str = "[package]\nname = \"app\"\nversion = \"0.3.0\"\n\n[dependencies]\nanyhow = \"1.0.80\"\n\
     serde = { version = \"1.0.190\", features = [\"derive\"] }\n\n[dependencies.tokio]\nversion = \"1.35\"\n";
@@ -66,7 +66,11 @@ fn a_dependency_may_go_down_come_or_go() {
         ["Cargo.toml", CARGO, "anyhow = \"1.0.80\"\n", "", "chore(deps): remove anyhow dependency"],
         ["package.json", NPM, "20\"\n", "20\",\n    \"zod\": \"^3.22.0\"\n", "chore(deps): add zod 3.22.0"],
         ["package.json", NPM, "\"lodash\": \"^4.17.20\"", "\"ramda\": \"^0.29.0\"", "chore(deps): replace lodash with ramda"],
-        ["package.json", NPM, "^4.17.20", ">=4.0.0 <6", "chore(deps): update lodash"],
+        ["package.json", NPM, "^4.17.20", ">=4.0.0 <6", "chore(deps): update lodash dependency (weak)"],
+        ["requirements.txt", "types-psutil\n", "psutil", "psutil>=0", "chore(deps): update types-psutil dependency (weak)"],
+        ["requirements.txt", "rich\n", "rich", "rich>=2.1", "chore(deps): update rich dependency (weak)"],
+        ["package.json", NPM.replace("^4.17.20", "*").as_str(), "*", "^4.0.0", "chore(deps): update lodash dependency (weak)"],
+        ["requirements.txt", "flask\n", "\n", "\nrich>=0\n", "chore(deps): add rich dependency"],
         ["requirements.txt", "flask==2.3.0\n", "0\n", "0\nrich\n", "chore(deps): add rich dependency"],
         ["pom.xml", POM, "  </dependencies>", GUAVA, "chore(deps): add guava 33.0"],
         ["go.mod", GO, "\tgithub.com/spf13/cobra v1.7.0\n", "", "chore(deps): remove github.com/spf13/cobra dependency"],
@@ -102,7 +106,7 @@ fn lock_files_and_notes_go_with_the_manifest() {
         "# Changelog\n",
         "# Changelog\n\n## 1.3.0\n\n- Add a thing\n",
     );
-    expect(&[
+    expect_rated(&[
         (
             &[("package.json", NPM, &bumped), ("yarn.lock", "a\n", "b\n")],
             "chore(deps): bump lodash to 4.17.21",
@@ -116,4 +120,41 @@ fn lock_files_and_notes_go_with_the_manifest() {
             "chore: release 1.3.0",
         ),
     ]);
+}
+
+#[test]
+fn a_version_under_any_key_is_a_release_if_the_notes_gain_it() {
+    let notes = (
+        "CHANGELOG.md",
+        "# Changelog\n",
+        "# Changelog\n\n## 1.3.0 - 2026-03-01\n\n- Add a thing\n",
+    );
+    for (path, text) in [
+        ("pyproject.toml", "[tool.bump]\ncurrent = \"@\"\n"),
+        ("setup.cfg", "[bumpversion]\ncurrent_version = @\n"),
+        ("gradle.properties", "release=@\n"),
+        ("src/about.go", "package a\n\nconst Tag = \"v@\"\n"),
+    ] {
+        let (old, new) = (text.replace('@', "1.2.0"), text.replace('@', "1.3.0"));
+        expect_rated(&[(&[(path, &old, &new), notes], ": release 1.3.0")]);
+    }
+    // Beside other work, the notes of a release still sum up earlier commits.
+    let work = ("app.py", "x = 1\n", "x = 2\ny = 3\nz = 4\n");
+    expect_rated(&[(&[work, notes], ": update app (weak)")]);
+}
+
+#[test]
+fn a_dependency_that_gives_way_in_the_code_is_named() {
+    let manifest =
+        |name| format!("{{\n  \"dependencies\": {{\n    \"{name}\": \"1.0.0\"\n  }}\n}}\n");
+    let (old, new) = (manifest("execa"), manifest("tinyexec"));
+    let source = (
+        "src/run.js",
+        "import { a } from 'execa';\na(1);\n",
+        "import { x } from 'tinyexec';\nx(1).wait();\n",
+    );
+    expect_rated(&[(
+        &[("package.json", &old, &new), source],
+        ": replace execa with tinyexec",
+    )]);
 }

@@ -48,7 +48,7 @@ fn sha256_repositories_are_read() {
     stage_function(&repo);
     assert_eq!(repo.draft(), LEARNED);
     repo.git(&["checkout", "-q", "--orphan", "fresh"]).ok();
-    assert_eq!(repo.draft(), "feat: add retry_later");
+    assert_eq!(repo.draft(), "feat: add client module");
 }
 
 #[test]

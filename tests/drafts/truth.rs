@@ -1,7 +1,7 @@
 //! Changes that invite a false description.
 
 use crate::support::Repo;
-use crate::{Edit, expect, expect_replacing};
+use crate::{Edit, expect_rated, expect_replacing};
 
 /// Checks that neither the draft nor an alternative makes the claim, and that the draft still names
 /// something from the change: a bare count of files would pass the first test for any change.
@@ -18,26 +18,6 @@ fn never_claims(edits: &[Edit], claim: &str) {
         .skip(1)
         .filter(|word| word.len() > 2);
     assert!(names.any(|name| change.contains(name)), "{reply}");
-}
-
-#[test]
-fn a_string_that_moves_into_an_import_is_not_removed() {
-    let (old, new) = (
-        "setup();\nload('polyfill');\n",
-        "import 'polyfill';\nsetup();\n",
-    );
-    never_claims(&[("app.js", old, new)], "remove polyfill");
-    never_claims(&[("app.js", new, old)], "add polyfill");
-}
-
-#[test]
-#[rustfmt::skip]
-fn the_first_key_of_a_list_member_is_not_its_parent() {
-    let hooks = "hooks:\n  - id: ruff\n    args: [a]\n";
-    let rules = "rules:\n  - match: src\n    args: [a]\n";
-    let edit = "    args: [b, \"c d\"]\n    x: y z\n    q: 1\n    r: 2\n";
-    expect_replacing(&[["lint.yml", hooks, "    args: [a]\n", edit, ": add x, q and r to ruff"]]);
-    never_claims(&[("lint.yml", rules, &rules.replace("    args: [a]\n", edit))], "match");
 }
 
 #[test]
@@ -125,18 +105,6 @@ fn tests_that_are_merged_are_not_removed() {
 }
 
 #[test]
-fn a_null_check_around_new_code_is_not_its_purpose() {
-    let class = |body: &str| format!("class A {{\n  void Run() {{\n{body}  }}\n}}\n");
-    let guarded = class("    if (proxy != null) {\n      Use(proxy);\n    }\n");
-    never_claims(&[("a.cs", &class(""), &guarded)], "handle missing");
-    let reply = Repo::with(&[("a.cs", &class("    Use(proxy);\n"), &guarded)])
-        .pith(&["suggest"])
-        .ok()
-        .stdout;
-    assert!(reply.contains("handle missing proxy"), "{reply}");
-}
-
-#[test]
 fn a_password_is_not_quoted_under_any_spelling_of_its_name() {
     for key in ["dbpassword", "db_pass", "APITOKEN", "clientSecret"] {
         let (old, new) = (format!("{key}: oldword\n"), format!("{key}: swordfish\n"));
@@ -148,19 +116,6 @@ fn a_password_is_not_quoted_under_any_spelling_of_its_name() {
 }
 
 #[test]
-#[rustfmt::skip]
-fn small_edits_are_read_as_they_are() {
-    let go = "package a\n\nfunc FindRow() int {\n\treturn -1\n}\n";
-    let suite = "describe('parse', () => {\n});\n";
-    let settings = "[cache]\ndescription = \"Keeps settings: for later\"\n";
-    expect_replacing(&[
-        ["a.go", go, "-1", "-2", ": use -2 instead of -1 in FindRow"],
-        ["parse.test.js", suite, "{\n}", "{\n  it('should never crash', run);\n}", "test: check that parse never crashes"],
-        ["settings.toml", settings, "Keeps", "Stores the", ": reword cache description in settings.toml"],
-    ]);
-}
-
-#[test]
 fn a_space_in_a_command_is_not_formatting() {
     let edit = [("clean.sh", "rm -rf ./out/old\n", "rm -rf . /out/old\n")];
     never_claims(&edit, "format");
@@ -168,22 +123,9 @@ fn a_space_in_a_command_is_not_formatting() {
 }
 
 #[test]
-fn an_iterators_skip_turns_no_test_off() {
-    let test = |rows| format!("#[test]\nfn reads_rows() {{\n    let rows = text{rows};\n}}\n");
-    never_claims(
-        &[(
-            "tests/rows.rs",
-            &test(".lines()"),
-            &test(".lines().skip(1)"),
-        )],
-        "skip test",
-    );
-}
-
-#[test]
 fn a_module_named_build_is_source() {
     let new = "pub fn run() {}\n\npub fn watch_folder() {\n    wait();\n}\n";
-    expect(&[(
+    expect_rated(&[(
         &[("src/commands/build.rs", "pub fn run() {}\n", new)],
         "feat: add watch_folder",
     )]);
@@ -205,10 +147,7 @@ fn a_dependency_that_moves_to_an_extra_is_not_new() {
     let new = "[project]\ndependencies = [\n    \"flask\",\n]\n\n[project.optional-dependencies]\ntesting = [\"requests\"]\n";
     let poetry = "[tool.poetry.dependencies]\nrequests = \"^2.0\"\n";
     let optional = "[tool.poetry.dependencies]\nrequests = { version = \"^2.0\", optional = true }\n\n[tool.poetry.extras]\ntesting = [\"requests\"]\n";
-    expect(&[(
-        &[("pyproject.toml", old, new)],
-        ": move requests to testing",
-    )]);
+    never_claims(&[("pyproject.toml", old, new)], "add requests");
     never_claims(&[("pyproject.toml", poetry, optional)], "add requests");
 }
 
@@ -265,45 +204,6 @@ fn a_password_without_its_usual_name_is_not_quoted() {
 }
 
 #[test]
-#[rustfmt::skip]
-fn a_switch_is_not_missing_and_a_listed_export_is_still_one() {
-    let script = "export function upload(items, dryRun) {\n  return send(items);\n}\n";
-    expect_replacing(&[
-        ["a.js", script, "  return", "  if (!dryRun) return;\n  return", ": return early unless dryRun in upload"],
-        ["a.js", script, "  return", "  if (!items.length) return [];\n  return", ": handle empty items in upload"],
-    ]);
-    let listed = script.replace("export ", "") + "export { upload };\n";
-    never_claims(&[("app.js", script, &listed)], "stop exporting");
-}
-
-#[test]
-fn a_dependency_moves_to_an_extra_in_a_script() {
-    let old = "setup(\n    install_requires=[\"click\", \"requests\"],\n)\n";
-    let new = "setup(\n    install_requires=[\"click\"],\n    extras_require={\"testing\": [\"requests\"]},\n)\n";
-    expect(&[(&[("setup.py", old, new)], ": move requests to testing")]);
-}
-
-#[test]
-fn a_documented_setting_matters_more_than_its_helpers() {
-    let helpers =
-        "x = 1\n\ndef resolve_mirror():\n    return 1\n\ndef is_usable():\n    return 2\n";
-    let edits = [
-        ("src/core.py", "x = 1\n", helpers),
-        (
-            "docs/config.md",
-            "# Settings\n",
-            "# Settings\n\n## `download_mirror`\n\nThe mirror.\n",
-        ),
-        (
-            "settings.toml",
-            "a = 1\n",
-            "a = 1\ndownload_mirror = \"\"\n",
-        ),
-    ];
-    expect(&[(&edits, ": add download_mirror option")]);
-}
-
-#[test]
 fn the_test_that_names_the_changed_function_is_the_nearest() {
     let tests = "it('a', () => {});\nit('removes the temp folder on exit', () => {});\nit('retries a failed upload', () => {});\n";
     let edits = [
@@ -323,5 +223,60 @@ fn a_version_in_an_unindented_pom_is_not_taken_for_the_projects() {
     never_claims(
         &[("pom.xml", pom, &pom.replace("31.0", "32.0"))],
         "bump version",
+    );
+}
+
+#[test]
+#[rustfmt::skip]
+fn an_edit_that_changes_the_meaning_is_no_formatting_or_rewording() {
+    let find = "def find(db):\n    return db.run(\"select day from visits\")\n";
+    expect_replacing(&[
+        ["a.rb", "puts '#{n}'\n", "'", "\"", ": update a.rb (weak)"],
+        ["a.php", "<?php\necho join(', ', $a);\n", "', '", "','", ": update a.php (weak)"],
+        ["README.md", "Needs >= 18 and 1.5 GB.\n", ">= 18 and 1.5", "<= 18 and 15", "docs: update README (weak)"],
+        ["README.md", "Pass -1 to stop.\n", "-1", "1", "docs: update README (weak)"],
+        ["README.md", "```\nrun --form\n```\n", "form", "from", "docs: update README (weak)"],
+        ["store.py", find, "visits", "visits order by day", ": update find in store (weak)"],
+        ["store.py", find, "visits", "vistas", ": update find in store (weak)"],
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn one_changed_word_is_no_replacement() {
+    let add = "def add(x):\n    return int(x * 100)\n";
+    expect_replacing(&[
+        ["money.py", add, "int", "round", ": update add in money (weak)"],
+        ["money.py", add, "100", "1000", ": update add in money (weak)"],
+        ["money.py", add, "*", "/", ": update add in money (weak)"],
+        ["money.py", "def add(x):\n    return to_cents(x)\n", "to_cents", "to_pence", ": update add in money (weak)"],
+    ]);
+}
+
+#[test]
+fn a_new_function_is_not_said_to_be_updated_in_any_folder() {
+    let (old, new) = (
+        "<?php\n",
+        "<?php\nfunction check_token($t)\n{\n    return $t;\n}\n",
+    );
+    expect_rated(&[
+        (&[("www/login.php", old, new)], "feat: add check_token"),
+        (&[("website/login.php", old, new)], "feat: add check_token"),
+        (&[("docs/login.php", old, new)], ": update login.php (weak)"),
+        (&[("examples/login.php", old, new)], ": update login (weak)"),
+    ]);
+}
+
+#[test]
+fn a_line_of_a_recipe_or_of_a_list_is_no_key() {
+    let matrix = "include:\n  - os: linux\n  - os: mac\n";
+    never_claims(
+        &[("matrix.yml", matrix, "include:\n  - os: linux\n")],
+        "remove os",
+    );
+    let recipe = "all:\n\tGOOS=linux go build\n\tGOOS=darwin go build\n";
+    never_claims(
+        &[("Makefile", recipe, "all:\n\tGOOS=linux go build\n")],
+        "remove GOOS",
     );
 }

@@ -1,7 +1,7 @@
 //! Finds the lines that a change rewords, and the part of each that differs.
 
 use crate::change::{File, Hunk};
-use crate::draft::text::{is_identifier, is_word_char, tokens};
+use crate::draft::text::is_word_char;
 
 /// A change with more reworded lines than this is known by its first ones.
 const MAX_EDITS: usize = 300;
@@ -80,35 +80,6 @@ impl<'a> Edit<'a> {
 
     fn kept(&self) -> usize {
         self.start.len() + self.end.len()
-    }
-
-    pub fn is_in_string(&self) -> bool {
-        let is_open = |quote: char| self.start.matches(quote).count() % 2 == 1;
-        ['"', '\'']
-            .into_iter()
-            .any(|quote| is_open(quote) && self.end.contains(quote))
-    }
-
-    /// The last name before the edit.
-    pub fn name_before(&self) -> Option<&'a str> {
-        tokens(self.start)
-            .filter(|token| is_identifier(token))
-            .last()
-    }
-
-    /// The function among whose arguments the edit lies.
-    pub fn call(&self) -> Option<&'a str> {
-        let mut depth = 0;
-        let open = self.start.rfind(|c| {
-            depth += i32::from(")]}".contains(c)) - i32::from("([{".contains(c));
-            depth < 0
-        })?;
-        let (head, bracket) = self.start.split_at(open);
-        let name = tokens(head).last()?;
-        let is_keyword =
-            ["if", "for", "while", "switch", "return", "func", "function"].contains(&name);
-        (bracket.starts_with('(') && head.ends_with(name) && is_identifier(name) && !is_keyword)
-            .then_some(name)
     }
 }
 

@@ -53,36 +53,6 @@ impl<'a> Line<'a> {
             .flatten()
     }
 
-    /// Whether the line documents what it stands in, and not what follows it.
-    pub fn is_docstring(&self) -> bool {
-        let is_quoted = |language: &Language| {
-            language.block.is_some_and(|(open, close)| open == close)
-                && !self.text.starts_with(language.comment)
-        };
-        self.comment.is_some() && language::of(&self.file.path).is_some_and(is_quoted)
-    }
-
-    /// The name of what a comment or attribute on this line is about.
-    pub fn target(&self) -> Option<&'a str> {
-        let language = language::of(&self.file.path)?;
-        let rest = self
-            .hunk
-            .added
-            .iter()
-            .skip_while(|line| line.trim() != self.text)
-            .chain([&self.hunk.after]);
-        let mut code = rest.filter(|line| {
-            !line
-                .trim_start()
-                .starts_with(['/', '*', '#', '@', '[', '-'])
-        });
-        if self.is_docstring() {
-            self.site()
-        } else {
-            Some(symbol::declared(language, code.next()?)?.name)
-        }
-    }
-
     /// The name that tells a reader where the line is.
     pub fn site(&self) -> Option<&'a str> {
         let symbol = match (self.within.function.or(self.declares), self.within.owner) {

@@ -1,14 +1,25 @@
-//! What a change shows, found once for the type, the scope and the description.
+//! What a change shows. It is read once, for the type, the scope and the description.
 
+// These read the change into `Facts`.
 mod cases;
 mod dependencies;
 mod edits;
 mod lines;
 mod manifests;
 mod release;
-mod share;
 mod symbols;
 mod withdrawn;
+
+// These each say one kind of thing about it, for `describe` to choose from.
+pub(super) mod chore;
+pub(super) mod documents;
+pub(super) mod files;
+pub(super) mod names;
+pub(super) mod packages;
+mod places;
+pub(super) mod replacement;
+pub(super) mod sentences;
+pub(super) mod settings;
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -36,6 +47,14 @@ const TOOL_ORDERS: &[&str] = &[
     "shellcheck", "[",
 ];
 
+/// How much of a change a description has to account for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    /// All of it, apart from the tests, documents and lock files that go with it.
+    Whole,
+    Part,
+}
+
 pub struct Facts<'a> {
     pub change: &'a Change,
     /// Every file, the most telling first.
@@ -57,7 +76,6 @@ pub struct Facts<'a> {
     /// The class that explains the whole change. Tests inside a source file count as tests, and
     /// comments as docs.
     pub only: Option<Class>,
-    weights: share::Weights<'a>,
 }
 
 impl<'a> Facts<'a> {
@@ -90,7 +108,6 @@ impl<'a> Facts<'a> {
             dependencies: dependencies::find(&files),
             release: release::find(&files),
             edits: edits::find(&files),
-            weights: share::Weights::of(&files, added.iter().chain(&deleted).copied()),
             only,
             change,
             files,
@@ -133,6 +150,22 @@ impl<'a> Facts<'a> {
 
     pub fn main_class(&self) -> Class {
         self.main().map_or(Class::Src, |file| file.class)
+    }
+
+    /// The files that the change is about: the source if there is any, and not the tests beside it.
+    pub fn main_files(&self) -> Vec<&'a File> {
+        let rank = self.main().map(File::rank);
+        let files = self.files.iter().copied();
+        files.take_while(|file| Some(file.rank()) == rank).collect()
+    }
+
+    /// The main files, and whatever else people wrote beside them.
+    pub fn written_files(&self) -> impl Iterator<Item = &'a File> {
+        let lowest_rank = self.main().map_or(0, File::rank).min(1);
+        self.files
+            .iter()
+            .copied()
+            .filter(move |file| file.rank() >= lowest_rank)
     }
 
     /// The files of a class that people wrote, the most changed first.

@@ -1,7 +1,8 @@
 //! Reads a branch's name: `ann/fix/ENG-12-retry-uploads-x7k2p` is a fix, with the words
 //! `retry uploads`.
 
-use crate::draft::phrase::grammar::is_verb;
+use super::template::{Template, is_number, pieces};
+use crate::draft::english::{is_link, is_verb, may_be_verb};
 use crate::draft::text::{humps, is_random};
 use crate::message::commit_type::CommitType;
 
@@ -43,10 +44,6 @@ const MONTHS: &[&str] = &[
 const MIN_MONTH_LETTERS: usize = 3;
 /// Coding agents that put their name before a branch's, and a random suffix after it.
 const AGENTS: &[&str] = &["claude", "codex", "copilot", "cursor", "devin"];
-/// Words that cannot end a name.
-const HANGING: &[&str] = &[
-    "a", "an", "and", "if", "of", "or", "that", "the", "when", "with",
-];
 /// A number after the first of these, or before the second, is no ticket: `sha-256`, `404-page`.
 const BEFORE_CODES: &[&str] = &["aes", "http", "iso", "rfc", "sha", "status"];
 const AFTER_CODES: &[&str] = &["error", "errors", "page", "response", "responses", "status"];
@@ -56,10 +53,14 @@ const ADVISORY_PIECES: usize = 4;
 /// A number of up to this many digits may belong to the word before it, as in `node-20`.
 const MAX_PLAIN_NUMBER: usize = 2;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct BranchName {
-    /// The part that names a type, as it is written, in lower case.
-    pub prefix: Option<String>,
+/// Words that end a name to say what it is based on, or which attempt it is.
+const AFTERTHOUGHTS: &[&str] = &["upstream", "dev", "main", "master", "clean", "minimal"];
+/// A word is only taken off the end of a name that has more than this many.
+const MIN_WORDS: usize = 2;
+
+pub(super) struct BranchName {
+    /// The type that a folder or a word of the name stands for.
+    pub commit_type: Option<CommitType>,
     pub words: Vec<String>,
 }
 
@@ -76,80 +77,63 @@ pub fn is_trunk(branch: &str) -> bool {
     TRUNKS.contains(&branch) || is_version || is_series
 }
 
-/// Whether a tool may have picked the words at random, as in `claude/elegant-wozniak`.
-pub fn may_be_made_up(branch: &str) -> bool {
-    let first = branch.split(['/', '-']).next().unwrap_or_default();
-    AGENTS.contains(&first) || first == "worktree"
-}
-
 impl BranchName {
     /// `author` is the name of the person committing, which a branch's name may start with.
-    pub fn parse(branch: &str, author: &str) -> Self {
+    pub fn parse(branch: &str, author: &str, template: &Template) -> Self {
         let mut parts: Vec<&str> = branch.split(['/', '+', '(', ')']).collect();
+        let mut words = words_of(parts.pop().unwrap_or_default(), template);
         // A last part such as `2` or `ENG-12` leaves the words to the part before it.
-        while parts.len() > 2 && parts.last().is_some_and(|last| words_of(last).is_empty()) {
-            parts.pop();
+        while words.is_empty() && parts.len() > 1 {
+            words = words_of(parts.pop().unwrap_or_default(), template);
         }
-        let mut words = words_of(parts.pop().unwrap_or_default());
-        let mut folders = parts.iter().flat_map(|part| part.rsplit('-').next());
-        let mut prefix = folders
-            .find(|part| CommitType::meant_by(part).is_some())
-            .map(str::to_lowercase);
         if words.first().is_some_and(|word| is_name_of(author, word)) {
             words.remove(0);
         }
-        let agent = parts.first().filter(|first| AGENTS.contains(first));
-        if words.len() > 2
-            && agent.is_some()
-            && words.last().is_some_and(|last| is_agents_suffix(last))
+        let is_by_agent = parts.first().is_some_and(|first| AGENTS.contains(first));
+        while let [.., before, last] = &words[..]
+            && words.len() > MIN_WORDS
         {
+            let is_afterthought = AFTERTHOUGHTS.contains(&last.as_str()) && !is_link(before);
+            // A tracker cuts a long name short, wherever that falls.
+            if !(is_link(last) || is_afterthought || (is_by_agent && is_agents_suffix(last))) {
+                break;
+            }
             words.pop();
         }
-        // A tracker cuts a long name short, wherever that falls.
-        while words.len() > 2
-            && words
-                .last()
-                .is_some_and(|last| HANGING.contains(&last.as_str()))
-        {
-            words.pop();
-        }
+        let mut folders = parts.iter().flat_map(|part| part.rsplit('-').next());
+        let mut commit_type = folders.find_map(CommitType::meant_by);
         // Without a folder for it, the type may open or close the words: `fix-login`, `login-fix`.
-        let names_type = |word: &String| {
-            let kind = CommitType::spelled(word);
-            kind.is_some_and(|kind| !matches!(kind, CommitType::Build | CommitType::Style))
-        };
-        let repeats_prefix = |word: &String| {
-            prefix
-                .as_deref()
-                .is_none_or(|prefix| CommitType::meant_by(prefix) == CommitType::spelled(word))
-        };
-        if words
-            .first()
-            .is_some_and(|word| names_type(word) && repeats_prefix(word))
-        {
-            prefix.get_or_insert(words.remove(0).to_lowercase());
-        } else if words
-            .last()
-            .is_some_and(|word| CommitType::spelled(word) == Some(CommitType::Fix) && word != "bug")
-        {
+        // `build` and `style` more often open an ordinary phrase, and `bug` more often closes one.
+        let opening = words.first().and_then(|word| CommitType::spelled(word));
+        let opening =
+            opening.filter(|named| !matches!(named, CommitType::Build | CommitType::Style));
+        let closing = words.last().filter(|word| *word != "bug");
+        if opening.is_some() && commit_type.or(opening) == opening {
+            commit_type = opening;
+            words.remove(0);
+        } else if closing.and_then(|word| CommitType::spelled(word)) == Some(CommitType::Fix) {
+            commit_type.get_or_insert(CommitType::Fix);
             words.pop();
-            prefix.get_or_insert_with(|| "fix".to_owned());
         }
-        Self { prefix, words }
-    }
-
-    pub fn kind(&self) -> Option<CommitType> {
-        CommitType::meant_by(self.prefix.as_deref()?)
+        Self { commit_type, words }
     }
 }
 
-/// Whether a word is `ann`, `lee`, `annlee` or `alee`, for the author Ann Lee.
+/// Whether a word is `ann`, `lee`, `annlee`, `alee` or `al`, for the author Ann Lee.
 fn is_name_of(author: &str, word: &str) -> bool {
     let author = author.to_lowercase();
     let names: Vec<&str> = author.split([' ', '-', '.']).collect();
     let initial: String = author.chars().take(1).collect();
     let with_initial = names[1..].last().map(|last| initial + last);
-    names.contains(&word) || names.concat() == word || with_initial.is_some_and(|name| name == word)
+    let initials: String = names
+        .iter()
+        .filter_map(|name| name.chars().next())
+        .collect();
+    let is_initials = names.len() > 1 && initials == word && !is_verb(word);
+    is_initials
+        || names.contains(&word)
+        || names.concat() == word
+        || with_initial.is_some_and(|name| name == word)
 }
 
 /// Whether a last word is random: four hexadecimal digits, or letters that nobody could say.
@@ -162,15 +146,10 @@ fn is_agents_suffix(word: &str) -> bool {
     (is_hex && !["dead", "face", "fade", "feed"].contains(&word)) || is_unspeakable
 }
 
-/// The words of one part of a name, without tickets, dates, counters and random suffixes.
-fn words_of(part: &str) -> Vec<String> {
-    if is_jujutsu_name(part) {
-        return Vec::new();
-    }
-    let mut pieces: Vec<&str> = part
-        .split(['-', '_', ' ', '#'])
-        .filter(|piece| !piece.is_empty())
-        .collect();
+/// The words of one part of a name, without its template, tickets, dates, counters and random suffixes.
+fn words_of(part: &str, template: &Template) -> Vec<String> {
+    let mut pieces = pieces(part);
+    pieces.drain(..template.opening_length(&pieces));
     if let Some(at) = pieces
         .iter()
         .position(|piece| piece.eq_ignore_ascii_case("ghsa"))
@@ -188,8 +167,16 @@ fn words_of(part: &str) -> Vec<String> {
             previous,
             next: pieces.get(at + 1).copied(),
             kept: &words,
+            template,
         };
-        if piece.is_word() {
+        // One word before a ticket says whose it is: `dana-ops-73-add-diagram`.
+        if words.len() == 1
+            && piece.is_ticket_key()
+            && !may_be_verb(&words[0])
+            && CommitType::spelled(&words[0]).is_none()
+        {
+            words.clear();
+        } else if piece.is_word() {
             let has_inner_capital = text.chars().skip(1).any(char::is_uppercase);
             words.push(if has_inner_capital {
                 text.to_owned()
@@ -201,17 +188,6 @@ fn words_of(part: &str) -> Vec<String> {
     words
 }
 
-/// Jujutsu names a branch `push-` and a change id, which uses the letters from `k` on as its digits.
-fn is_jujutsu_name(part: &str) -> bool {
-    const ID_LETTERS: usize = 12;
-    part.strip_prefix("push-")
-        .is_some_and(|id| id.len() == ID_LETTERS && id.chars().all(|c| ('k'..='z').contains(&c)))
-}
-
-fn is_number(text: &str) -> bool {
-    text.bytes().all(|byte| byte.is_ascii_digit())
-}
-
 /// What stands between two dashes of a name, with what is around it.
 struct Piece<'a> {
     text: &'a str,
@@ -219,6 +195,7 @@ struct Piece<'a> {
     next: Option<&'a str>,
     /// The words before it.
     kept: &'a [String],
+    template: &'a Template<'a>,
 }
 
 impl Piece<'_> {
@@ -241,18 +218,20 @@ impl Piece<'_> {
         };
         let is_shouted =
             text.starts_with(char::is_alphabetic) && !text.contains(char::is_lowercase);
-        let may_be_key = self.kept.is_empty()
-            && text.len() <= MAX_LETTERS
-            && !is_verb(text)
-            && CommitType::spelled(text).is_none();
+        let may_be_key =
+            text.len() <= MAX_LETTERS && !may_be_verb(text) && CommitType::spelled(text).is_none();
         if BEFORE_CODES.contains(&text.to_lowercase().as_str()) {
             return false;
         }
-        if is_number(next) {
-            return is_shouted
-                || (may_be_key && (next.len() > MAX_PLAIN_NUMBER || text.len() <= 2));
+        // Once the words have begun, a short one before a number is more often one of them.
+        let is_first = self.kept.is_empty() || self.previous.is_some_and(is_number);
+        if !is_number(next) {
+            return may_be_key && is_first && text.len() < MAX_LETTERS && is_random(next);
         }
-        may_be_key && text.len() < MAX_LETTERS && is_random(next)
+        let has_long_number = next.len() > MAX_PLAIN_NUMBER || text.len() <= 2;
+        is_shouted
+            || (may_be_key && is_first && has_long_number)
+            || self.template.is_tracker_key(text)
     }
 
     /// The number of `utf-8-names` or `bump-node-20`, but not the counter of `dark-mode-2`.
@@ -318,13 +297,29 @@ impl Piece<'_> {
 mod tests {
     use super::*;
 
+    fn read_among(others: &str, branch: &str) -> String {
+        let template = Template::new(others.split(' ').chain([branch]), Vec::new());
+        let name = BranchName::parse(branch, "Ann Lee", &template);
+        let commit_type = name.commit_type.map_or("", CommitType::name);
+        format!("{commit_type}: {}", name.words.join(" "))
+    }
+
     fn read(branch: &str) -> String {
-        let name = BranchName::parse(branch, "Ann Lee");
-        format!(
-            "{}: {}",
-            name.prefix.unwrap_or_default(),
-            name.words.join(" ")
-        )
+        read_among("", branch)
+    }
+
+    #[test]
+    fn the_repositorys_template_is_left_out() {
+        let others = "kmo-ops-12-a kmo-ops-13-b kmo-dark-mode kmo-login dana-ops-14-c work-on-issue-21-a work-on-issue-22-b";
+        for (branch, expected) in [
+            ("kmo-add-session-table", ": add session table"),
+            ("kmo-ops-8592-prd-697-prd-699-fix-console", "fix: console"),
+            ("dana-ops-7373-add-flow-diagram", ": add flow diagram"),
+            ("work-on-issue-2410-exporter", ": exporter"),
+            ("kmo-store-raw-data-social", ": store raw data social"),
+        ] {
+            assert_eq!(read_among(others, branch), expected);
+        }
     }
 
     #[test]
@@ -382,13 +377,7 @@ mod tests {
 
     #[test]
     fn some_names_have_no_words() {
-        for branch in [
-            "patch-1",
-            "wip",
-            "ann-patch-2",
-            "issue_5040",
-            "push-kxqzyttsoktu",
-        ] {
+        for branch in ["patch-1", "wip", "ann-patch-2", "issue_5040"] {
             assert_eq!(read(branch), ": ", "{branch}");
         }
     }

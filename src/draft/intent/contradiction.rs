@@ -3,12 +3,10 @@
 use std::cmp::Ordering;
 
 use crate::change::{Class, Status};
-use crate::draft::facts::{Declaration, Dependency, Facts, Line};
-use crate::draft::finding::{Candidate, Finding};
-use crate::draft::rank::MOST;
-use crate::draft::text::compare_versions;
-use crate::draft::topic::Topic;
-use crate::draft::vocabulary::roots;
+use crate::draft::classify::topic::Topic;
+use crate::draft::facts::{Declaration, Dependency, Edit, Facts, Line};
+use crate::draft::text::{compare_versions, setting};
+use crate::draft::vocabulary::{Vocabulary, roots};
 use crate::message::commit_type::CommitType;
 
 const ADDING: &[&str] = &["add", "create", "introduce", "implement"];
@@ -29,22 +27,38 @@ const LEFTOVERS: &[&str] = &[
 /// What the author said, beside what the diff shows.
 pub struct Claim<'c> {
     /// At least one.
-    pub words: &'c [String],
+    words: &'c [String],
     /// The type that came with the words.
-    pub kind: Option<CommitType>,
+    commit_type: Option<CommitType>,
     /// Whether the diff holds any of the words.
-    pub shares_a_word: bool,
-    pub facts: &'c Facts<'c>,
+    shares_a_word: bool,
+    facts: &'c Facts<'c>,
 }
 
-impl Claim<'_> {
-    pub fn is_contradicted(&self, found: &[Candidate]) -> bool {
-        let mut main_findings = found.iter().filter(|candidate| candidate.explains > MOST);
+impl<'c> Claim<'c> {
+    pub fn new(
+        words: &'c [String],
+        commit_type: Option<CommitType>,
+        facts: &'c Facts<'c>,
+        vocabulary: &Vocabulary,
+    ) -> Self {
+        Self {
+            words,
+            commit_type,
+            shares_a_word: roots(&words.join(" "))
+                .iter()
+                .any(|root| vocabulary.has(root)),
+            facts,
+        }
+    }
+
+    pub fn is_contradicted(&self) -> bool {
         self.goes_the_other_way()
             || self.removes_what_stays()
             || self.names_other_files()
             || self.is_about_something_else()
-            || main_findings.any(|candidate| self.differs_from(&candidate.finding))
+            || self.differs_from_setting()
+            || self.differs_from_dependency()
     }
 
     fn says(&self, verbs: &[&str]) -> bool {
@@ -123,7 +137,9 @@ impl Claim<'_> {
             .any(|file| file.path.to_lowercase().contains(&last));
         match last.as_str() {
             _ if is_in_paths || self.facts.main_class() != Class::Src => false,
-            "tests" => !has_tests && (self.says(ADDING) || self.kind == Some(CommitType::Test)),
+            "tests" => {
+                !has_tests && (self.says(ADDING) || self.commit_type == Some(CommitType::Test))
+            }
             "readme" | "docs" | "documentation" => !has_docs,
             _ => false,
         }
@@ -132,51 +148,41 @@ impl Claim<'_> {
     /// Words that the diff does not hold at all only stand for a change to the source that could be anything.
     fn is_about_something_else(&self) -> bool {
         let is_plain = Topic::of(self.facts).is_some() || self.facts.main_class() != Class::Src;
-        let names_files = self.kind.is_some_and(CommitType::names_files);
+        let names_files = self.commit_type.is_some_and(CommitType::names_files);
         !self.shares_a_word && (is_plain || names_files || self.says(&["bump", "downgrade"]))
     }
 
-    /// Whether the words are about the same thing as a finding, and say something else of it.
-    fn differs_from(&self, finding: &Finding) -> bool {
-        match finding {
-            Finding::Set { name, old, new } if self.mentions(name) => {
-                self.differs_from_value(old.as_deref(), new)
-            }
-            Finding::Dependencies(changed) => {
-                let mut named = changed
-                    .iter()
-                    .filter(|dependency| self.mentions(dependency.name));
-                named.next().is_some_and(|first| {
-                    named.next().is_none() && self.differs_from_dependency(first)
-                })
-            }
-            // Nothing is brought in by a change that only takes away, or only renames.
-            Finding::Removed(_) | Finding::Renamed { .. } if !self.shares_a_word => {
-                self.kind == Some(CommitType::Feat) && !self.says(REMOVING)
-            }
-            Finding::Renamed { old, new } => {
-                let text = self.words[1..].join(" ");
-                let parts = text.split_once(" to ");
-                parts.is_some_and(|(from, to)| roots(from) == roots(new) && roots(to) == roots(old))
-            }
-            _ => false,
-        }
+    /// Whether the words name the one setting that changes, and say something else of it.
+    fn differs_from_setting(&self) -> bool {
+        let [Edit { line, old, new, .. }] = self.facts.edits[..] else {
+            return false;
+        };
+        self.facts.is_all_edits()
+            && setting(line).is_some_and(|(name, _)| self.mentions(name))
+            && self.differs_from_value(old, new)
     }
 
-    fn differs_from_dependency(&self, dependency: &Dependency) -> bool {
-        match (dependency.old, dependency.new) {
-            (Some(old), Some(new)) => {
-                let comes_or_goes = self.says(ADDING) || self.says(REMOVING);
-                (comes_or_goes && self.has_object(dependency.name))
-                    || self.differs_from_value(Some(old), new)
-            }
-            _ => false,
-        }
+    /// The same, for the one dependency that they name.
+    fn differs_from_dependency(&self) -> bool {
+        let changed = self.facts.dependencies.changed.iter();
+        let named: Vec<&Dependency> = changed.filter(|one| self.mentions(one.name)).collect();
+        let [
+            &Dependency {
+                name,
+                old: Some(old),
+                new: Some(new),
+            },
+        ] = named[..]
+        else {
+            return false;
+        };
+        let comes_or_goes = self.says(ADDING) || self.says(REMOVING);
+        (comes_or_goes && self.has_object(name)) || self.differs_from_value(old, new)
     }
 
     /// `disable-cache` where it becomes `true`, or `raise-limit-to-60` where it falls or becomes 30.
-    fn differs_from_value(&self, old: Option<&str>, new: &str) -> bool {
-        let opposite_verbs = match old.and_then(|old| compare_versions(old, new)) {
+    fn differs_from_value(&self, old: &str, new: &str) -> bool {
+        let opposite_verbs = match compare_versions(old, new) {
             _ if new.eq_ignore_ascii_case("true") => &["disable"][..],
             _ if new.eq_ignore_ascii_case("false") => &["enable"][..],
             Some(Ordering::Less) => LOWERING,

@@ -2,10 +2,9 @@
 
 pub mod branch;
 mod contradiction;
-pub mod purpose;
-mod readings;
-mod spellings;
+pub(super) mod purpose;
 pub mod squash;
+mod template;
 
 /// Each text is one line with its secrets masked, so that it can go into a subject or a prompt.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -17,6 +16,8 @@ pub struct Intent {
     pub task_title: Option<String>,
     /// `None` on a detached HEAD and on a long-lived branch such as `main`.
     pub branch: Option<String>,
+    /// The names of the repository's branches, which show their template. Only a branch's first commit needs them.
+    pub known_branches: Vec<String>,
     /// A title describes only the first commit of its task.
     pub starts_task: bool,
     /// A branch's name describes only the first commit of that branch.

@@ -1,184 +1,70 @@
-//! Checks the words of a task's title or a branch's name against the diff.
+//! Takes a description from a task's title or a branch's name, as far as the change agrees with it.
 
-use super::branch::{self, BranchName};
+use super::branch::BranchName;
 use super::contradiction::Claim;
-use super::{Intent, Origin, readings, squash};
+use super::squash;
+use super::template::Template;
 use crate::change::Class;
+use crate::draft::describe::{Scene, Wordings};
+use crate::draft::english::{self, is_link, is_verb, may_be_verb};
 use crate::draft::facts::Facts;
-use crate::draft::finding::{Candidate, Finding, Sentence, SentenceKind};
-use crate::draft::phrase::grammar::to_imperative;
-use crate::draft::vocabulary::{self, Source, Vocabulary, roots};
+use crate::draft::text::words;
+use crate::draft::vocabulary::{Vocabulary, roots};
 use crate::message::commit_type::CommitType;
 use crate::message::header::Header;
 use crate::secrets;
 
 const MIN_WORDS: usize = 2;
+/// A verb and one word more, as in `hide-subcommands`, is too little for a subject.
+const MIN_SENTENCE_WORDS: usize = 3;
+/// A longer run of nouns cannot be read.
+const MAX_NOUNS: usize = 4;
 /// Languages that are written without spaces say as much in this many characters.
 const MIN_UNSPACED_CHARS: usize = 4;
 /// The CJK blocks start here.
 const FIRST_UNSPACED: char = '\u{2e80}';
 /// `Uploads: retry on failure` starts with a label of up to this many words.
 const MAX_LABEL_WORDS: usize = 2;
-/// Words that end a branch's name to say what it is based on, or which attempt it is.
-const AFTERTHOUGHTS: &[&str] = &[
-    "upstream", "dev", "main", "master", "next", "v2", "v3", "clean", "minimal", "simple",
+/// These say that something is touched, and not how.
+#[rustfmt::skip]
+const VAGUE_VERBS: &[&str] = &[
+    "clean", "enhance", "expand", "fix", "improve", "optimize", "refactor", "rework", "update",
 ];
 const TEST_WORDS: &[&str] = &["test", "tests", "testing", "coverage", "flaky", "e2e"];
+/// A change brings a thing, and does not mend it, if it has this many new statements for each old one.
+const NEW_LINES_PER_OLD: usize = 3;
 
-/// What the author said that the change is for.
-#[derive(Clone, Debug)]
-pub struct Purpose {
-    pub origin: Origin,
-    pub words: Vec<String>,
-    /// The type that came with the words.
-    pub kind: Option<CommitType>,
-    may_be_made_up: bool,
-}
-
-/// A purpose that the diff does not contradict.
-pub struct StatedPurpose<'a> {
-    pub purpose: Purpose,
-    /// One for each way to read its words; the first is the plainest.
-    pub candidates: Vec<Candidate<'a>>,
-    /// Whether it goes before what the diff shows. Otherwise the ranking decides.
-    pub gives_description: bool,
-}
-
-impl StatedPurpose<'_> {
-    /// Whether the words have a verb of their own.
-    pub fn is_imperative(&self) -> bool {
-        self.candidates
-            .first()
-            .is_some_and(|first| first.finding.is_stated(SentenceKind::Imperative))
+/// The task's title as it was written, on the task's first commit.
+pub fn of_title(scene: &Scene) -> Wordings {
+    let intent = scene.evidence.intent;
+    let Some(title) = intent.task_title.as_deref().filter(|_| intent.starts_task) else {
+        return Vec::new();
+    };
+    let header = Header::parse(title)
+        .ok()
+        .filter(|header| CommitType::meant_by(header.kind()).is_some());
+    let words = words_of_title(header.as_ref().map_or(title, Header::subject));
+    let text = words.join(" ");
+    let unspaced = text.chars().filter(|c| *c >= FIRST_UNSPACED).count();
+    if (words.len() < MIN_WORDS && unspaced < MIN_UNSPACED_CHARS) || text.contains(secrets::MASK) {
+        return Vec::new();
     }
-}
-
-impl Purpose {
-    /// The sources that apply to this commit and say enough, the strongest first.
-    pub fn all(intent: &Intent, author: &str) -> Vec<Self> {
-        let mut all = Vec::new();
-        if intent.starts_task
-            && let Some(title) = &intent.task_title
-        {
-            let header = Header::parse(title)
-                .ok()
-                .filter(|header| CommitType::meant_by(header.kind()).is_some());
-            let text = header.as_ref().map_or(title.as_str(), Header::subject);
-            all.push(Self {
-                origin: Origin::TaskTitle,
-                words: words_of_title(text),
-                kind: header.and_then(|header| CommitType::meant_by(header.kind())),
-                may_be_made_up: false,
-            });
-        }
-        if intent.starts_branch
-            && let Some(branch) = &intent.branch
-        {
-            let name = BranchName::parse(branch, author);
-            all.push(Self {
-                origin: Origin::Branch,
-                kind: name.kind(),
-                may_be_made_up: branch::may_be_made_up(branch),
-                words: name.words,
-            });
-        }
-        all.retain(|purpose| {
-            let text = purpose.text();
-            let unspaced = text.chars().filter(|c| *c >= FIRST_UNSPACED).count();
-            (purpose.words.len() >= MIN_WORDS || unspaced >= MIN_UNSPACED_CHARS)
-                && !roots(&text).is_empty()
-                && !text.contains(secrets::MASK)
-        });
-        all
+    let commit_type = header.and_then(|header| CommitType::meant_by(header.kind()));
+    let claim = Claim::new(
+        &words,
+        commit_type,
+        scene.facts,
+        &Vocabulary::of(scene.facts),
+    );
+    if claim.is_contradicted() || is_only_prepared(commit_type, scene.facts) {
+        return Vec::new();
     }
-
-    pub fn text(&self) -> String {
-        self.words.join(" ")
-    }
-
-    /// `None` if the diff contradicts the words.
-    pub fn checked_against<'a>(
-        self,
-        facts: &Facts,
-        vocabulary: &Vocabulary,
-        found: &[Candidate],
-    ) -> Option<StatedPurpose<'a>> {
-        let is_shown = |root| vocabulary.sources_with(root) > 0;
-        let mut words = without_unshown_part(&self.words, &is_shown);
-        while let [rest @ .., last] = words
-            && self.origin == Origin::Branch
-            && rest.len() > MIN_WORDS
-            && AFTERTHOUGHTS.contains(&last.as_str())
-            && !rest.last().is_some_and(|word| vocabulary::is_filler(word))
-            && !roots(last).into_iter().any(is_shown)
-        {
-            words = rest;
-        }
-        let text = words.join(" ");
-        let own_roots = roots(&text);
-        let support = vocabulary::share(&own_roots, is_shown);
-        let claim = Claim {
-            words,
-            kind: self.kind,
-            shares_a_word: support > 0.0,
-            facts,
-        };
-        if claim.is_contradicted(found) {
-            return None;
-        }
-        let stated = |kind| {
-            vec![
-                Finding::Stated(Sentence::new(kind, &text)).explaining(support, facts.main_class()),
-            ]
-        };
-        let candidates = match self.origin {
-            Origin::Branch => readings::of(words, facts, support),
-            _ if to_imperative(&text).is_some() => stated(SentenceKind::Imperative),
-            _ => stated(SentenceKind::Topic),
-        };
-        let is_preparation = self.is_only_prepared_by(facts);
-        let gained = vocabulary::share(&own_roots, |root| vocabulary.is_gained(root));
-        let in_paths = vocabulary::share(&own_roots, |root| vocabulary.has(root, Source::Path));
-        let with_signs = |candidate: Candidate<'a>| {
-            Candidate {
-                detector: "purpose",
-                ..candidate
-            }
-            .with_sign("gained", gained)
-            .with_sign("in paths", in_paths)
-            .with_sign("preparation", is_preparation)
-        };
-        let mut stated = StatedPurpose {
-            purpose: self,
-            candidates: candidates.into_iter().map(with_signs).collect(),
-            gives_description: false,
-        };
-        let is_own_text = stated.purpose.origin == Origin::TaskTitle || stated.is_imperative();
-        let is_vouched_for = support > 0.0 || stated.purpose.kind.is_some();
-        if !is_own_text && !is_vouched_for && stated.purpose.may_be_made_up {
-            return None;
-        }
-        // Of a bump, the diff says exactly what a noun phrase only hints at.
-        let says_more = is_own_text || (is_vouched_for && !facts.dependencies.are_all);
-        stated.gives_description = says_more && !is_preparation;
-        Some(stated)
-    }
-
-    /// Tests or documents alone are not yet the feature or the fix that the words promise.
-    fn is_only_prepared_by(&self, facts: &Facts) -> bool {
-        let promises_code = matches!(self.kind, Some(CommitType::Feat | CommitType::Fix));
-        let speaks_of_tests = self
-            .words
-            .iter()
-            .any(|word| TEST_WORDS.contains(&word.as_str()));
-        let may_promise_code =
-            self.origin == Origin::Branch && self.kind.is_none() && !speaks_of_tests;
-        match facts.only {
-            Some(Class::Test) => promises_code || may_promise_code,
-            Some(Class::Doc) => promises_code,
-            _ => false,
-        }
-    }
+    let whole = text.trim_end_matches('.');
+    [whole]
+        .into_iter()
+        .chain(english::clauses(&text))
+        .map(english::lower_first_word)
+        .collect()
 }
 
 /// A title without the ticket, the tags and the label that open it.
@@ -198,22 +84,108 @@ fn words_of_title(title: &str) -> Vec<String> {
     words
 }
 
-/// Of `add export and import`, the part that the diff shows, if it shows only one.
-fn without_unshown_part<'w>(words: &'w [String], is_shown: &dyn Fn(u32) -> bool) -> &'w [String] {
-    let Some(at) = words
-        .iter()
-        .position(|word| word == "and")
-        .filter(|at| *at >= MIN_WORDS)
-    else {
-        return words;
+/// Tests or documents alone are not yet the feature or the fix that the words promise.
+fn is_only_prepared(promised: Option<CommitType>, facts: &Facts) -> bool {
+    matches!(promised, Some(CommitType::Feat | CommitType::Fix))
+        && matches!(facts.only, Some(Class::Test | Class::Doc))
+}
+
+/// What a branch's name says of its first commit. At most one of the two is there.
+#[derive(Default)]
+pub struct BranchWords {
+    /// It starts with a verb and says what is done: `retry dropped uploads`.
+    pub sentence: Wordings,
+    /// It only names what is added or touched: `add pagination`, `fix login loop`.
+    pub topic: Wordings,
+}
+
+pub fn of_branch(scene: &Scene) -> BranchWords {
+    let mut found = BranchWords::default();
+    let Some(BranchName { commit_type, words }) = branch_name(scene) else {
+        return found;
     };
-    let shows = |part: &[String]| roots(&part.join(" ")).into_iter().any(is_shown);
-    let (first, second) = (&words[..at], &words[at + 1..]);
-    match (shows(first), shows(second)) {
-        (true, false) => first,
-        (false, true) if second.len() >= MIN_WORDS => second,
-        _ => words,
+    let (facts, text) = (scene.facts, words.join(" "));
+    let speaks_of_tests = words.iter().any(|word| TEST_WORDS.contains(&word.as_str()));
+    // Many people commit a failing test first.
+    let is_preparation = !speaks_of_tests
+        && (is_only_prepared(commit_type, facts) || facts.only == Some(Class::Test));
+    if words.len() < MIN_WORDS || is_preparation || text.contains(secrets::MASK) {
+        return found;
     }
+    let vocabulary = Vocabulary::of(facts);
+    if Claim::new(&words, commit_type, facts, &vocabulary).is_contradicted() {
+        return found;
+    }
+    let has_verb = starts_with_verb(&words, facts, &vocabulary);
+    let object = roots(&words[usize::from(has_verb)..].join(" "));
+    let shown = object.iter().filter(|root| vocabulary.has(root)).count();
+    let verb = words[0].as_str();
+    let is_sentence = has_verb && words.len() >= MIN_SENTENCE_WORDS && !VAGUE_VERBS.contains(&verb);
+    if is_sentence && shown > 0 && 2 * shown >= object.len() {
+        found.sentence.push(text);
+    } else if shown > 0 && shown == object.len() {
+        // Without a verb of its own, a name takes the one that its folder stands for.
+        let nouns = words.split(|word| is_link(word));
+        let is_thing = !words.iter().any(|word| is_verb(word))
+            && nouns.into_iter().all(|run| run.len() <= MAX_NOUNS);
+        let is_new = object.iter().any(|root| vocabulary.gains(root))
+            && facts.new_code.len() >= NEW_LINES_PER_OLD * facts.old_code.len();
+        found.topic.extend(match commit_type {
+            _ if has_verb && (VAGUE_VERBS.contains(&verb) || ["add", "remove"].contains(&verb)) => {
+                Some(text)
+            }
+            Some(CommitType::Feat) if !has_verb && is_thing && is_new => {
+                Some(format!("add {text}"))
+            }
+            Some(CommitType::Fix) if !has_verb && is_thing => Some(format!("fix {text}")),
+            _ => None,
+        });
+    }
+    found
+}
+
+/// The name without this repository's template, if this is the branch's first commit.
+fn branch_name(scene: &Scene) -> Option<BranchName> {
+    let (intent, history) = (scene.evidence.intent, scene.evidence.history);
+    let branch = intent.branch.as_deref().filter(|_| intent.starts_branch)?;
+    let known = intent.known_branches.iter().map(String::as_str);
+    let subjects = history
+        .commits()
+        .iter()
+        .map(|commit| commit.subject.as_str());
+    let merged = history.branch_types().into_iter().map(|(name, _)| name);
+    let template = Template::new(known.chain(merged).chain([branch]), subjects.collect());
+    let mut name = BranchName::parse(branch, scene.evidence.author, &template);
+    // In `parser-skip-blank-lines`, the first word is said by the scope.
+    if let [first, second, ..] = &name.words[..]
+        && first.eq_ignore_ascii_case(scene.scope)
+        && is_verb(second)
+    {
+        name.words.remove(0);
+    }
+    Some(name)
+}
+
+fn starts_with_verb(name: &[String], facts: &Facts, vocabulary: &Vocabulary) -> bool {
+    let (first, second) = (name[0].as_str(), name[1].as_str());
+    // `restore-dialog-width` beside `restore.tsx` or an old `RestoreDialog` opens with a name.
+    let mut edited = facts
+        .main_files()
+        .into_iter()
+        .filter(|file| file.is_edited());
+    let is_name = edited.any(|file| words(&file.path).any(|word| word.eq_ignore_ascii_case(first)))
+        || vocabulary.had(&format!("{first}{second}"));
+    // `remove-button-not-shown` and `save-is-slow` report a fault.
+    let is_report = name
+        .iter()
+        .any(|word| word == "not" || english::is_auxiliary(word));
+    if is_report || (is_name && first != "add") || is_verb(second) {
+        return false;
+    }
+    // `cache-key` names a thing, while `cache-the-key` is an order.
+    is_verb(first)
+        || ["support", "update", "pin"].contains(&first)
+        || (may_be_verb(first) && english::is_article(second))
 }
 
 #[cfg(test)]

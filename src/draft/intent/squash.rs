@@ -3,7 +3,7 @@
 //! `fix: handle an empty file`, `feat(csv): import contacts` and `test: cover the import` give the
 //! type `feat`, and the words `import contacts`.
 
-use crate::draft::phrase;
+use crate::draft::english;
 use crate::draft::text::{distinct, words};
 use crate::draft::vocabulary::is_filler;
 use crate::message::commit_type::CommitType;
@@ -76,7 +76,7 @@ pub fn summaries(subjects: &[String]) -> Vec<String> {
         } else {
             ""
         };
-        let both = phrase::both(first.subject(), second.subject());
+        let both = english::both(first.subject(), second.subject());
         summaries.insert(0, header::join(first.kind(), scope, false, &both));
     }
     summaries

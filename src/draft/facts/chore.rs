@@ -3,18 +3,17 @@
 //! An earlier subject is usually false of a new change. It is used only where it claims nothing but
 //! upkeep, and most of the last commits to the very same files had it.
 
-use super::facts::Facts;
-use super::features::Group;
-use super::finding::{Candidate, Finding, Sentence, SentenceKind};
-use super::history::{Commit, History};
-use super::text::words;
-use super::vocabulary::{Source, Vocabulary, is_in_sorted, roots};
 use crate::change::Class;
+use crate::draft::classify::features;
+use crate::draft::describe::{Scene, Wordings};
+use crate::draft::english::lower_first_word;
+use crate::draft::history::Commit;
+use crate::draft::text::words;
+use crate::draft::vocabulary::{Vocabulary, is_in_sorted, roots};
 
 /// So many of the last commits to the same files are asked.
 const ASKED_COMMITS: usize = 6;
 const MIN_USES: usize = 2;
-const MAX_NAMED_DEPENDENCIES: usize = 2;
 
 #[rustfmt::skip]
 const UPKEEP_VERBS: &[&str] = &[
@@ -29,50 +28,43 @@ const ROLES: &[&str] = &[
 ];
 const DEPENDENCIES: &[&str] = &["dependencies", "deps"];
 
-/// `paths` are the features of the change's paths.
-pub fn find<'a>(
-    history: &History,
-    paths: &Group,
-    facts: &Facts,
-    vocabulary: &Vocabulary,
-) -> Option<Candidate<'a>> {
-    let is_written_code = facts
+pub fn repeated(scene: &Scene) -> Wordings {
+    let facts = scene.facts;
+    if facts
         .main()
-        .is_some_and(|file| file.class == Class::Src && !file.generated);
-    // `bump serde to 1.0.200` and `fix typo` say more than the usual words do.
-    let says_more =
-        facts.is_typo() || (1..=MAX_NAMED_DEPENDENCIES).contains(&facts.dependencies.changed.len());
-    if is_written_code || says_more {
-        return None;
+        .is_some_and(|file| file.class == Class::Src && !file.generated)
+    {
+        return Vec::new();
     }
-    let asked = history.with_paths(paths).take(ASKED_COMMITS);
+    let [paths, ..] = features::without_patch(&features::touches(&facts.change.files), "");
+    let asked = scene
+        .evidence
+        .history
+        .with_paths(&paths)
+        .take(ASKED_COMMITS);
     let earlier: Vec<&str> = asked.map(without_number).collect();
-    let uses = |text: &str| {
-        earlier
+    let is_habit = |text: &&&str| {
+        let uses = earlier
             .iter()
             .filter(|other| other.eq_ignore_ascii_case(text))
-            .count()
+            .count();
+        uses >= MIN_USES && 2 * uses >= earlier.len()
     };
-    let is_habit = |text: &&&str| uses(text) >= MIN_USES && 2 * uses(text) >= earlier.len();
-    let text = earlier.iter().find(is_habit)?;
+    let Some(text) = earlier.iter().find(is_habit) else {
+        return Vec::new();
+    };
+    let vocabulary = Vocabulary::of(facts);
     let is_shown = |word: &str| {
         if is_in_sorted(DEPENDENCIES, word) {
             return facts.dependencies.are_all;
         }
-        let mut own = roots(word).into_iter();
-        own.all(|root| vocabulary.has(root, Source::Path) || vocabulary.is_written(root))
+        roots(word).iter().all(|root| vocabulary.has(root))
     };
-    if !is_upkeep(text, is_shown) {
-        return None;
+    if is_upkeep(text, is_shown) {
+        vec![lower_first_word(text)]
+    } else {
+        Vec::new()
     }
-    let finding = Finding::Stated(Sentence::new(SentenceKind::Routine, *text));
-    let share = uses(text) as f32 / earlier.len() as f32;
-    Some(Candidate {
-        detector: "routine",
-        ..finding
-            .explaining(share, facts.main_class())
-            .with_sign("uses", (uses(text) as f32).ln())
-    })
 }
 
 /// A commit's description without the pull request's number that a forge adds.
