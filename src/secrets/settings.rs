@@ -9,7 +9,7 @@ use super::names::{self, Sign};
 use super::shape::looks_random;
 
 /// A message shows only the start of a large state, so values further in than this need no judging.
-const JUDGED_BYTES: usize = 64 * 1024;
+const JUDGED_BYTES: usize = 8 * 1024;
 const LONGEST_NAME: usize = 80;
 const LONGEST_EXTENSION: usize = 4;
 const MOST_WORDS_IN_LABEL: usize = 3;
@@ -201,8 +201,8 @@ pub(super) fn is_reference(value: &str) -> bool {
 }
 
 /// A text may hold a token, more JSON, or settings of its own, as a command, a header or a connection string does.
-fn text_holds_secret(text: &str) -> bool {
-    let text = &text[..text.floor_char_boundary(JUDGED_BYTES)];
+fn text_holds_secret(whole: &str) -> bool {
+    let text = &whole[..whole.floor_char_boundary(JUDGED_BYTES)];
     let is_assigned = |piece: &str| {
         piece
             .split_once('=')
@@ -218,7 +218,7 @@ fn text_holds_secret(text: &str) -> bool {
         || super::holds_random_run(text)
         || pieces.iter().any(|piece| is_assigned(piece))
         || pieces.windows(2).any(follows_name)
-        || (text.starts_with(['{', '[']) && names_a_secret(text))
+        || (text.starts_with(['{', '[']) && names_a_secret(whole))
 }
 
 fn unquoted(value: &str) -> &str {
