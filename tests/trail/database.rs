@@ -179,15 +179,19 @@ fn a_corrupt_database_stops_the_commit() {
 }
 
 #[test]
-fn complete_never_stages_the_journals() {
+fn complete_never_stages_an_untracked_database_or_its_journals() {
     for (ignored, staged) in [
-        ("", ".devs/.keep\n.devs/state.sqlite\n.gitignore\n"),
+        ("", ".devs/.keep\n.gitignore\n"),
         (".devs/", ".gitignore\n"),
     ] {
         let repo = Repo::new();
         repo.write(".gitignore", ignored);
         let _open = devs(&repo);
-        repo.pith(&["task", "complete"]).quiet();
+        let run = repo.pith(&["task", "complete"]).ok();
+        assert_eq!(
+            run.stderr.contains("left out .devs/state.sqlite,"),
+            ignored.is_empty()
+        );
         assert!(repo.exists(".devs/state.sqlite-wal"));
         assert_eq!(
             (
