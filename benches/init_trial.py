@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Run `git pith init --yes` in copies of local repositories, and print the table of docs/init.md."""
+"""Run `git pith init --yes` in copies of local repositories, and print how many recent commits would pass."""
 
 import argparse
 import json
