@@ -44,14 +44,11 @@ enum Reason {
 impl LeftOut {
     pub fn sentence(&self) -> String {
         let reason = match self.reason {
-            Reason::Secret => "may hold secrets",
-            Reason::State => "holds the state",
-            Reason::Repository => "is another repository",
+            Reason::Secret => "may hold secrets; ignore it in .gitignore, or `git add` it",
+            Reason::State => "holds the state; ignore it in .gitignore",
+            Reason::Repository => "is another repository; ignore it in .gitignore, or `git add` it",
         };
-        format!(
-            "left out {}, which {reason}; ignore it in .gitignore, or `git add` it.",
-            self.path
-        )
+        format!("left out {}, which {reason}.", self.path)
     }
 }
 

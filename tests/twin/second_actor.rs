@@ -181,9 +181,9 @@ impl Stage {
         home.sh("rm -rf moments action.log; mkdir moments; : >staged");
         home.write("action", format!("cd \"$HOME/repo\" && {action}"));
         let script = format!(
-            r#"export PLAIN_PATH="$PATH" PATH="$HOME/bin:$PATH" VICTIM=$$; exec {command}"#
+            r#"export PLAIN_PATH="$PATH" PATH="$HOME/bin:$PATH" VICTIM=$$; exec {command} 9>&2"#
         );
-        // Reading to the end waits for git too, where it outlives us.
+        // Every descendant holds descriptor 9, so reading to the end also waits for those that outlive us.
         let output = self
             .repo
             .env("CHOSEN_MOMENT", moment.to_string())
