@@ -59,8 +59,6 @@ pub enum Trait {
     NameBeforeType,
     /// A type's keyword also stands where the type is only used, as in `struct tm *now`.
     TaggedTypes,
-    /// Any value can be a condition, so that `!user` means that there is no user.
-    Truthy,
     /// A method of a public type is public too, unless it is marked otherwise.
     PublicMembers,
 }
@@ -99,12 +97,12 @@ const LANGUAGES: &[Language] = &[
         extensions: &["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs", "vue", "svelte"],
         functions: &["function"], types: &["class", "interface", "enum", "type"],
         constants: &["const"], groups: &["namespace"], forms: &[Form::Assigned, Form::Bare],
-        traits: &[Trait::LoosePunctuation, Trait::Truthy, Trait::PublicMembers], ..C_LIKE
+        traits: &[Trait::LoosePunctuation, Trait::PublicMembers], ..C_LIKE
     },
     Language {
         extensions: &["py", "pyi"], block: Some(("\"\"\"", "\"\"\"")), functions: &["def"],
         types: &["class"], imports: &["import", "from"],
-        traits: &[Trait::LoosePunctuation, Trait::Indented, Trait::Truthy], ..SCRIPT
+        traits: &[Trait::LoosePunctuation, Trait::Indented], ..SCRIPT
     },
     Language {
         extensions: &["go"], functions: &["func"], types: &["type"], constants: &["const", "var"],
@@ -137,7 +135,7 @@ const LANGUAGES: &[Language] = &[
     Language {
         extensions: &["php"], functions: &["function"],
         types: &["class", "interface", "trait", "enum"], constants: &["const"],
-        imports: &["use", "namespace"], visibility: Visibility::Open, traits: &[Trait::Truthy],
+        imports: &["use", "namespace"], visibility: Visibility::Open,
         ..C_LIKE
     },
     Language {
@@ -153,7 +151,7 @@ const LANGUAGES: &[Language] = &[
     Language {
         extensions: &["lua"], comment: "--", block: Some(("--[[", "]]")),
         functions: &["function"], forms: &[Form::Assigned],
-        traits: &[Trait::LoosePunctuation, Trait::Truthy], ..SCRIPT
+        traits: &[Trait::LoosePunctuation], ..SCRIPT
     },
     Language {
         extensions: &["sh", "bash", "zsh", "fish", "bats", "ps1"], functions: &["function"],

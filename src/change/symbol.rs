@@ -129,7 +129,7 @@ fn split_qualified(text: &str) -> (&str, &str) {
 }
 
 /// What follows the brackets that a text starts with.
-pub fn after_brackets(text: &str, open: char, close: char) -> Option<&str> {
+fn after_brackets(text: &str, open: char, close: char) -> Option<&str> {
     let mut depth = 0;
     let inner = text.strip_prefix(open)?;
     let end = inner.find(|character| {

@@ -142,7 +142,9 @@ impl Composer<'_> {
         guess.types.iter().flat_map(move |(kind, _)| {
             let scopes = self.scopes_for(kind, &guess.scopes);
             let each = texts.clone().into_iter();
-            each.filter_map(move |text| Some(self.subject(kind, &scopes, &[text])?.0))
+            each.filter_map(move |text| {
+                Some(self.subject(kind, &scopes, &[after_type(kind, &text)])?.0)
+            })
         })
     }
 

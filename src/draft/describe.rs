@@ -40,7 +40,7 @@ pub fn describe(scene: &Scene) -> Vec<Description> {
     found.sure(Origin::Change, packages::release(scene));
     found.sure(Origin::Change, packages::dependencies(scene, Extent::Whole));
     found.sure(Origin::Change, files::moved(facts, Extent::Whole));
-    found.sure(Origin::Change, replacement::name(facts));
+    found.sure(Origin::Change, replacement::name(facts, Extent::Whole));
     found.sure(Origin::Change, files::formatted(facts));
     found.sure(Origin::Change, files::modes(facts));
     found.sure(Origin::Change, documents::typo(facts));
@@ -71,6 +71,7 @@ pub fn describe(scene: &Scene) -> Vec<Description> {
     found.weak(Origin::Change, names::option_or_field(facts));
     found.weak(Origin::Branch, branch.topic);
     found.weak(Origin::Change, packages::dependencies(scene, Extent::Part));
+    found.weak(Origin::Change, replacement::name(facts, Extent::Part));
     found.weak(Origin::Change, replacement::version(facts));
     found.weak(Origin::Change, files::moved(facts, Extent::Part));
     found.weak(Origin::Change, sentences::new_tests(facts));
@@ -78,6 +79,7 @@ pub fn describe(scene: &Scene) -> Vec<Description> {
     found.weak(Origin::Change, settings::changed(facts, Extent::Part));
     found.weak(Origin::Change, files::added_or_removed(facts, Extent::Part));
     found.weak(Origin::Change, names::added_or_removed(facts, Extent::Part));
+    found.weak(Origin::Change, documents::comments(facts));
     found.weak(Origin::Change, names::touched(facts));
     found.weak(Origin::Change, files::touched(facts));
     found.weak(Origin::Change, files::count(facts));

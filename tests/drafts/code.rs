@@ -67,6 +67,7 @@ fn a_small_edit_is_weak_and_says_only_where_it_is() {
         ["client.py", CLIENT, "self.send", "self.post", ": update fetch_page in client (weak)"],
         ["client.py", CLIENT, "        reply =", "        if url is None:\n            return None\n        reply =", ": update fetch_page in client (weak)"],
         ["client.py", CLIENT, "= 30", "= 60", ": update client (weak)"],
+        ["config.rs", CONFIG, "pub fn", "/// The port to listen on.\npub fn", "docs: add comments to config (weak)"],
         ["config.rs", CONFIG, "-> u16", "-> Option<Port>", ": update pick_port in config (weak)"],
     ]);
 }

@@ -243,13 +243,13 @@ fn an_edit_that_changes_the_meaning_is_no_formatting_or_rewording() {
 
 #[test]
 #[rustfmt::skip]
-fn one_changed_word_is_no_replacement() {
+fn one_changed_word_is_never_sure() {
     let add = "def add(x):\n    return int(x * 100)\n";
     expect_replacing(&[
         ["money.py", add, "int", "round", ": update add in money (weak)"],
         ["money.py", add, "100", "1000", ": update add in money (weak)"],
         ["money.py", add, "*", "/", ": update add in money (weak)"],
-        ["money.py", "def add(x):\n    return to_cents(x)\n", "to_cents", "to_pence", ": update add in money (weak)"],
+        ["money.py", "def add(x):\n    return to_cents(x)\n", "to_cents", "to_pence", ": replace to_cents with to_pence in money (weak)"],
     ]);
 }
 

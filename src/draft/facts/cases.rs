@@ -20,8 +20,6 @@ const ATTRIBUTES: &[&str] = &[
 #[derive(Clone, Debug)]
 pub struct Case<'a> {
     pub name: String,
-    /// Whether the name was written as prose and not as an identifier.
-    pub is_prose: bool,
     /// What is tested: the `parse` of `describe('parse', …)`, or the `Parse` of `TestParse_Empty`.
     pub subject: Option<&'a str>,
     pub line: Line<'a>,
@@ -72,7 +70,6 @@ fn prose_case<'a>(line: &Line<'a>, next: &'a str) -> Option<Case<'a>> {
     };
     Some(Case {
         name: name.replace('\\', ""),
-        is_prose: name.contains(' '),
         subject: group.filter(|group| !group.is_empty() && !group.contains(' ')),
         line: *line,
     })
@@ -95,7 +92,6 @@ fn first_string_argument<'a>(call: &'a str, next: &'a str) -> Option<&'a str> {
 fn function_case<'a>(line: &Line<'a>, is_marked: bool) -> Option<Case<'a>> {
     let case = |subject, name| Case {
         name,
-        is_prose: false,
         subject,
         line: *line,
     };

@@ -63,6 +63,23 @@ pub fn typo(facts: &Facts) -> Wordings {
     placed(text.to_owned(), "in", places::sole_name(&facts.files))
 }
 
+/// A change to the source that only touches its comments: `update comments in parser`.
+pub fn comments(facts: &Facts) -> Wordings {
+    if facts.only != Some(Class::Doc) || facts.main_class() != Class::Src {
+        return Vec::new();
+    }
+    let (text, preposition) = match (facts.added.is_empty(), facts.deleted.is_empty()) {
+        (false, true) => ("add comments", "to"),
+        (true, false) => ("remove comments", "from"),
+        _ => ("update comments", "in"),
+    };
+    placed(
+        text.to_owned(),
+        preposition,
+        places::names(&facts.main_files()),
+    )
+}
+
 /// `-[guide](a.html)` `+[guide](b.html)`, and every word as it was: `update guide link in README`.
 pub fn links(facts: &Facts) -> Wordings {
     let pages = pages(facts);

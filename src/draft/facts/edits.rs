@@ -16,10 +16,10 @@ pub struct Edit<'a> {
     pub hunk: &'a Hunk,
     /// As it now reads, trimmed.
     pub line: &'a str,
-    pub start: &'a str,
     pub old: &'a str,
     pub new: &'a str,
-    pub end: &'a str,
+    /// How many bytes stay around them.
+    kept: usize,
 }
 
 pub fn find<'a>(files: &[&'a File]) -> Vec<Edit<'a>> {
@@ -47,8 +47,8 @@ fn in_hunk<'a>(file: &'a File, hunk: &'a Hunk) -> Vec<Edit<'a>> {
     let nearest = |old: &'a String| {
         let edits = hunk.added.iter().map(|new| between(old, new));
         edits
-            .max_by_key(Edit::kept)
-            .filter(|edit| 2 * edit.kept() > old.trim().len())
+            .max_by_key(|edit| edit.kept)
+            .filter(|edit| 2 * edit.kept > old.trim().len())
     };
     hunk.deleted.iter().filter_map(nearest).collect()
 }
@@ -71,15 +71,10 @@ impl<'a> Edit<'a> {
             file,
             hunk,
             line,
-            start: &line[..start],
             old: middle(before),
             new: middle(line),
-            end: &line[line.len() - end..],
+            kept: start + end,
         }
-    }
-
-    fn kept(&self) -> usize {
-        self.start.len() + self.end.len()
     }
 }
 

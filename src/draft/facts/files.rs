@@ -1,5 +1,7 @@
 //! Describes what happens to whole files.
 
+use std::collections::HashSet;
+
 use super::places::{self, MAX_NAMES};
 use super::{Extent, Facts, documents};
 use crate::change::{Class, File, Status, path};
@@ -75,12 +77,13 @@ fn only_follows(file: &File, moves: &[(&str, &str)], facts: &Facts) -> bool {
     let changed: Vec<&str> = parts()
         .filter(|part| parts().filter(|other| other == part).count() == 1)
         .collect();
-    let is_import = |text: &str| {
-        let mut lines = facts.added.iter().chain(&facts.deleted);
-        lines.any(|line| line.is_import && line.text == text.trim())
-    };
+    let lines = facts.added.iter().chain(&facts.deleted);
+    let imports = lines.filter(|line| line.is_import && std::ptr::eq(line.file, file));
+    let imports: HashSet<&str> = imports.map(|line| line.text).collect();
     let follows = |line: &str| {
-        line.trim().is_empty() || changed.iter().any(|part| line.contains(part)) || is_import(line)
+        line.trim().is_empty()
+            || changed.iter().any(|part| line.contains(part))
+            || imports.contains(line.trim())
     };
     file.is_edited()
         && (file.whole || file.status == Status::Renamed && file.churn() == 0)

@@ -26,7 +26,8 @@ use std::collections::HashSet;
 
 pub use cases::Case;
 pub use dependencies::{Dependencies, Dependency};
-pub use edits::{Edit, is_respelling};
+pub use edits::Edit;
+use edits::is_respelling;
 pub use lines::Line;
 pub use release::Release;
 pub use symbols::{Declaration, declarations};

@@ -1,7 +1,7 @@
 //! Describes a change that only puts one name, or one version, in the place of another.
 
 use super::places::{self, placed};
-use super::{Declaration, Edit, Facts};
+use super::{Declaration, Edit, Extent, Facts};
 use crate::change::Hunk;
 use crate::draft::describe::Wordings;
 use crate::draft::safety::may_be_secret;
@@ -14,7 +14,7 @@ const MIN_LINES_OF_A_WORD: usize = 4;
 
 /// `close_all` becomes `shut_down` wherever it stands: `rename close_all to shut_down` if its
 /// declaration changes too, and else `replace close_all with shut_down`.
-pub fn name(facts: &Facts) -> Wordings {
+pub fn name(facts: &Facts, extent: Extent) -> Wordings {
     let is_name = |text: &str| {
         text.len() <= MAX_NAME_BYTES
             && text.starts_with(|first: char| first.is_alphabetic() || first == '_')
@@ -37,12 +37,13 @@ pub fn name(facts: &Facts) -> Wordings {
         return vec![format!("rename {old} to {new}")];
     }
     let is_compound = |name| words(name).count() > 1;
-    let min_lines = if is_compound(old) && is_compound(new) {
-        MIN_LINES_OF_A_NAME
-    } else {
-        MIN_LINES_OF_A_WORD
+    let are_names = is_compound(old) && is_compound(new);
+    let applies = match extent {
+        Extent::Whole if are_names => facts.edits.len() >= MIN_LINES_OF_A_NAME,
+        Extent::Whole => facts.edits.len() >= MIN_LINES_OF_A_WORD,
+        Extent::Part => are_names,
     };
-    if facts.edits.len() < min_lines {
+    if !applies {
         return Vec::new();
     }
     placed(
