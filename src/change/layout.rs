@@ -218,6 +218,10 @@ impl<'a> Reader<'a> {
         let continued = line.strip_suffix('\\');
         self.is_continued = continued.is_some();
         self.code(continued.unwrap_or(line).trim_start());
+        // A value on the line after `return` is not returned.
+        if line.trim() == "return" {
+            self.kept.push(b'\n');
+        }
         if self.string_end.is_none() {
             self.string_end = here_document_end(line);
         }
@@ -403,6 +407,7 @@ mod tests {
             ["a.c", "#define F (x) x", "#define F(x) x"],
             ["a.js", "if (done);\nstop()", "if (done)\nstop()"],
             ["a.js", "// start()\nstop()", "// start() stop()"],
+            ["a.js", "return\n(x)", "return (x)"],
             ["a.css", "a .b {}", "a.b {}"],
             ["a.py", "x = (1,)", "x = (1)"],
             ["a.py", "if a:\n  b()\n  c()", "if a:\n  b()\nc()"],

@@ -4,12 +4,12 @@ use super::draft::MAX_ALTERNATIVES;
 use super::last_resort::PLAIN_DESCRIPTION;
 use super::{Composer, Draft, one_line};
 use crate::draft::Guess;
-use crate::draft::english::is_article;
 use crate::lint::rule::Part;
 use crate::lint::setting::{Setting, When};
 use crate::lint::{RuleId, fix};
 use crate::message::header::{self, Header, Prefix};
 use crate::message::sections::Message;
+use crate::message::words::without_repeated_type;
 
 /// The lead in probability under which the type is a close call.
 const CLEAR_LEAD: f32 = 0.25;
@@ -29,16 +29,6 @@ struct Typed<'g> {
     subject: String,
     /// The place of its description among the guessed ones.
     description: usize,
-}
-
-/// A description without a verb that only repeats the type: `fix: login loop`, but `fix: fix the login`.
-fn after_type(kind: &str, description: &str) -> String {
-    match description.split_once(' ') {
-        Some((verb, rest)) if verb == kind && !rest.split(' ').next().is_some_and(is_article) => {
-            rest.to_owned()
-        }
-        _ => description.to_owned(),
-    }
 }
 
 impl Composer<'_> {
@@ -87,7 +77,10 @@ impl Composer<'_> {
         place: &str,
     ) -> Vec<Typed<'g>> {
         let typed = |(kind, probability, scopes): (&'g str, f32, Vec<String>)| {
-            let texts: Vec<String> = texts.iter().map(|text| after_type(kind, text)).collect();
+            let texts: Vec<String> = texts
+                .iter()
+                .map(|text| without_repeated_type(kind, text).to_owned())
+                .collect();
             let texts = &texts;
             let (subject, at) = self
                 .subject(kind, &scopes, texts)
@@ -114,7 +107,11 @@ impl Composer<'_> {
             .iter()
             .filter(|other| other.is_pickable)
             .filter_map(|other| {
-                self.whole_subject(best.kind, &scopes, &after_type(best.kind, &other.text))
+                self.whole_subject(
+                    best.kind,
+                    &scopes,
+                    without_repeated_type(best.kind, &other.text),
+                )
             });
         let mut alternatives: Vec<String> = Vec::new();
         for other in retyped.chain(reworded) {
@@ -143,7 +140,14 @@ impl Composer<'_> {
             let scopes = self.scopes_for(kind, &guess.scopes);
             let each = texts.clone().into_iter();
             each.filter_map(move |text| {
-                Some(self.subject(kind, &scopes, &[after_type(kind, &text)])?.0)
+                Some(
+                    self.subject(
+                        kind,
+                        &scopes,
+                        &[without_repeated_type(kind, &text).to_owned()],
+                    )?
+                    .0,
+                )
             })
         })
     }

@@ -11,7 +11,7 @@
 
 pub mod classify;
 mod describe;
-pub mod english;
+mod english;
 pub mod facts;
 mod history;
 pub mod intent;

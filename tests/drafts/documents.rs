@@ -1,5 +1,6 @@
 //! Descriptions of changes to documents and settings.
 
+use crate::support::Repo;
 use crate::{expect_rated, expect_replacing};
 
 const README: &str = "# App\n\n## Install\n\nRun the instaler, then read [the guide](https://example.com/a).\n\n\
@@ -69,6 +70,24 @@ fn a_changelog_entry_beside_code_describes_it() {
             "fix: prevent a crash on exit",
         ),
     ]);
+}
+
+#[test]
+fn an_entry_with_no_verb_takes_that_of_its_section() {
+    let notes = format!("{CHANGELOG}\n### Fixed\n\n- Crash when the list is empty\n");
+    let repo = Repo::with(&[
+        ("app.py", "x = 1\n", "x = 2\n"),
+        ("CHANGELOG.md", CHANGELOG, &notes),
+    ]);
+    for (commit_type, subject) in [
+        ("fix", "fix: crash when the list is empty\n"),
+        ("perf", "perf: fix crash when the list is empty\n"),
+    ] {
+        assert_eq!(
+            repo.pith(&["suggest", "--type", commit_type]).ok().stdout,
+            subject
+        );
+    }
 }
 
 #[test]

@@ -37,7 +37,12 @@ pub fn sole_name(files: &[&File]) -> Option<String> {
 /// A few files by their names, if these can be listed together: `parser and lexer`, `io tests`.
 pub fn names(files: &[&File]) -> Option<String> {
     let each = distinct(files.iter().map(|file| name_and_noun(file)));
-    let noun = sole(each.iter().map(|(_, noun)| *noun))?;
+    let Some(noun) = sole(each.iter().map(|(_, noun)| *noun)) else {
+        let in_full = each
+            .iter()
+            .map(|(name, noun)| format!("{name} {noun}").trim().to_owned());
+        return (each.len() == 2).then(|| list(in_full));
+    };
     let names: Vec<&str> = each.iter().map(|(name, _)| *name).collect();
     match (&names[..], noun) {
         ([""], _) => Some(noun.to_owned()),

@@ -106,6 +106,7 @@ fn as_order(clause: &str, section: &str) -> String {
     let clause = lower_first_word(clause);
     let is_sentence = clause
         .split(' ')
+        .take_while(|word| !["when", "if", "that"].contains(word))
         .any(|word| is_auxiliary(word) || ["now", "longer"].contains(&word));
     let is_verb =
         ["added", "fixed", "removed", "deprecated"].contains(&section.to_lowercase().as_str());
