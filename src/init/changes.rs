@@ -18,7 +18,7 @@ pub struct Change {
     pub additions: Vec<String>,
     /// `None` for a new file.
     old: Option<Vec<u8>>,
-    /// With `\n` line breaks and no byte order mark.
+    /// As `Changes::text` gives it.
     new: String,
 }
 
@@ -31,11 +31,18 @@ impl Changes {
         self.0.is_empty()
     }
 
-    /// A file's text with the changes so far, with `\n` line breaks; empty if there is no such file.
+    /// A file's text with the changes so far, to which lines that end in `\n` can be added. It has no byte order
+    /// mark, and is empty if there is no such file.
     pub fn text(&self, path: &Path) -> Result<String> {
         match self.0.iter().find(|change| change.path == path) {
             Some(change) => Ok(change.new.clone()),
-            None if path.exists() => Ok(files::read_text(path)?.replace("\r\n", "\n")),
+            None if path.exists() => {
+                let text = files::read_text(path)?;
+                if is_all_crlf(&text) {
+                    return Ok(text.replace("\r\n", "\n"));
+                }
+                Ok(text)
+            }
             None => Ok(String::new()),
         }
     }
@@ -99,7 +106,7 @@ impl Change {
         );
         let old = String::from_utf8_lossy(self.old.as_deref().unwrap_or_default());
         let mut new = self.new.clone();
-        if old.contains("\r\n") {
+        if is_all_crlf(&old) {
             new = new.replace('\n', "\r\n");
         }
         if old.starts_with(BYTE_ORDER_MARK) {
@@ -114,6 +121,11 @@ impl Change {
             None => Ok(fs::remove_file(&self.path)?),
         }
     }
+}
+
+/// A file that mixes the two kinds of line break is not converted, so each of its lines keeps its own.
+fn is_all_crlf(text: &str) -> bool {
+    text.contains('\n') && text.matches("\r\n").count() == text.matches('\n').count()
 }
 
 fn read(path: &Path) -> Result<Option<Vec<u8>>> {

@@ -1,21 +1,78 @@
-//! Adds our two hooks to the config of the team's hook manager, unless that is husky, which has no config.
+//! Adds our two hooks to the files of the team's hook manager.
 
 use std::path::Path;
 
 use anyhow::Result;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::changes::Changes;
-use super::edit::{self, json, yaml};
-use super::{HOOKS, husky, pre_commit};
-use crate::install::Hook;
+use super::edit::{Entry, Format};
+use super::{HOOKS, package};
+use crate::git::repo::Repo;
+use crate::install::folder::HOOKS_PATH_KEY;
 use crate::install::manager::{self, Manager};
+use crate::install::{Hook, husky, tracked};
 
-pub fn add_entries(root: &Path, changes: &mut Changes, notes: &mut Vec<String>) -> Result<()> {
+const HUSKY_FOLDER: &str = ".husky";
+/// How husky 8 and older are turned on. Their scripts have another form, which the installer writes once they run.
+const OLD_HUSKY_COMMAND: &str = "husky install";
+/// A plain `pre-commit install` sets up only the hooks in this list.
+const HOOK_TYPES: &str = "default_install_hook_types";
+/// The team's other hooks run at every installed stage unless this list says otherwise, so ours would repeat them.
+const STAGES: &str = "default_stages";
+
+pub fn add_hooks(
+    repo: &Repo,
+    root: &Path,
+    changes: &mut Changes,
+    notes: &mut Vec<String>,
+) -> Result<()> {
+    if root.join(HUSKY_FOLDER).is_dir() {
+        add_to_husky(repo, root, changes)
+    } else {
+        add_to_config(root, changes, notes)
+    }
+}
+
+/// Only in a clone where `npm install` has not turned husky on yet. Where it has, the installer edits the scripts.
+fn add_to_husky(repo: &Repo, root: &Path, changes: &mut Changes) -> Result<()> {
+    let folder = root.join(HUSKY_FOLDER);
+    let is_waiting = repo.config.get(HOOKS_PATH_KEY).is_none();
+    if !is_waiting
+        || folder.is_symlink()
+        || package::prepare_script(root).contains(OLD_HUSKY_COMMAND)
+    {
+        return Ok(());
+    }
+    let attributes = folder.join(tracked::ATTRIBUTES_FILE);
+    for hook in HOOKS {
+        let script = folder.join(hook.name());
+        if script.is_symlink() || attributes.is_symlink() || manager::has_entry(&script, hook) {
+            continue;
+        }
+        let text = changes.text(&script)?;
+        let teams_own = if script.exists() {
+            Some(text.as_bytes())
+        } else {
+            None
+        };
+        let edited = String::from_utf8(husky::with_block(teams_own, hook))?;
+        changes.set(&script, edited, "a block that runs git-pith")?;
+
+        let lines = changes.text(&attributes)?.into_bytes();
+        if let Some(lines) = tracked::with_attribute_line(lines, &script) {
+            let addition = format!("Unix line ends for {}", hook.name());
+            changes.set(&attributes, String::from_utf8(lines)?, &addition)?;
+        }
+    }
+    Ok(())
+}
+
+fn add_to_config(root: &Path, changes: &mut Changes, notes: &mut Vec<String>) -> Result<()> {
     // One manager is enough, and two would check each message twice.
     let managers = manager::find(root);
     let is_set_up = |config: &Path| HOOKS.iter().all(|hook| manager::has_entry(config, *hook));
-    if managers.iter().any(|(_, config)| is_set_up(config)) || root.join(husky::FOLDER).is_dir() {
+    if managers.iter().any(|(_, config)| is_set_up(config)) {
         return Ok(());
     }
     let Some((manager, config)) = managers.first() else {
@@ -41,67 +98,73 @@ pub fn add_entries(root: &Path, changes: &mut Changes, notes: &mut Vec<String>) 
 }
 
 fn with_entry(text: &str, manager: Manager, file: &str, hook: Hook) -> Option<String> {
-    let (name, command) = (hook.name(), Value::from(manager.entry(hook)));
-    match (manager, file.rsplit('.').next()?) {
-        (Manager::Lefthook, "yml" | "yaml") => {
-            let entry = format!("git-pith:\n  run: {}", yaml::quoted(&manager.entry(hook)));
-            if_nothing_is_lost(text, yaml::with_lines(text, &[name, "commands"], &entry)?)
+    let format = Format::of(file)?;
+    match manager {
+        Manager::Lefthook => {
+            let path = [hook.name(), "commands", "git-pith", "run"];
+            format.with_entry(text, Entry::Value(&path, manager.entry(hook).into()))
         }
-        (Manager::Lefthook, "json") => {
-            json::with_value(text, &[name, "commands", "git-pith", "run"], &command)
+        Manager::PreCommit => {
+            let text = with_hook_type(text, format, hook)?;
+            format.with_entry(&text, Entry::Item("repos", pre_commit_repo(hook)))
         }
-        (Manager::Lefthook, "toml") => {
-            let edited = edit::appended(
-                text,
-                &format!("[{name}.commands.git-pith]\nrun = {command}\n"),
-            );
-            edited.parse::<toml::Table>().ok()?;
-            Some(edited)
-        }
-        (Manager::PreCommit, "yml" | "yaml") => {
-            if_nothing_is_lost(text, pre_commit::yaml_with_hook(text, hook)?)
-        }
-        (Manager::PreCommit, "toml") => pre_commit::toml_with_hook(text, hook),
-        (Manager::SimpleGitHooks, "json") => simple_git_hooks(text, file, hook),
-        _ => None,
+        Manager::SimpleGitHooks => with_simple_git_hook(text, format, file, hook),
     }
 }
 
-/// It takes one command for each hook, so ours follows the team's.
-fn simple_git_hooks(text: &str, file: &str, hook: Hook) -> Option<String> {
+/// Has pre-commit or prek install this hook.
+fn with_hook_type(text: &str, format: Format, hook: Hook) -> Option<String> {
+    let config = format.parse(text)?;
+    let listed = config[HOOK_TYPES].as_array();
+    let installed = listed.cloned().unwrap_or(vec!["pre-commit".into()]);
+    let installed_and = |last: &str| Value::from([&installed[..], &[last.into()]].concat());
+    let mut text = text.to_owned();
+    if installed.contains(&hook.name().into()) {
+        return Some(text);
+    }
+    if config.get(STAGES).is_none() {
+        text = format.with_entry(&text, Entry::Value(&[STAGES], installed_and("manual")))?;
+    }
+    let entry = match listed {
+        Some(_) => Entry::Item(HOOK_TYPES, hook.name().into()),
+        None => Entry::Value(&[HOOK_TYPES], installed_and(hook.name())),
+    };
+    format.with_entry(&text, entry)
+}
+
+fn pre_commit_repo(hook: Hook) -> Value {
+    let (id, name) = match hook {
+        Hook::PrepareCommitMsg => ("git-pith-draft", "git-pith (draft)"),
+        _ => ("git-pith", "git-pith (footer and check)"),
+    };
+    let mut settings = json!({
+        "id": id,
+        "name": name,
+        "entry": Manager::PreCommit.entry(hook),
+        "language": "system",
+        "stages": [hook.name()],
+        "always_run": true,
+    });
+    if hook == Hook::CommitMsg {
+        // pre-commit would otherwise hide the warning that the message was not checked.
+        settings["verbose"] = true.into();
+    }
+    json!({"repo": "local", "hooks": [settings]})
+}
+
+/// simple-git-hooks takes one command for each hook, so ours follows the team's.
+fn with_simple_git_hook(text: &str, format: Format, file: &str, hook: Hook) -> Option<String> {
     let path = match file {
         "package.json" => vec![Manager::SimpleGitHooks.name(), hook.name()],
         _ => vec![hook.name()],
     };
-    let config: Value = serde_json::from_str(text).ok()?;
+    let config = format.parse(text)?;
     let ours = Manager::SimpleGitHooks.entry(hook);
     let command = match path.iter().fold(&config, |value, key| &value[key]).as_str() {
         Some(earlier) => format!("{earlier} && {ours}"),
         None => ours,
     };
-    json::with_value(text, &path, &command.into())
-}
-
-/// The edited YAML, if it still says all that the old one did.
-fn if_nothing_is_lost(old: &str, edited: String) -> Option<String> {
-    if !contains_all(&yaml::parse(&edited)?, &yaml::parse(old)?) {
-        return None;
-    }
-    Some(edited)
-}
-
-fn contains_all(new: &Value, old: &Value) -> bool {
-    match old {
-        Value::Null => true,
-        Value::Object(members) => members
-            .iter()
-            .all(|(key, value)| contains_all(&new[key], value)),
-        Value::Array(items) => items
-            .iter()
-            .enumerate()
-            .all(|(index, item)| contains_all(&new[index], item)),
-        _ => new == old,
-    }
+    format.with_entry(text, Entry::Value(&path, command.into()))
 }
 
 #[cfg(test)]
@@ -109,8 +172,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_edit_that_changes_a_value_is_refused() {
-        assert!(if_nothing_is_lost("a: [1]", "a: [1, 2]\nb: 3".into()).is_some());
-        assert!(if_nothing_is_lost("a: [1]", "a: [2]".into()).is_none());
+    fn a_hook_type_is_listed_once_and_the_teams_stages_stay() {
+        let added = |text| with_hook_type(text, Format::Yaml, Hook::CommitMsg).unwrap();
+        let text = "default_install_hook_types: [pre-push]\ndefault_stages: [pre-push]\n";
+        let edited = added(text);
+        assert_eq!(edited, text.replacen("]", ", commit-msg]", 1));
+        assert_eq!(added(&edited), edited);
     }
 }

@@ -1,14 +1,12 @@
 //! Works out what `git pith init` would do. Nothing here prints, and only `changes` writes.
 //!
 //! `survey` reads the repository, `propose` turns that into settings, and `trial` tries them on the history.
-//! `package`, `husky` and `managers` put the hooks into the team's own files, with the text edits in `edit`.
+//! `package` and `managers` put the hooks into the team's own files, with the text edits in `edit`.
 
 pub mod changes;
 mod edit;
-mod husky;
 mod managers;
 mod package;
-mod pre_commit;
 pub mod propose;
 mod survey;
 pub mod trial;
@@ -55,8 +53,7 @@ pub fn plan(repo: &Repo, root: &Path, wishes: Wishes) -> Result<Plan> {
     } = proposal;
     changes.set(&policy_file, text, "the settings above")?;
     package::add_prepare_step(root, &mut changes, &mut notes)?;
-    husky::add_hooks(repo, root, &mut changes)?;
-    managers::add_entries(root, &mut changes, &mut notes)?;
+    managers::add_hooks(repo, root, &mut changes, &mut notes)?;
     Ok(Plan {
         lines,
         notes,

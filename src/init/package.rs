@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow};
 use serde_json::Value;
 
 use super::changes::Changes;
-use super::edit::json;
+use super::edit::{Entry, Format};
 use crate::workspace::packages;
 
 const FILE: &str = "package.json";
@@ -31,12 +31,10 @@ pub fn add_prepare_step(root: &Path, changes: &mut Changes, notes: &mut Vec<Stri
     if earlier.contains("pith install") {
         return Ok(());
     }
-    let edited = json::with_value(
-        &text,
-        &["scripts", "prepare"],
-        &with_our_step(earlier).into(),
-    )
-    .with_context(|| format!("`scripts` in {FILE} is not an object"))?;
+    let entry = Entry::Value(&["scripts", "prepare"], with_our_step(earlier).into());
+    let edited = Format::Json
+        .with_entry(&text, entry)
+        .with_context(|| format!("`scripts` in {FILE} is not an object"))?;
     changes.set(
         &path,
         edited,

@@ -53,6 +53,44 @@ fn the_prepare_step_follows_the_teams_and_needs_neither_git_pith_nor_git() {
 }
 
 #[test]
+fn each_line_keeps_its_own_line_break() {
+    for (file, mine) in [
+        (
+            "package.json",
+            "{\n  \"name\": \"a\",\r\n  \"private\": true",
+        ),
+        (".pith.toml", "# ours\r\n[footer]\nwhen = 'never'\r\n"),
+        (
+            "lefthook.yml",
+            "commit-msg:\n  commands:\r\n    a:\n      run: a\r\n",
+        ),
+    ] {
+        let end = if file == "package.json" { "\n}\n" } else { "" };
+        let text = after_init(&[(file, &format!("{mine}{end}"))]).read(file);
+        let added = text.strip_prefix(mine).unwrap();
+        assert!(
+            added.contains(['=', ':']) && !added.contains('\r'),
+            "{text:?}"
+        );
+    }
+}
+
+#[test]
+fn a_config_that_an_edit_would_spoil_is_left_alone_and_the_entry_is_shown() {
+    let (file, mine) = (
+        ".pre-commit-config.yaml",
+        "default_install_hook_types: [\n  pre-commit # ours\n]\nrepos: []\n",
+    );
+    let repo = Repo::new();
+    repo.write(file, mine);
+    repo.pith(&["init", "--yes"])
+        .ok()
+        .says("cannot be edited safely")
+        .says("hook commit-msg");
+    assert_eq!(repo.read(file), mine);
+}
+
+#[test]
 fn lefthook_gets_both_entries_beside_its_own() {
     let mine = "# ours\ncommit-msg:\n    commands:\n        lint:\n            run: lint {1}\n";
     let repo = after_init(&[("lefthook.yml", mine)]);

@@ -1,45 +1,49 @@
-//! Adds a key to a table of a TOML file.
+//! Sets a value in a TOML file.
 
+use serde_json::{Value, json};
 use toml::de::DeTable;
 
 use super::{appended, inserted, with_lines_after};
 
-pub fn has(text: &str, table: &str, key: &str) -> bool {
-    let document = text.parse::<toml::Table>().unwrap_or_default();
-    document
-        .get(table)
-        .is_some_and(|table| table.get(key).is_some())
+pub fn parse(text: &str) -> Option<Value> {
+    serde_json::to_value(text.parse::<toml::Table>().ok()?).ok()
 }
 
-/// `value` is in TOML, and `comment` goes on the line above.
-pub fn with_key(text: &str, table: &str, key: &str, value: &str, comment: &str) -> Option<String> {
+/// The text with a key under its table's header, under a new header, and with a dot. Which of them is right
+/// depends on how the table is written.
+pub fn ways_to_add(text: &str, table: &str, key: &str, value: &str, comment: &str) -> Vec<String> {
     let lines = format!("# {comment}\n{key} = {value}\n");
     let under_header = end_of_table(text, table).map(|end| with_lines_after(text, end, &lines));
     let in_new_table = appended(text, &format!("[{table}]\n{lines}"));
-    // A table that is written with dotted keys cannot get a header as well.
     let dotted = format!("# {comment}\n{table}.{key} = {value}\n{text}");
     under_header
         .into_iter()
         .chain([in_new_table, dotted])
-        .find(|edited| has(edited, table, key))
+        .collect()
 }
 
-/// The text with a key that is in no table set to `value`. A new key goes under the comments that open the file.
-pub fn with_top_level(text: &str, key: &str, value: &toml::Value) -> Option<String> {
-    let document = DeTable::parse(text).ok()?;
-    if let Some(old) = document.get_ref().get(key) {
-        let span = old.span();
-        return Some(format!(
-            "{}{value}{}",
-            &text[..span.start],
-            &text[span.end..]
-        ));
+/// A new key that is in no table goes under the comments that open the file.
+pub fn with_value(text: &str, path: &[&str], value: Value) -> Option<String> {
+    let [key] = path else {
+        return with_tables(text, path, value);
+    };
+    let value = toml::Value::try_from(value).ok()?;
+    if let Some(old) = DeTable::parse(text).ok()?.get_ref().get(*key) {
+        let mut edited = text.to_owned();
+        edited.replace_range(old.span(), &value.to_string());
+        return Some(edited);
     }
     let comments = text
         .split_inclusive('\n')
         .take_while(|line| line.starts_with('#') && line.ends_with('\n'));
     let start = comments.map(str::len).sum();
     Some(inserted(text, start, &format!("{key} = {value}\n")))
+}
+
+/// The text with the value at its end, under headers of its own.
+pub fn with_tables(text: &str, path: &[&str], value: Value) -> Option<String> {
+    let tables = path.iter().rfold(value, |inner, key| json!({*key: inner}));
+    Some(appended(text, &toml::to_string(&tables).ok()?))
 }
 
 /// Where the last value under the header `[table]` ends.
@@ -64,10 +68,10 @@ fn end_of_table(text: &str, table: &str) -> Option<usize> {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::super::with_setting;
 
     fn added(text: &str) -> Option<String> {
-        with_key(text, "a", "new", "1", "why")
+        with_setting(text, "a", "new", "1", "why")
     }
 
     #[test]

@@ -9,20 +9,75 @@ use crate::message::trailers::lines;
 
 const USUAL_INDENT: usize = 2;
 
-pub fn parse(text: &str) -> Option<Value> {
-    serde_saphyr::from_str(text).ok()
+pub fn with_value(text: &str, path: &[&str], value: &Value) -> Option<String> {
+    let (key, parents) = path.split_last()?;
+    with_lines(text, parents, &member_text(key, value))
 }
 
-pub fn quoted(text: &str) -> String {
-    format!("'{}'", text.replace('\'', "''"))
+/// The text with one more item in the top-level list `key`, which is in block style or in brackets.
+pub fn with_item(text: &str, key: &str, item: &Value) -> Option<String> {
+    let lines = item_text(item);
+    if item.is_object() {
+        let text = text.replacen(&format!("{key}: []"), &format!("{key}:"), 1);
+        return with_lines(&text, &[key], &lines);
+    }
+    with_lines(text, &[key], &lines).or_else(|| {
+        let (line, _) = Block::whole(text).find(text, key)?;
+        let end = line.start + text[line.start..].find(']')?;
+        let before = text[..end].trim_end();
+        let separator = if before.ends_with(['[', ',']) {
+            ""
+        } else {
+            ", "
+        };
+        Some(inserted(
+            text,
+            before.len(),
+            &format!("{separator}{}", value_text(item)),
+        ))
+    })
+}
+
+/// Tables, and lists of them, are in block style. Other lists are in brackets.
+fn value_text(value: &Value) -> String {
+    match value {
+        Value::Object(members) => {
+            let lines = members.iter().map(|(key, value)| member_text(key, value));
+            Vec::from_iter(lines).join("\n")
+        }
+        Value::Array(items) if is_block(value) => {
+            Vec::from_iter(items.iter().map(item_text)).join("\n")
+        }
+        Value::Array(items) => format!(
+            "[{}]",
+            Vec::from_iter(items.iter().map(value_text)).join(", ")
+        ),
+        Value::String(text) if text.chars().all(is_plain) => text.clone(),
+        Value::String(text) => format!("'{}'", text.replace('\'', "''")),
+        _ => value.to_string(),
+    }
+}
+
+fn member_text(key: &str, value: &Value) -> String {
+    let gap = if is_block(value) { "\n" } else { " " };
+    format!("{key}:{gap}{}", value_text(value)).replace('\n', "\n  ")
+}
+
+fn item_text(item: &Value) -> String {
+    format!("- {}", value_text(item)).replace('\n', "\n  ")
+}
+
+fn is_block(value: &Value) -> bool {
+    value.is_object() || value[0].is_object()
+}
+
+fn is_plain(c: char) -> bool {
+    c.is_ascii_alphanumeric() || " -()".contains(c)
 }
 
 /// The text with `new` as the last lines under a path of keys. Missing keys are made.
-pub fn with_lines(text: &str, path: &[&str], new: &str) -> Option<String> {
-    let mut block = Block {
-        lines: 0..text.len(),
-        indent: 0,
-    };
+fn with_lines(text: &str, path: &[&str], new: &str) -> Option<String> {
+    let mut block = Block::whole(text);
     let mut missing = path;
     while let Some((key, rest)) = missing.split_first()
         && let Some((line, value)) = block.find(text, key)
@@ -47,25 +102,6 @@ pub fn with_lines(text: &str, path: &[&str], new: &str) -> Option<String> {
     Some(with_lines_after(text, last_line, &addition))
 }
 
-/// The text with one more item in the top-level list `key`, which is in block style or in brackets.
-pub fn with_item(text: &str, key: &str, item: &str) -> Option<String> {
-    let (line, _) = Block {
-        lines: 0..text.len(),
-        indent: 0,
-    }
-    .find(text, key)?;
-    with_lines(text, &[key], &format!("- {item}")).or_else(|| {
-        let end = line.start + text[line.start..].find(']')?;
-        let before = text[..end].trim_end();
-        let separator = if before.ends_with(['[', ',']) {
-            ""
-        } else {
-            ", "
-        };
-        Some(inserted(text, before.len(), &format!("{separator}{item}")))
-    })
-}
-
 /// The lines of one mapping or list.
 struct Block {
     lines: Range<usize>,
@@ -73,6 +109,13 @@ struct Block {
 }
 
 impl Block {
+    fn whole(text: &str) -> Self {
+        Self {
+            lines: 0..text.len(),
+            indent: 0,
+        }
+    }
+
     /// Its lines that are neither blank nor comments, each with its indentation.
     fn content<'a>(&self, text: &'a str) -> impl Iterator<Item = (Range<usize>, usize, &'a str)> {
         let inside = lines(text).filter(|(span, _)| self.lines.contains(&span.start));
@@ -142,10 +185,13 @@ mod tests {
     #[test]
     fn a_list_grows_in_its_own_style() {
         assert_eq!(
-            with_item("a:\n- x\nb: 1\n", "a", "y").unwrap(),
+            with_item("a:\n- x\nb: 1\n", "a", &"y".into()).unwrap(),
             "a:\n- x\n- y\nb: 1\n"
         );
-        assert_eq!(with_item("a: [x]\n", "a", "y").unwrap(), "a: [x, y]\n");
+        assert_eq!(
+            with_item("a: [x]\n", "a", &"y".into()).unwrap(),
+            "a: [x, y]\n"
+        );
     }
 
     #[test]

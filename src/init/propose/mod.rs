@@ -7,7 +7,7 @@ mod trackers;
 
 use anyhow::Result;
 
-use super::edit;
+use super::edit::{self, Format};
 use super::survey::Survey;
 use crate::config::commitlint::{HEADING, PRINT_CONFIG};
 use crate::config::entry::FILE;
@@ -89,7 +89,8 @@ impl<'a> Proposal<'a> {
     }
 
     fn has(&self, table: &str, key: &str) -> bool {
-        edit::toml::has(&self.text, table, key)
+        let document = Format::Toml.parse(&self.text).unwrap_or_default();
+        !document[table][key].is_null()
     }
 
     /// Adds a setting, unless the policy has it.
@@ -104,7 +105,7 @@ impl<'a> Proposal<'a> {
             return Ok(());
         }
         let (value, reason) = (value.to_string(), text::printable(reason));
-        let Some(text) = edit::toml::with_key(&self.text, table, key, &value, &reason) else {
+        let Some(text) = edit::with_setting(&self.text, table, key, &value, &reason) else {
             self.notes.push(format!("`{table}` in {FILE} is written on one line, so add this to it yourself: {key} = {value}"));
             return Ok(());
         };
