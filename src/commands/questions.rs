@@ -1,27 +1,34 @@
 //! Questions on the terminal. Each returns `None` where the user backs out.
 
-use std::cell::RefCell;
 use std::io::{self, BufRead, IsTerminal, Write};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
-use inquire::list_option::ListOption;
-use inquire::{InquireError, Select};
 use rustyline::error::ReadlineError;
-use rustyline::{Behavior, Config, DefaultEditor};
+use rustyline::hint::{Hint, Hinter};
+use rustyline::history::DefaultHistory;
+use rustyline::validate::{ValidationContext, ValidationResult, Validator};
+use rustyline::{
+    Behavior, Cmd, ConditionalEventHandler, Config, Event, EventContext, EventHandler, KeyCode,
+    KeyEvent, Modifiers, RepeatCount,
+};
 
 use crate::env::TERM;
 use crate::trail::style::FooterWhen;
 use crate::{console, interrupt, text};
 
 const ROWS_SHOWN: usize = 12;
-const DEFAULT_WIDTH: usize = 80;
+const DEFAULT_SIZE: (usize, usize) = (80, 24);
 /// The columns that a list needs beside a row.
 const POINTER_WIDTH: usize = 3;
+/// The question stands above a list, and the help below it.
+const LINES_AROUND_LIST: usize = 2;
+const LIST_HELP: &str = "[arrows or letters choose; Esc goes back]";
 /// With no limit, a lone Esc would wait to be the start of a shortcut, and swallow the next key.
 const ESCAPE_MILLISECONDS: u16 = 100;
-/// One step of closeness outweighs any difference in the order of the rows.
-const MORE_THAN_ANY_ROWS: i64 = 1 << 32;
 const NEW_NAME: &str = "(new)  use what you type";
+
+type Editor = rustyline::Editor<Picker, DefaultHistory>;
 
 /// A whole line, as `git add --patch` reads its answers. `None` at the end of the input.
 pub fn read_line(question: &str) -> Result<Option<String>> {
@@ -76,7 +83,8 @@ pub fn footer_when(default: FooterWhen) -> Result<FooterWhen> {
 
 /// Prints a sentence, wrapped to the terminal's width.
 pub fn explain(sentence: &str) {
-    for line in textwrap::wrap(sentence, terminal_width()) {
+    let (width, _) = window_size();
+    for line in textwrap::wrap(sentence, width) {
         console::note(&line);
     }
 }
@@ -91,18 +99,9 @@ pub fn edit_line(question: &str, initial: &str) -> Result<Option<String>> {
             answer => answer,
         });
     }
-    let config = Config::builder()
-        .behavior(Behavior::PreferTerm)
-        .keyseq_timeout(Some(ESCAPE_MILLISECONDS))
-        .build();
-    let mut editor = DefaultEditor::with_config(config)?;
-    match editor.readline_with_initial(&format!("{question} "), (initial, "")) {
-        // Pasted text may hold line breaks.
-        Ok(line) => Ok(Some(line.trim().replace(['\r', '\n'], " "))),
-        Err(ReadlineError::Eof) => Ok(None),
-        Err(ReadlineError::Interrupted) => interrupted(),
-        Err(error) => Err(error.into()),
-    }
+    let line = read_edited(&mut editor()?, &question, initial)?;
+    // Pasted text may hold line breaks.
+    Ok(line.map(|line| line.trim().replace(['\r', '\n'], " ")))
 }
 
 /// The name of the row that the user picks. Typing narrows the list, and with `takes_new_name` what is
@@ -114,34 +113,42 @@ pub fn pick(question: &str, mut rows: Vec<String>, takes_new_name: bool) -> Resu
     if takes_new_name {
         rows.push(NEW_NAME.into());
     }
-    // A row that wraps would push the list out of a small window.
-    let width = terminal_width().saturating_sub(POINTER_WIDTH);
-    let shown = rows
-        .iter()
-        .map(|row| text::ellipsize(&text::printable(row), width).into_owned());
-    let typed = RefCell::new(String::new());
-    let scorer = |input: &str, _: &String, _: &str, index: usize| {
-        typed.replace(input.trim().to_owned());
-        score(input, &rows[index], index)
-    };
-    let echo = |choice: ListOption<&String>| match rows[choice.index].as_str() {
-        NEW_NAME => typed.borrow().clone(),
-        row => text::printable(name_of(row)),
-    };
-    let answer = Select::new(question, shown.collect())
-        .with_scorer(&scorer)
-        .with_formatter(&echo)
-        .with_page_size(ROWS_SHOWN)
-        .with_help_message("arrows or letters choose; Esc goes back")
-        .raw_prompt();
-    match answer.map(|choice| rows[choice.index].as_str()) {
-        Ok(NEW_NAME) if typed.borrow().is_empty() => {
-            Ok(edit_line(question, "")?.filter(|name| !name.is_empty()))
+    let picker = Picker(Arc::new(Mutex::new(List {
+        rows,
+        ..List::default()
+    })));
+    let mut editor = editor()?;
+    editor.set_helper(Some(picker.clone()));
+    for key in LIST_KEYS {
+        editor.bind_sequence(key, EventHandler::Conditional(Box::new(picker.clone())));
+    }
+    if read_edited(&mut editor, question, "")?.is_none() {
+        return Ok(None);
+    }
+    let answer = picker.list().answer();
+    if answer.as_deref() == Some("") {
+        return Ok(edit_line(question, "")?.filter(|name| !name.is_empty()));
+    }
+    Ok(answer)
+}
+
+fn editor() -> Result<Editor> {
+    let config = Config::builder()
+        .behavior(Behavior::PreferTerm)
+        .keyseq_timeout(Some(ESCAPE_MILLISECONDS))
+        .build();
+    Ok(Editor::with_config(config)?)
+}
+
+fn read_edited(editor: &mut Editor, question: &str, initial: &str) -> Result<Option<String>> {
+    match editor.readline_with_initial(&format!("{question} "), (initial, "")) {
+        Ok(line) => Ok(Some(line)),
+        Err(ReadlineError::Eof) => Ok(None),
+        // While the editor reads single keys, Ctrl-C arrives as one of them and not as a signal.
+        Err(ReadlineError::Interrupted) => {
+            console::note("");
+            interrupt::leave()
         }
-        Ok(NEW_NAME) => Ok(Some(typed.take())),
-        Ok(row) => Ok(Some(name_of(row).to_owned())),
-        Err(InquireError::OperationCanceled) => Ok(None),
-        Err(InquireError::OperationInterrupted) => interrupted(),
         Err(error) => Err(error.into()),
     }
 }
@@ -151,8 +158,12 @@ fn can_move_cursor() -> bool {
     io::stderr().is_terminal() && TERM.get().as_deref() != Some("dumb")
 }
 
-fn terminal_width() -> usize {
-    terminal_size::terminal_size().map_or(DEFAULT_WIDTH, |(width, _)| width.0.into())
+/// The columns and the lines.
+fn window_size() -> (usize, usize) {
+    let size = terminal_size::terminal_size();
+    size.map_or(DEFAULT_SIZE, |(width, height)| {
+        (width.0.into(), height.0.into())
+    })
 }
 
 /// An answer that is no row's number is taken for a name.
@@ -175,40 +186,212 @@ fn name_of(row: &str) -> &str {
     row.split("  ").next().unwrap_or(row)
 }
 
-/// Higher comes first: the name that was typed, then names that start so, then names that hold it.
-/// Among equals, the rows keep their order.
-fn score(typed: &str, row: &str, index: usize) -> Option<i64> {
-    if row == NEW_NAME {
-        return Some(i64::MIN);
-    }
-    let (typed, name) = (typed.trim().to_lowercase(), name_of(row).to_lowercase());
-    let closeness = if name == typed {
-        2
-    } else if name.starts_with(&typed) {
-        1
-    } else if name.contains(&typed) {
-        0
-    } else {
-        return None;
-    };
-    Some(closeness * MORE_THAN_ANY_ROWS - index as i64)
+/// The rows to pick from, and where the user is among them.
+#[derive(Default)]
+struct List {
+    rows: Vec<String>,
+    typed: String,
+    /// The pointer's place among the rows that match.
+    place: usize,
+    is_cancelled: bool,
 }
 
-/// While a library reads single keys, Ctrl-C arrives as one of them and not as a signal.
-fn interrupted() -> ! {
-    console::note("");
-    interrupt::leave()
+impl List {
+    fn narrow_to(&mut self, typed: &str) {
+        if self.typed != typed.trim() {
+            self.typed = typed.trim().to_owned();
+            self.place = 0;
+        }
+    }
+
+    /// The name that was typed comes first, then names that start so, then names that hold it.
+    /// Among equals, the rows keep their order.
+    fn matches(&self) -> Vec<&str> {
+        let typed = self.typed.to_lowercase();
+        let [mut same, mut starting, mut holding, mut new] = [const { Vec::new() }; 4];
+        for row in self.rows.iter().map(String::as_str) {
+            let name = name_of(row).to_lowercase();
+            if row == NEW_NAME {
+                new.push(row);
+            } else if name == typed {
+                same.push(row);
+            } else if name.starts_with(&typed) {
+                starting.push(row);
+            } else if name.contains(&typed) {
+                holding.push(row);
+            }
+        }
+        [same, starting, holding, new].concat()
+    }
+
+    /// An arrow goes round from one end of the list to the other, and a page key stops there.
+    fn press(&mut self, key: KeyCode) {
+        let last = self.matches().len().saturating_sub(1);
+        self.place = match key {
+            KeyCode::Up | KeyCode::Char('P') => self.place.checked_sub(1).unwrap_or(last),
+            KeyCode::PageUp => self.place.saturating_sub(ROWS_SHOWN),
+            KeyCode::PageDown => last.min(self.place + ROWS_SHOWN),
+            _ => (self.place + 1) % (last + 1),
+        };
+    }
+
+    fn answer(&self) -> Option<String> {
+        if self.is_cancelled {
+            return None;
+        }
+        match *self.matches().get(self.place)? {
+            NEW_NAME => Some(self.typed.clone()),
+            row => Some(name_of(row).to_owned()),
+        }
+    }
+
+    /// The lines under the question. A row that wraps would push the list out of a small window.
+    fn drawn(&self, (width, height): (usize, usize)) -> String {
+        let matches = self.matches();
+        let count = height
+            .saturating_sub(LINES_AROUND_LIST)
+            .clamp(1, ROWS_SHOWN);
+        let end = (self.place.saturating_sub(count / 2) + count).min(matches.len());
+        let start = end.saturating_sub(count);
+        let room = width.saturating_sub(POINTER_WIDTH);
+        let mut lines = String::new();
+        for (place, row) in matches.iter().enumerate().take(end).skip(start) {
+            let mark = if place == self.place {
+                '>'
+            } else if place == start && start > 0 {
+                '^'
+            } else if place + 1 == end && end < matches.len() {
+                'v'
+            } else {
+                ' '
+            };
+            lines += &format!("\n{mark} {}", text::ellipsize(&text::printable(row), room));
+        }
+        lines + "\n" + &text::ellipsize(LIST_HELP, room)
+    }
+}
+
+const LIST_KEYS: [KeyEvent; 7] = [
+    KeyEvent(KeyCode::Up, Modifiers::NONE),
+    KeyEvent(KeyCode::Down, Modifiers::NONE),
+    KeyEvent(KeyCode::Char('P'), Modifiers::CTRL),
+    KeyEvent(KeyCode::Char('N'), Modifiers::CTRL),
+    KeyEvent(KeyCode::PageUp, Modifiers::NONE),
+    KeyEvent(KeyCode::PageDown, Modifiers::NONE),
+    KeyEvent(KeyCode::Esc, Modifiers::NONE),
+];
+
+/// Makes a list of the line editor: the line is the filter, and the editor draws the rows as its hint.
+#[derive(Clone)]
+struct Picker(Arc<Mutex<List>>);
+
+impl Picker {
+    fn list(&self) -> MutexGuard<'_, List> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl ConditionalEventHandler for Picker {
+    fn handle(&self, event: &Event, _: RepeatCount, _: bool, _: &EventContext) -> Option<Cmd> {
+        let KeyEvent(key, _) = *event.get(0)?;
+        if key == KeyCode::Esc {
+            self.list().is_cancelled = true;
+            return Some(Cmd::AcceptLine);
+        }
+        self.list().press(key);
+        Some(Cmd::Repaint)
+    }
+}
+
+impl Hinter for Picker {
+    type Hint = DrawnList;
+
+    fn hint(&self, line: &str, _: usize, _: &rustyline::Context) -> Option<DrawnList> {
+        let mut list = self.list();
+        list.narrow_to(line);
+        Some(DrawnList(list.drawn(window_size())))
+    }
+}
+
+/// Enter needs a row, whose name then stays on the question's line.
+impl Validator for Picker {
+    fn validate(&self, line: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
+        let list = self.list();
+        let Some(answer) = list.answer() else {
+            let remark = if list.is_cancelled {
+                ""
+            } else {
+                "  (no match)"
+            };
+            return Ok(ValidationResult::Invalid(Some(remark.into())));
+        };
+        let echo = match answer.strip_prefix(line.input().trim()) {
+            Some(rest) => rest.to_owned(),
+            None => format!(" -> {answer}"),
+        };
+        Ok(ValidationResult::Valid(Some(text::printable(&echo))))
+    }
+}
+
+impl rustyline::Helper for Picker {}
+
+impl rustyline::highlight::Highlighter for Picker {}
+
+impl rustyline::completion::Completer for Picker {
+    type Candidate = String;
+}
+
+/// Unlike a plain string, it is not typed into the line by the right arrow.
+struct DrawnList(String);
+
+impl Hint for DrawnList {
+    fn display(&self) -> &str {
+        &self.0
+    }
+
+    fn completion(&self) -> Option<&str> {
+        None
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn list(rows: &[&str], typed: &str) -> List {
+        let mut list = List {
+            rows: rows.iter().map(|row| row.to_string()).collect(),
+            ..List::default()
+        };
+        list.narrow_to(typed);
+        list
+    }
+
     #[test]
     fn typing_prefers_the_start_of_a_name_and_ignores_remarks() {
-        assert!(score("f", "fix  mends a bug", 5) > score("f", "perf  faster", 0));
-        assert!(score("ui", "ui", 5) > score("ui", "uikit", 0));
-        assert!(score("", "fix", 0) > score("", "feat", 1));
-        assert_eq!(score("bug", "fix  mends a bug", 0), None);
+        assert_eq!(list(&["perf", "fix"], "F").matches(), ["fix", "perf"]);
+        assert_eq!(list(&["uikit", "ui"], "ui").matches(), ["ui", "uikit"]);
+        assert_eq!(list(&["fix", "feat"], "").matches(), ["fix", "feat"]);
+        assert_eq!(list(&["fix  mends a bug"], "bug").answer(), None);
+        assert_eq!(list(&["fix", NEW_NAME], "net ").answer().unwrap(), "net");
+    }
+
+    #[test]
+    fn arrows_go_round_and_typing_goes_back_to_the_top() {
+        let mut list = list(&["fix", "feat", "docs"], "");
+        list.press(KeyCode::Up);
+        assert_eq!(list.answer().unwrap(), "docs");
+        list.press(KeyCode::Down);
+        assert_eq!(list.answer().unwrap(), "fix");
+        list.press(KeyCode::PageDown);
+        list.narrow_to("f");
+        assert_eq!(list.answer().unwrap(), "fix");
+    }
+
+    #[test]
+    fn a_small_window_shows_the_rows_around_the_pointer() {
+        let mut list = list(&["a", "b", "c  a long remark", "d", "e"], "");
+        list.place = 2;
+        assert_eq!(list.drawn((12, 5)), "\n^ b\n> c  a lon…\nv d\n[arrows…");
     }
 }

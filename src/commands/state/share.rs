@@ -4,7 +4,6 @@
 //! command replaces a state that is there already.
 
 use anyhow::{Context, Result};
-use indicatif::DecimalBytes;
 
 use crate::commands::Outcome;
 use crate::git::remote;
@@ -78,6 +77,15 @@ fn missing_from(destination: &StateRefs, source: &StateRefs) -> StateRefs {
 
 /// Such as `3 states (1.20 MB)`.
 fn amount(repo: &Repo, states: &StateRefs, known: &StateRefs) -> Result<String> {
-    let size = DecimalBytes(state_refs::size(&repo.git, states, known)?);
+    let size = readable_size(state_refs::size(&repo.git, states, known)?);
     Ok(format!("{} ({size})", text::count(states.len(), "state")))
+}
+
+fn readable_size(bytes: u64) -> String {
+    for (unit, size) in [("GB", 1e9), ("MB", 1e6), ("kB", 1e3)] {
+        if bytes as f64 >= size {
+            return format!("{:.2} {unit}", bytes as f64 / size);
+        }
+    }
+    format!("{bytes} B")
 }
