@@ -3,8 +3,6 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
-use git_pith::internal::change::Class;
-use git_pith::internal::draft::classify::features::{self, Group, Touch};
 use git_pith::internal::draft::classify::model::STANDARD_TYPES;
 use git_pith::internal::draft::classify::{Clues, Evidence};
 use git_pith::internal::draft::facts::Facts;
@@ -15,7 +13,7 @@ use git_pith::internal::draft::{History, Lesson, Record};
 use crate::corpus::Repository;
 
 /// As many commits as the product reads.
-pub const WHOLE_HISTORY: usize = 1000;
+const WHOLE_HISTORY: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Setting {
@@ -103,15 +101,10 @@ impl Replay {
             .collect()
     }
 
-    /// The features that a commit gives the model of the history.
-    pub fn paths_and_author(&self, case: &Case) -> Vec<Group> {
-        let record = self.record(case);
-        let touches = record.paths.iter().map(|(status, path)| Touch {
-            path,
-            status: *status,
-            class: Class::of(path),
-        });
-        features::without_patch(&touches.collect::<Vec<_>>(), &record.author).to_vec()
+    /// The commits that can be drafted again, each with its place, newest first.
+    pub fn lessons(&self) -> impl Iterator<Item = (usize, &Lesson)> {
+        let places = self.repository.conventional();
+        places.filter_map(|at| Some((at, self.lessons[at].as_ref()?)))
     }
 
     /// Reads a case as the product would, under the default policy.
@@ -136,22 +129,20 @@ impl Replay {
     }
 }
 
-/// What the author wrote, with the type and the scope in lower case.
-pub struct Truth<'a> {
-    pub kind: String,
+/// What the author wrote, in lower case.
+pub struct Truth {
+    pub commit_type: String,
     pub scope: String,
-    pub description: &'a str,
 }
 
-impl<'a> Truth<'a> {
-    pub fn of(record: &'a Record) -> Self {
+impl Truth {
+    pub fn of(record: &Record) -> Self {
         let header = record
             .header()
             .expect("only conventional commits are cases");
         Self {
-            kind: header.kind().to_lowercase(),
+            commit_type: header.kind().to_lowercase(),
             scope: header.scope().trim().to_lowercase(),
-            description: header.subject(),
         }
     }
 }

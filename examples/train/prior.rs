@@ -1,53 +1,36 @@
-//! Fits `prior.bin`: three tables of features, each to what the ones before it leave unexplained.
+//! Fits `prior.bin`: where learning from a history starts, and what the patch adds to that.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
-use git_pith::internal::draft::classify::features::{Group, Key};
-use git_pith::internal::draft::classify::model::{Learner, Row, STANDARD_TYPES, WIDTH, add_scaled};
-use git_pith::internal::draft::classify::prior::{self, Prior, Table};
-use git_pith::internal::draft::classify::{content, types};
+use git_pith::internal::draft::classify::features::{Group, Key, KeyMap};
+use git_pith::internal::draft::classify::index::Index;
+use git_pith::internal::draft::classify::model::{self, Learner, Row, STANDARD_TYPES, WIDTH};
+use git_pith::internal::draft::classify::prior::{self, Table};
+use git_pith::internal::draft::classify::{content, wording};
+use git_pith::internal::draft::facts::Facts;
 
-use crate::cases::{Case, Replay, Setting, Truth, WHOLE_HISTORY};
-use crate::fit::{scramble, shuffled};
+use crate::cases::Replay;
+use crate::fit::shuffled;
 
-const COMMITS_EACH: usize = 2000;
-/// How much history an example is given, by turns, so that the prior also serves young repositories.
-const WINDOWS: [usize; 8] = [WHOLE_HISTORY, WHOLE_HISTORY, 500, 500, 500, 200, 20, 0];
-const EPOCHS: usize = 2;
-
-struct Settings {
-    table: Table,
-    /// The share of the repositories that must have a feature, so that none is one project's own.
-    spread: f32,
-    rate: f32,
-}
-
-const PATHS: Settings = Settings {
-    table: Table::Paths,
-    spread: 0.5,
-    rate: 0.1,
-};
-const CONTENT: Settings = Settings {
-    table: Table::Content,
-    spread: 0.55,
-    rate: 0.07,
-};
-const WORDING: Settings = Settings {
-    table: Table::Wording,
-    spread: 0.35,
-    rate: 0.2,
-};
-
-/// A commit of a standard type, as one table sees it.
-#[derive(Clone)]
-struct Example {
-    repository: usize,
-    groups: Vec<Group>,
-    /// What the history and the earlier tables have scored.
-    offset: Row,
-    answer: usize,
-}
+const FOLDS: usize = 3;
+/// The patches of this many of each repository's newest commits are read.
+const PATCHES_EACH: usize = 400;
+/// The share of the repositories that must have a feature, so that none is one project's own.
+const PATHS_SPREAD: f32 = 0.2;
+const WORDS_SPREAD: f32 = 0.1;
+const CONTENT_SPREAD: f32 = 0.35;
+/// How quickly the shared weights of a starting table learn, and how quickly each repository's own do.
+const SHARED_RATE: f32 = 0.13;
+const OWN_RATE: f32 = 0.25;
+const CONTENT_RATE: f32 = 0.07;
+const CONTENT_EPOCHS: usize = 2;
+/// How far the model of the history is trusted; the table for the patch is fitted around this.
+const HISTORY_WEIGHT: f32 = 0.75;
+/// One patch in this many is fitted as if there were no history, so that young repositories are served too.
+const WITHOUT_HISTORY: usize = 8;
+const ZERO: Row = [0.0; WIDTH];
 
 pub struct Priors {
     /// Fitted on every repository.
@@ -57,55 +40,57 @@ pub struct Priors {
     pub folds: Vec<Vec<u8>>,
 }
 
+/// A repository's commits of the standard types, newest first.
+#[derive(Default)]
+struct Commits {
+    answers: Vec<usize>,
+    paths: Index,
+    paths_and_words: Index,
+    /// Only for the newest.
+    patches: Vec<Vec<Group>>,
+}
+
+impl Commits {
+    fn of(replay: &Replay) -> Result<Self> {
+        let mut commits = Self::default();
+        for (at, lesson) in replay.lessons() {
+            let commit = &lesson.commit;
+            let Some(answer) = STANDARD_TYPES
+                .iter()
+                .position(|name| *name == commit.commit_type)
+            else {
+                continue;
+            };
+            let words = wording::features(commit.description(), commit.main);
+            commits.answers.push(answer);
+            commits.paths.push(&lesson.features);
+            commits
+                .paths_and_words
+                .push(&[lesson.features.clone(), words].concat());
+            if commits.patches.len() < PATCHES_EACH {
+                let change = replay.repository.change(at)?;
+                commits.patches.push(content::content(&Facts::of(&change)));
+            }
+        }
+        Ok(commits)
+    }
+}
+
 pub fn fit(replays: &[Replay]) -> Result<Priors> {
-    const FOLDS: usize = 4;
-    let mut cases = Vec::new();
-    for (repository, replay) in replays.iter().enumerate() {
-        for case in replay.cases(Setting::Trunk, COMMITS_EACH) {
-            let kind = Truth::of(replay.record(&case)).kind;
-            let window = WINDOWS[scramble(case.at) as usize % WINDOWS.len()];
-            let answer = STANDARD_TYPES.iter().position(|name| *name == kind);
-            cases.extend(answer.map(|answer| (repository, Case { window, ..case }, answer)));
-        }
-    }
-    let (mut of_paths, mut of_content, mut of_wording) = (Vec::new(), Vec::new(), Vec::new());
-    for (repository, case, answer) in &cases {
-        let example = |groups| Example {
-            repository: *repository,
-            groups,
-            offset: [0.0; WIDTH],
-            answer: *answer,
-        };
-        of_paths.push(example(replays[*repository].paths_and_author(case)));
-        of_wording.push(example(content::wording(
-            Truth::of(replays[*repository].record(case)).description,
-        )));
-    }
-    let paths = table(&PATHS, &of_paths.iter().collect::<Vec<_>>());
-    let standard = STANDARD_TYPES.map(String::from);
-    for (repository, case, answer) in &cases {
-        of_content.push(replays[*repository].with_clues(case, |clues| Example {
-            repository: *repository,
-            groups: content::content(clues.evidence.facts),
-            offset: types::history_scores(clues, Prior(&paths), &standard),
-            answer: *answer,
-        })?);
-    }
+    let all: Vec<Commits> = replays.iter().map(Commits::of).collect::<Result<_>>()?;
     let without = |fold: Option<usize>| {
-        let is_kept = |example: &&Example| Some(example.repository % FOLDS) != fold;
-        let of_content: Vec<&Example> = of_content.iter().filter(is_kept).collect();
-        let mut bytes = [paths.clone(), table(&CONTENT, &of_content)].concat();
-        let mut of_wording: Vec<Example> = of_wording.iter().filter(is_kept).cloned().collect();
-        for (example, earlier) in of_wording.iter_mut().zip(of_content) {
-            example.offset = earlier.offset;
-            add_scaled(
-                &mut example.offset,
-                &Prior(&bytes).score(Table::Content, &earlier.groups),
-                1.0,
-            );
-        }
-        bytes.extend(table(&WORDING, &of_wording.iter().collect::<Vec<_>>()));
-        bytes
+        let numbered = all.iter().enumerate();
+        let kept = numbered.filter(|(number, _)| Some(number % FOLDS) != fold);
+        let kept: Vec<&Commits> = kept.map(|(_, commits)| commits).collect();
+        let paths = starting_table(&kept, |commits| &commits.paths, PATHS_SPREAD);
+        let words = starting_table(&kept, |commits| &commits.paths_and_words, WORDS_SPREAD);
+        let content = content_table(&kept, &paths.scores);
+        [
+            prior::encode(Table::Paths, paths.rows),
+            prior::encode(Table::PathsAndWords, words.rows),
+            prior::encode(Table::Content, content),
+        ]
+        .concat()
     };
     Ok(Priors {
         whole: without(None),
@@ -113,56 +98,92 @@ pub fn fit(replays: &[Replay]) -> Result<Priors> {
     })
 }
 
-/// A table's part of the prior's file.
-fn table(settings: &Settings, examples: &[&Example]) -> Vec<u8> {
-    let keys = common_keys(examples, settings.spread);
-    let rows: HashMap<Key, u32> = keys.iter().copied().zip(0..).collect();
-    let features: Vec<_> = examples
-        .iter()
-        .map(|example| values(settings.table, &example.groups, &rows))
-        .collect();
-    let mut learner = Learner::new(
-        vec![[0.0; WIDTH]; keys.len()],
-        settings.rate,
-        STANDARD_TYPES.len(),
-    );
-    for at in shuffled(examples.len(), EPOCHS) {
-        learner.learn(&features[at], examples[at].offset, examples[at].answer);
-    }
-    prior::encode(
-        settings.table,
-        keys.into_iter().zip(learner.weights).collect(),
-    )
+struct StartingTable {
+    rows: Vec<(Key, Row)>,
+    /// For each repository's commits with a patch, what was scored before the answer was seen.
+    scores: Vec<Vec<Row>>,
 }
 
-fn common_keys(examples: &[&Example], spread: f32) -> Vec<Key> {
-    let mut by_repository: HashMap<usize, HashSet<Key>> = HashMap::new();
-    for example in examples {
-        let keys = example.groups.iter().flat_map(|group| &group.keys);
-        by_repository
-            .entry(example.repository)
-            .or_default()
-            .extend(keys);
+/// Goes through all the histories side by side, oldest first. Each repository also has weights of its
+/// own, as it will in the product, so the shared ones do not take on one team's habits.
+fn starting_table(all: &[&Commits], index: fn(&Commits) -> &Index, spread: f32) -> StartingTable {
+    let (keys, rows) = common_keys(all.iter().map(|commits| index(commits).keys()), spread);
+    let learner = |count, rate| Learner::new(vec![ZERO; count], rate, STANDARD_TYPES.len());
+    let mut shared = learner(keys.len(), SHARED_RATE);
+    let (mut own, mut order, mut scores) = (Vec::new(), Vec::new(), Vec::new());
+    for (number, commits) in all.iter().enumerate() {
+        own.push(learner(index(commits).keys().count(), OWN_RATE));
+        order.extend((0..commits.answers.len()).map(|age| (number, age)));
+        scores.push(vec![ZERO; commits.patches.len()]);
     }
+    order.sort_by_key(|(number, age)| {
+        Reverse(age * usize::from(u16::MAX) / all[*number].answers.len())
+    });
+    for (number, age) in order {
+        let (index, answer) = (index(all[number]), all[number].answers[age]);
+        let features = index.features(age);
+        let keyed = index.keys_of(age).zip(features);
+        let common: Vec<(u32, f32)> = keyed
+            .filter_map(|(key, (_, value))| Some((*rows.get(&key)?, *value)))
+            .collect();
+        let (by_shared, by_own) = (
+            shared.score(&common, ZERO),
+            own[number].score(features, ZERO),
+        );
+        if let Some(score) = scores[number].get_mut(age) {
+            *score = by_shared;
+            model::add_scaled(score, &by_own, f32::from(age % WITHOUT_HISTORY != 0));
+        }
+        shared.learn(&common, by_own, answer);
+        own[number].learn(features, by_shared, answer);
+    }
+    StartingTable {
+        rows: keys.into_iter().zip(shared.weights).collect(),
+        scores,
+    }
+}
+
+/// Fits the patch to what the paths and the history leave unexplained.
+fn content_table(all: &[&Commits], by_history: &[Vec<Row>]) -> Vec<(Key, Row)> {
+    let keys_of_each = all.iter().map(|commits| {
+        let groups = commits.patches.iter().flatten();
+        groups.flat_map(|group| group.keys.iter().copied())
+    });
+    let (keys, rows) = common_keys(keys_of_each, CONTENT_SPREAD);
+    let mut examples = Vec::new();
+    for (commits, scores) in all.iter().zip(by_history) {
+        for ((patch, score), answer) in commits.patches.iter().zip(scores).zip(&commits.answers) {
+            // As in the product, a group's weight is shared among the features that the table knows.
+            let mut groups = patch.clone();
+            for group in &mut groups {
+                group.keys.retain(|key| rows.contains_key(key));
+            }
+            let values = groups.iter().flat_map(Group::values);
+            let features: Vec<_> = values.map(|(key, value)| (rows[&key], value)).collect();
+            let logs = model::log(&model::softmax(score, STANDARD_TYPES.len()));
+            examples.push((features, logs.map(|log| HISTORY_WEIGHT * log), *answer));
+        }
+    }
+    let mut learner = Learner::new(vec![ZERO; keys.len()], CONTENT_RATE, STANDARD_TYPES.len());
+    for at in shuffled(examples.len(), CONTENT_EPOCHS) {
+        let (features, offset, answer) = &examples[at];
+        learner.learn(features, *offset, *answer);
+    }
+    keys.into_iter().zip(learner.weights).collect()
+}
+
+/// The keys that this share of the repositories have, and the place of each among them.
+fn common_keys(
+    repositories: impl ExactSizeIterator<Item = impl Iterator<Item = Key>>,
+    spread: f32,
+) -> (Vec<Key>, KeyMap<u32>) {
+    let needed = spread * repositories.len() as f32;
     let mut uses: BTreeMap<Key, usize> = BTreeMap::new();
-    for key in by_repository.values().flatten() {
-        *uses.entry(*key).or_default() += 1;
+    for key in repositories.flat_map(HashSet::<Key>::from_iter) {
+        *uses.entry(key).or_default() += 1;
     }
-    uses.retain(|_, uses| *uses as f32 >= spread * by_repository.len() as f32);
-    uses.into_keys().collect()
-}
-
-/// The values that the product gives these features. The history's model can learn any path, so
-/// there a feature that the prior lacks still takes its share of the group's weight.
-fn values(table: Table, groups: &[Group], rows: &HashMap<Key, u32>) -> Vec<(u32, f32)> {
-    let mut groups = groups.to_vec();
-    if table != Table::Paths {
-        groups
-            .iter_mut()
-            .for_each(|group| group.keys.retain(|key| rows.contains_key(key)));
-    }
-    let values = groups.iter().flat_map(Group::values);
-    values
-        .filter_map(|(key, value)| Some((*rows.get(&key)?, value)))
-        .collect()
+    uses.retain(|_, uses| *uses as f32 >= needed);
+    let keys: Vec<Key> = uses.into_keys().collect();
+    let rows = keys.iter().copied().zip(0..).collect();
+    (keys, rows)
 }

@@ -3,7 +3,9 @@
 
 use git_pith::internal::change::{Change, File, Sampler, Side, Status};
 use git_pith::internal::draft::classify::features::key;
-use git_pith::internal::draft::classify::{Clues, Evidence, content, prior, scopes, types};
+use git_pith::internal::draft::classify::{
+    Clues, Evidence, content, prior, scopes, types, wording,
+};
 use git_pith::internal::draft::facts::Facts;
 use git_pith::internal::draft::intent::Intent;
 use git_pith::internal::draft::{History, Record};
@@ -68,7 +70,10 @@ pub fn stamp() -> String {
         ..Intent::default()
     };
     let mut names: Vec<String> = Vec::new();
-    for files in CHANGES {
+    let cases = CHANGES
+        .iter()
+        .flat_map(|files| [(files, None), (files, Some("Retried 2 uploads."))]);
+    for (files, words) in cases {
         let change = Change {
             files: files.iter().map(|(path, diff)| file(path, diff)).collect(),
             is_first: false,
@@ -79,14 +84,14 @@ pub fn stamp() -> String {
             history: &history,
             author: "Tess",
             intent: &intent,
-            words: None,
+            words,
             types: &[],
             scopes: &[],
         });
         let groups = [
             clues.commit_features.to_vec(),
             content::content(&facts),
-            content::wording("retry uploads"),
+            wording::features(words.unwrap_or_default(), None).to_vec(),
         ]
         .concat();
         names.extend(

@@ -34,7 +34,7 @@ pub fn repository(replay: &Replay, model: &Model, options: Options) -> Result<Op
         rows.push(replay.with_clues(&case, |clues| {
             let ranked = clues.classify(model);
             let mut types = ranked.types.iter();
-            let place = types.position(|(name, _)| *name == truth.kind);
+            let place = types.position(|(name, _)| *name == truth.commit_type);
             let (is_type, is_near) = (place == Some(0), place.is_some_and(|place| place < 3));
             let is_scope = ranked.scopes[0].to_lowercase() == truth.scope;
             [is_type, is_near, is_scope, is_type && is_scope].map(f64::from)

@@ -8,27 +8,35 @@ use git_pith::internal::draft::classify::{Model, scopes, types};
 use crate::cases::{Case, Replay, Setting, Truth};
 use crate::fit::{Examples, scramble};
 
-const CASES_EACH: [(Setting, usize); 3] = [
-    (Setting::Trunk, 250),
+/// How many cases each repository gives. The scope has far fewer weights to fit.
+const TYPE_CASES: [(Setting, usize); 3] = [
+    (Setting::Trunk, 150),
     (Setting::First, 200),
-    (Setting::Later, 60),
+    (Setting::Later, 40),
 ];
-/// Of the scopes that are not the author's, this many of the most recent are rivals.
-const MAX_SCOPES: usize = 40;
+const SCOPE_CASES: [(Setting, usize); 3] = [
+    (Setting::Trunk, 70),
+    (Setting::First, 40),
+    (Setting::Later, 10),
+];
 
-/// Some cases have little or no history, and some have the author's words, as in real use.
-fn cases(replay: &Replay) -> Vec<Case> {
-    let all = CASES_EACH
+/// Some cases have little or no history, and a third have the author's words, as in real use.
+fn cases(replay: &Replay, counts: [(Setting, usize); 3]) -> Vec<Case> {
+    let all = counts
         .into_iter()
         .flat_map(|(setting, count)| replay.cases(setting, count));
-    let vary = |case: Case| match scramble(case.at) % 16 {
-        0 => Case { window: 0, ..case },
-        1 => Case { window: 30, ..case },
-        2 | 3 => Case {
-            has_words: true,
+    let vary = |case: Case| {
+        let lot = scramble(case.at);
+        let window = match lot / 3 % 16 {
+            0 => 0,
+            1 => 30,
+            _ => case.window,
+        };
+        Case {
+            window,
+            has_words: lot.is_multiple_of(3),
             ..case
-        },
-        _ => case,
+        }
     };
     all.map(vary).collect()
 }
@@ -38,12 +46,13 @@ pub fn of_types(replays: &[Replay], folds: &[Vec<u8>]) -> Result<String> {
     let mut examples = Examples::default();
     for (number, replay) in replays.iter().enumerate() {
         let prior = Prior(&folds[number % folds.len()]);
-        for case in cases(replay) {
+        for case in cases(replay, TYPE_CASES) {
             let truth = Truth::of(replay.record(&case));
             replay.with_clues(&case, |clues| {
                 let types = types::known_types(clues);
-                if let Some(right) = types.iter().position(|kind| *kind == truth.kind) {
-                    examples.add_choice(types::signals(clues, prior, &types).iter(), right);
+                if let Some(right) = types.iter().position(|name| *name == truth.commit_type) {
+                    let signals = types::signals(clues, prior, &types);
+                    examples.add_choice(signals.iter(), right);
                 }
             })?;
         }
@@ -58,21 +67,17 @@ pub fn of_scopes(replays: &[Replay], folds: &[Vec<u8>], type_weights: &str) -> R
             prior: Prior(&folds[number % folds.len()]),
             weights: Weights::parse(type_weights),
         };
-        for case in cases(replay) {
+        for case in cases(replay, SCOPE_CASES) {
             let record = replay.record(&case);
             let truth = Truth::of(record);
             replay.with_clues(&case, |clues| {
                 let types = types::rank(clues, &model);
-                let mut options = scopes::signals(clues, &scopes::Names::of(clues), &types);
+                let options = scopes::signals(clues, &scopes::Names::of(clues), &types);
                 if let Some(right) = options
                     .iter()
                     .position(|(scope, _)| scope.to_lowercase() == truth.scope)
                 {
-                    options.swap(0, right);
-                    examples.add_choice(
-                        options.iter().take(MAX_SCOPES).map(|(_, signals)| signals),
-                        0,
-                    );
+                    examples.add_choice(options.iter().map(|(_, signals)| signals), right);
                 }
             })?;
         }

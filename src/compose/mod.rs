@@ -6,13 +6,13 @@ mod last_resort;
 
 pub use draft::{Draft, DraftSource};
 
-use crate::draft::Guess;
 use crate::draft::classify::Classification;
 use crate::lint::RuleId;
 use crate::lint::setting::Settings;
 use crate::lint::{Linter, Stage, fix};
 use crate::message::header::{self, Header, Prefix};
 use crate::message::sections::Message;
+use crate::message::words::without_repeated_type;
 use crate::trail::footer;
 use crate::{secrets, text};
 use last_resort::PLAIN_DESCRIPTION;
@@ -83,23 +83,22 @@ impl<'a> Composer<'a> {
     }
 
     /// An author's or an agent's own words, with their type and scope as far as the rules allow, and
-    /// the guess's for the rest.
-    pub fn adopt(&self, words: &str, guess: &Guess) -> Option<String> {
-        let prefix = self.prefix(guess)?;
-        let line = self.typed(words, &prefix, true);
+    /// `prefix` for the rest. `scopes` are tried where the rules refuse the scope.
+    pub fn adopt(&self, words: &str, prefix: &Prefix, scopes: &[String]) -> Option<String> {
+        let line = self.typed(words, prefix, true);
         let header = Header::parse(&line).ok();
         let Some(own) = header.filter(|header| self.allows(header.kind())) else {
-            return self.with_allowed_scope(&prefix.kind, false, words, guess);
+            return self.with_allowed_scope(&prefix.kind, false, words, scopes);
         };
         // A guessed scope gives way before the words are cut.
         let unscoped = Prefix {
             scope: String::new(),
-            ..prefix
+            ..prefix.clone()
         };
         self.accept(&line)
             .or_else(|| self.accept(&self.typed(words, &unscoped, true)))
             .or_else(|| self.fit(&line))
-            .or_else(|| self.with_allowed_scope(own.kind(), own.breaking, own.subject(), guess))
+            .or_else(|| self.with_allowed_scope(own.kind(), own.breaking, own.subject(), scopes))
     }
 
     fn with_allowed_scope(
@@ -107,9 +106,9 @@ impl<'a> Composer<'a> {
         kind: &str,
         breaking: bool,
         description: &str,
-        guess: &Guess,
+        scopes: &[String],
     ) -> Option<String> {
-        let scopes = self.scopes_for(kind, &guess.scopes);
+        let scopes = self.scopes_for(kind, scopes);
         let (subject, _) = self.subject(kind, &scopes, &[description.to_owned()])?;
         let found = Header::parse(&subject).ok()?;
         let marked = header::join(kind, found.scope(), breaking, found.subject());
@@ -177,15 +176,17 @@ impl<'a> Composer<'a> {
                 is_trusted.then_some(prefix),
             );
         }
-        // `Fix the upload` names its type, and still needs its verb.
-        let names_type =
-            matches!(verb.as_str(), "fix" | "refactor" | "revert") && self.allows(&verb);
-        let line = header::join(
-            if names_type { &verb } else { &prefix.kind },
-            &prefix.scope,
-            false,
-            line,
-        );
+        // A model's `Fix the upload` names its type. The prefix for an author's words has weighed them already.
+        let names_type = !is_trusted
+            && matches!(verb.as_str(), "fix" | "refactor" | "revert")
+            && self.allows(&verb);
+        let commit_type = if names_type { &verb } else { &prefix.kind };
+        let description = if is_trusted {
+            without_repeated_type(commit_type, line)
+        } else {
+            line
+        };
+        let line = header::join(commit_type, &prefix.scope, false, description);
         fix::mend_header(&self.linter(), text::head(&line, MAX_LINE), None)
     }
 

@@ -167,14 +167,9 @@ impl<'a> Staged<'a> {
         let intent = &guess.intent;
         let draft = composer.draft(guess, &self.place());
         let adopt = |words: &str| {
-            let subject = composer.adopt(
-                words,
-                &self.guess(
-                    intent,
-                    Some(text::head(words, MAX_LINE)),
-                    composer.fixed.kind.as_deref(),
-                ),
-            )?;
+            let ranked = self.classify(intent, words);
+            let (prefix, _) = composer.ranked_prefixes(&ranked).next()?;
+            let subject = composer.adopt(words, &prefix, &ranked.scopes)?;
             (!declined.contains(&subject)).then_some(subject)
         };
         if let Some(hinted) = self.hinted_draft(composer, guess, &draft)
@@ -205,27 +200,18 @@ impl<'a> Staged<'a> {
     /// The hint with its likeliest type, and with the next ones as alternatives. `guess` has read the hint.
     fn hinted_draft(&self, composer: &Composer, guess: &Guess, draft: &Draft) -> Option<Draft> {
         let hint = guess.intent.hint.as_deref()?;
-        // `max-chars` is a limit for our own words. The author's are cut only where the check would refuse them.
+        // `max-chars` is a limit for our own words. The author's are cut, or lose their scope, only
+        // where the check would refuse them.
+        let mut roomy = composer.clone();
         let limit = self.workspace.policy.rules.limit(RuleId::HeaderMaxLength);
-        let adopt = |composer: &Composer| {
-            let subject = composer.adopt(hint, guess)?;
-            if !subject.contains('…') {
-                return Some(subject);
-            }
-            let mut roomy = composer.clone();
-            roomy.max_chars = limit.min(MAX_LINE);
-            roomy
-                .adopt(hint, guess)
-                .filter(|whole| !whole.contains('…'))
-                .or(Some(subject))
+        roomy.max_chars = limit.min(MAX_LINE);
+        let adopt = |drafted: &String| {
+            let prefix = Header::parse(drafted).ok()?.prefix();
+            roomy.adopt(hint, &prefix, &guess.scopes)
         };
-        let subject = adopt(composer)?;
-        let retyped = |other: &String| {
-            let mut composer = composer.clone();
-            composer.fixed.kind = Some(Header::parse(other).ok()?.kind().to_owned());
-            adopt(&composer).filter(|other| *other != subject)
-        };
-        let mut alternatives: Vec<String> = draft.alternatives.iter().filter_map(retyped).collect();
+        let subject = adopt(&draft.subject)?;
+        let retyped = draft.alternatives.iter().filter_map(adopt);
+        let mut alternatives: Vec<String> = retyped.filter(|other| *other != subject).collect();
         alternatives.dedup();
         let hinted = Draft {
             alternatives,

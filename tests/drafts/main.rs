@@ -13,6 +13,7 @@ mod properties;
 mod repositories;
 mod rules;
 mod truth;
+mod types;
 mod weak;
 mod weights;
 

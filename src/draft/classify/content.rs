@@ -1,4 +1,4 @@
-//! The features of a change's patch, and of a subject's words, for the model of types.
+//! The features of a change's patch, for the model of types.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
@@ -19,8 +19,32 @@ const SHAPES: f32 = 1.5;
 const OPERATORS: f32 = 1.0;
 const DIFF_WORDS: f32 = 1.5;
 const PROSE: f32 = 1.0;
-const FIRST_WORD: f32 = 1.0;
-const SUBJECT_WORDS: f32 = 1.5;
+/// In the place of a class's number: all files together, and the statements of the source.
+const ALL_FILES: usize = NO_CLASS;
+const STATEMENTS: usize = NO_CLASS - 1;
+/// The share of the changed lines that are new is rounded to this many steps.
+const GROWTH_STEPS: usize = 6;
+/// The share of the new lines that only moved is rounded down to this many steps.
+const MOVED_STEPS: usize = 5;
+/// Beside that share, this many buckets of the change's size count as one.
+const MOVED_SIZE_BUCKETS: usize = 3;
+/// Only so much of a change is read, which keeps a large one quick.
+const MAX_FILES: usize = 12;
+const MAX_LINES_OF_FILE: usize = 150;
+const MAX_SOURCE_LINES: usize = 300;
+const MAX_WORDS_OF_LINE: usize = 40;
+const MAX_COMMENTS: usize = 20;
+const MAX_CHANGELOG_LINES: usize = 4;
+const MAX_TEST_NAMES: usize = 10;
+/// How many of the words that a file gained, lost and kept are features.
+const MAX_GAINED: usize = 60;
+const MAX_LOST: usize = 40;
+const MAX_KEPT: usize = 15;
+#[rustfmt::skip]
+const TELLING_TOKENS: &[&str] = &[
+    "?", "&", "|", "!", "=", "<", "if", "else", "return", "try", "catch", "throw", "await",
+    "import", "export", "pub", "public", "private", "null", "nil",
+];
 
 /// What the patch adds to the features of its paths.
 pub fn content(facts: &Facts) -> Vec<Group> {
@@ -38,14 +62,6 @@ pub fn content(facts: &Facts) -> Vec<Group> {
     ]
 }
 
-/// The features of a subject's words.
-pub fn wording(subject: &str) -> Vec<Group> {
-    vec![
-        Group::new(FIRST_WORD, first_of_subject(subject)),
-        Group::new(SUBJECT_WORDS, of_subject(subject)),
-    ]
-}
-
 fn is_source(line: &Line) -> bool {
     line.file.class == Class::Src && !line.within.is_test
 }
@@ -53,12 +69,6 @@ fn is_source(line: &Line) -> bool {
 fn is_statement(line: &Line) -> bool {
     is_source(line) && line.is_code()
 }
-
-/// In the place of a class's number: all files together, and the statements of the source.
-const ALL_FILES: usize = NO_CLASS;
-const STATEMENTS: usize = NO_CLASS - 1;
-/// The share of the changed lines that are new is rounded to this many steps.
-const GROWTH_STEPS: usize = 6;
 
 #[derive(Default)]
 struct Size {
@@ -110,11 +120,6 @@ impl Size {
         ]
     }
 }
-
-/// The share of the new lines that only moved is rounded down to this many steps.
-const MOVED_STEPS: usize = 5;
-/// Beside that share, this many buckets of the change's size count as one.
-const MOVED_SIZE_BUCKETS: usize = 3;
 
 /// Its symbols, its tests, and the flags that hold for it.
 fn traits(facts: &Facts) -> Vec<Key> {
@@ -209,26 +214,6 @@ fn shapes(facts: &Facts) -> Vec<Key> {
     keys
 }
 
-/// Only so much of a change is read, which keeps a large one quick.
-const MAX_FILES: usize = 12;
-const MAX_LINES_OF_FILE: usize = 150;
-const MAX_SOURCE_LINES: usize = 300;
-const MAX_WORDS_OF_LINE: usize = 40;
-const MAX_COMMENTS: usize = 20;
-const MAX_CHANGELOG_LINES: usize = 4;
-const MAX_TEST_NAMES: usize = 10;
-const MAX_WORDS_OF_SUBJECT: usize = 30;
-/// How many of the words that a file gained, lost and kept are features.
-const MAX_GAINED: usize = 60;
-const MAX_LOST: usize = 40;
-const MAX_KEPT: usize = 15;
-
-#[rustfmt::skip]
-const TELLING_TOKENS: &[&str] = &[
-    "?", "&", "|", "!", "=", "<", "if", "else", "return", "try", "catch", "throw", "await",
-    "import", "export", "pub", "public", "private", "null", "nil",
-];
-
 /// Which operators and keywords the source has more of, fewer of, or as many of as before.
 fn operators(facts: &Facts) -> Vec<Key> {
     let mut balances: KeyMap<i32> = KeyMap::default();
@@ -308,16 +293,6 @@ fn of_prose(facts: &Facts) -> Vec<Key> {
         .chain(names.take(MAX_TEST_NAMES));
     let keys = texts.flat_map(words).map(|word| key("prose", word));
     keys.collect()
-}
-
-fn first_of_subject(subject: &str) -> Vec<Key> {
-    let first = words(subject).take(1);
-    first.map(|word| key("first word", word)).collect()
-}
-
-fn of_subject(subject: &str) -> Vec<Key> {
-    let all = words(subject).take(MAX_WORDS_OF_SUBJECT);
-    all.map(|word| key("word", word)).collect()
 }
 
 #[cfg(test)]

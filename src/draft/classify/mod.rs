@@ -2,9 +2,9 @@
 //!
 //! | for | modules |
 //! |---|---|
-//! | the type | `types` weighs the history, the `content` of the patch and the `branch`; `type_rules` may overrule it, as for a plain `shape` |
+//! | the type | `types` weighs the history, the `wording` of the subject, the `content` of the patch and the `branch`; `type_rules` may overrule it, as for the `opening` word or a plain `shape` |
 //! | the scope | `scopes` weighs the team's use of each; `scope_rules` serves until there is any |
-//! | both | `features` hashes what a commit shows, `topic` names the changes that have a rule, and `choice` adds signals up |
+//! | both | `features` hashes what a commit shows, `index` holds that for the history, `topic` names the changes that have a rule, and `choice` adds signals up |
 //!
 //! `examples/train` fits `prior.bin` and `weights.txt`, and `docs/types.md` explains the method.
 
@@ -12,7 +12,9 @@ mod branch;
 pub mod choice;
 pub mod content;
 pub mod features;
+pub mod index;
 pub mod model;
+mod opening;
 pub mod prior;
 mod scope_rules;
 pub mod scopes;
@@ -20,16 +22,19 @@ mod shape;
 pub mod topic;
 mod type_rules;
 pub mod types;
+pub mod wording;
 
 use std::sync::LazyLock;
 
 use super::facts::Facts;
 use super::history::{Commit, History};
 use super::intent::Intent;
+use super::intent::branch::BranchName;
 use choice::Weights;
 use features::Group;
 use prior::Prior;
 use topic::Topic;
+use wording::Wording;
 
 /// The text of the shipped weights.
 pub const WEIGHTS: &str = include_str!("weights.txt");
@@ -81,6 +86,8 @@ pub struct Clues<'a> {
     /// The earlier commits with the most similar paths, each with how much its type and scope count.
     neighbours: Vec<(&'a Commit, f32)>,
     topic: Option<Topic>,
+    branch: Option<BranchName>,
+    wording: Option<Wording<'a>>,
 }
 
 impl<'a> Clues<'a> {
@@ -90,7 +97,15 @@ impl<'a> Clues<'a> {
         let [paths, ..] = &commit_features;
         Self {
             neighbours: evidence.history.neighbours(paths),
+            branch: evidence
+                .intent
+                .branch
+                .as_deref()
+                .map(|name| branch::read(name, evidence.author)),
             topic: Topic::of(evidence.facts),
+            wording: evidence
+                .words
+                .map(|words| Wording::of(words, evidence.facts, evidence.history)),
             evidence,
             commit_features,
         }
@@ -113,9 +128,11 @@ impl<'a> Clues<'a> {
         if let Some(title) = self.title() {
             return Some(title.to_owned());
         }
-        let intent = self.evidence.intent;
-        let name = intent.branch.as_deref().filter(|_| intent.starts_branch)?;
-        let words = branch::words(name);
+        let name = self
+            .branch
+            .as_ref()
+            .filter(|_| self.evidence.intent.starts_branch)?;
+        let words = &name.words;
         (words.len() >= branch::MIN_WORDS).then(|| words.join(" "))
     }
 }

@@ -56,11 +56,15 @@ impl Learner {
     }
 
     /// `offset` is what other models have scored; this one learns what they miss.
-    pub fn predict(&self, features: &[(u32, f32)], mut offset: Row) -> Row {
+    pub fn score(&self, features: &[(u32, f32)], mut offset: Row) -> Row {
         for (row, value) in features {
             add_scaled(&mut offset, &self.weights[*row as usize], *value);
         }
-        softmax(&offset, self.types)
+        offset
+    }
+
+    pub fn predict(&self, features: &[(u32, f32)], offset: Row) -> Row {
+        softmax(&self.score(features, offset), self.types)
     }
 
     pub fn learn(&mut self, features: &[(u32, f32)], offset: Row, answer: usize) {

@@ -10,15 +10,17 @@ const HEAD: usize = 5;
 const RECORD: usize = HEAD + STANDARD_TYPES.len();
 /// Steps of a stored byte in one unit of weight.
 const STEPS: f32 = 32.0;
+/// A feature with no weight as large as this is left out.
+const LEAST_WEIGHT: f32 = 0.03;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Table {
     /// Where learning from a repository's paths starts.
     Paths,
-    /// What the patch adds to that.
+    /// Where learning from its paths and the words of its subjects starts.
+    PathsAndWords,
+    /// What the patch adds to either.
     Content,
-    /// What the author's own words add to both.
-    Wording,
 }
 
 #[derive(Clone, Copy)]
@@ -34,9 +36,9 @@ impl Prior<'_> {
             (*table, Key::from_be_bytes([*a, *b, *c, *d]))
         });
         let weights = &records[at.ok()?][HEAD..];
-        Some(std::array::from_fn(|kind| {
+        Some(std::array::from_fn(|column| {
             weights
-                .get(kind)
+                .get(column)
                 .map_or(0.0, |byte| f32::from(byte.cast_signed()) / STEPS)
         }))
     }
@@ -60,6 +62,7 @@ impl Prior<'_> {
 
 /// One table's part of the file. Tables follow each other in the order of [`Table`].
 pub fn encode(table: Table, mut rows: Vec<(Key, Row)>) -> Vec<u8> {
+    rows.retain(|(_, row)| row.iter().any(|weight| weight.abs() >= LEAST_WEIGHT));
     rows.sort_by_key(|(key, _)| *key);
     let mut bytes = Vec::new();
     for (key, row) in rows {

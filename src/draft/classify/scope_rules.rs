@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Clues, branch};
 use crate::change::{Class, File, path};
+use crate::draft::english::is_verb;
 use crate::draft::text::distinct;
 use crate::draft::vocabulary::is_filler;
 use crate::message::commit_type::CommitType;
@@ -19,12 +20,6 @@ const PLAIN_FOLDERS: &[&str] = &[
     "src", "source", "sources", "lib", "libs", "app", "apps", "pkg", "packages", "crates",
     "modules", "internal", "include", "main", "java", "kotlin", "lua", "com", "org", "net",
     "io", "test", "tests", "__tests__", "spec", "doc", "docs", "workflows",
-];
-/// Verbs that open the name of a feature branch, and are no part of the feature's own name.
-#[rustfmt::skip]
-const OPENING_VERBS: &[&str] = &[
-    "add", "allow", "create", "enable", "implement", "improve", "introduce", "make", "remove",
-    "show", "support", "update", "use",
 ];
 /// A folder is a scope if it holds this many of the files, and one file in every so many.
 const MIN_FILES: usize = 3;
@@ -94,20 +89,16 @@ fn telling_folders(path: &str) -> impl Iterator<Item = &str> {
 
 /// The words of a feature branch, unless they give the description.
 fn from_branch(clues: &Clues) -> Option<String> {
-    let intent = clues.evidence.intent;
-    let name = intent.branch.as_deref()?;
-    let words = branch::words(name);
-    let describes = intent.starts_branch && words.len() >= branch::MIN_WORDS;
-    if branch::named_type(name) != Some(CommitType::Feat) || describes {
+    let name = clues.branch.as_ref()?;
+    let describes = clues.evidence.intent.starts_branch && name.words.len() >= branch::MIN_WORDS;
+    if name.commit_type != Some(CommitType::Feat) || describes {
         return None;
     }
-    let is_opening = |word: &&&str| {
-        OPENING_VERBS.contains(word) || CommitType::spelled(word) == Some(CommitType::Feat)
-    };
-    let words = &words[words.iter().take_while(is_opening).count()..];
+    let verbs = usize::from(name.words.first().is_some_and(|word| is_verb(word)));
+    let words = &name.words[verbs..];
     // `as-a` is the start of a sentence, and `ma1234` is a ticket.
     let is_name =
-        |word: &&str| !is_filler(word) && word.matches(char::is_numeric).count() <= MAX_DIGITS;
+        |word: &String| !is_filler(word) && word.matches(char::is_numeric).count() <= MAX_DIGITS;
     let starts = [words.len(), 2, 1]
         .into_iter()
         .filter_map(|count| words.get(..count));

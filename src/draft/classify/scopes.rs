@@ -15,6 +15,18 @@ use crate::secrets::holds_secret;
 const LAST_RESORT: &str = "repo";
 /// A young repository uses a scope of the policy's list if more than this share of the change is there.
 const MOST_LINES: f32 = 0.5;
+/// How much of its vote a commit keeps for each newer one that votes too.
+const SLOW_FADING: f32 = 0.97;
+const FADING: f32 = 0.9;
+const QUICK_FADING: f32 = 0.75;
+/// Votes that go to no scope at all, so that a few faint ones do not count as a majority.
+const FAINT_VOTES: f32 = 0.002;
+const WEAK_VOTES: f32 = 0.1;
+/// Only the paths of this many files are searched, and the first lines of fewer still.
+const MAX_PATHS: usize = 200;
+const MAX_FILES_READ: usize = 10;
+const MAX_ADDED_LINES: usize = 100;
+const MAX_DELETED_LINES: usize = 50;
 
 /// Likeliest first. One is empty, for no scope, and at least one is not.
 pub fn rank(clues: &Clues, weights: &Weights, types: &[(String, f32)]) -> Vec<String> {
@@ -116,14 +128,6 @@ fn as_allowed(scope: String, allowed: &[String]) -> Option<String> {
         .cloned()
 }
 
-/// How much of its vote a commit keeps for each newer one that votes too.
-const SLOW_FADING: f32 = 0.97;
-const FADING: f32 = 0.9;
-const QUICK_FADING: f32 = 0.75;
-/// Votes that go to no scope at all, so that a few faint ones do not count as a majority.
-const FAINT_VOTES: f32 = 0.002;
-const WEAK_VOTES: f32 = 0.1;
-
 /// The empty scope, those that the history holds, and those that are allowed.
 pub fn signals<'a>(
     clues: &Clues<'a>,
@@ -177,6 +181,8 @@ struct Polls<'a> {
     similar_of_type: Votes<'a>,
     similar_with_scope: Votes<'a>,
     own_similar: Votes<'a>,
+    /// Among the commits with similar words, if the author gave any.
+    worded_alike: Votes<'a>,
     /// Among the last commits of a kind.
     own: Votes<'a>,
     own_of_type: Votes<'a>,
@@ -193,7 +199,7 @@ impl<'a> Polls<'a> {
         let chance_of_type = |commit: &Commit| {
             let found = types
                 .iter()
-                .find(|(commit_type, _)| *commit_type == commit.kind);
+                .find(|(commit_type, _)| *commit_type == commit.commit_type);
             found.map_or(0.0, |(_, chance)| *chance)
         };
         let similar = |weight: &dyn Fn(&Commit) -> f32| {
@@ -204,6 +210,7 @@ impl<'a> Polls<'a> {
             let asked = history.commits().iter().filter(|commit| is_asked(commit));
             Votes::fading(asked.map(scope), fading)
         };
+        let worded_alike = clues.wording.iter().flat_map(|wording| &wording.neighbours);
         let topic = clues.topic;
         let main_path = clues.evidence.facts.main().map_or("", |file| &file.path);
         Self {
@@ -212,11 +219,12 @@ impl<'a> Polls<'a> {
             similar_of_type: similar(&chance_of_type),
             similar_with_scope: similar(&|commit| f32::from(!commit.scope.is_empty())),
             own_similar: similar(&|commit| f32::from(commit.author == author)),
+            worded_alike: Votes::new(worded_alike.map(|(commit, vote)| (scope(commit), *vote))),
             own: last(FADING, &|commit| commit.author == author),
             own_of_type: last(QUICK_FADING, &|commit| {
-                commit.author == author && commit.kind == commit_type
+                commit.author == author && commit.commit_type == commit_type
             }),
-            of_type: last(FADING, &|commit| commit.kind == commit_type),
+            of_type: last(FADING, &|commit| commit.commit_type == commit_type),
             of_main_file: Votes::fading(history.touching(main_path).map(scope), QUICK_FADING),
             of_topic: last(QUICK_FADING, &|commit| {
                 topic.is_some_and(|topic| topic.covers(commit))
@@ -230,6 +238,10 @@ impl<'a> Polls<'a> {
         // Where few commits were asked, the team's usual share counts as one more.
         let recent = |votes: &Votes| votes.share(name, usual, 1.0);
         add("of similar commits", similar(&self.similar));
+        add(
+            "of commits worded alike",
+            self.worded_alike.share(name, 0.0, FAINT_VOTES),
+        );
         add(
             "of similar commits of this type",
             similar(&self.similar_of_type),
@@ -276,12 +288,6 @@ impl<'a> Polls<'a> {
         }
     }
 }
-
-/// Only the paths of this many files are searched, and the first lines of fewer still.
-const MAX_PATHS: usize = 200;
-const MAX_FILES_READ: usize = 10;
-const MAX_ADDED_LINES: usize = 100;
-const MAX_DELETED_LINES: usize = 50;
 
 /// A name without its case and punctuation.
 fn squeeze(name: &str) -> Key {

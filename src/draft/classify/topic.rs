@@ -1,4 +1,4 @@
-//! The kinds of change whose type follows from a fixed rule, unless the team has a habit of its own.
+//! The sorts of change whose type follows from a fixed rule, unless the team has a habit of its own.
 
 use crate::change::Class;
 use crate::draft::facts::Facts;
@@ -58,7 +58,7 @@ impl Topic {
             .take(TOPIC_COMMITS)
     }
 
-    /// Whether an earlier commit was of this kind, as far as its paths and subject tell.
+    /// Whether an earlier commit was of this sort, as far as its paths and subject tell.
     pub fn covers(self, commit: &Commit) -> bool {
         let says = |wanted: &[&str]| {
             words(&commit.subject).any(|word| wanted.contains(&word.to_ascii_lowercase().as_str()))
@@ -68,7 +68,7 @@ impl Topic {
             Self::Docs => matches!(commit.only, Some(Class::Doc | Class::Changelog)),
             Self::Ci => commit.only == Some(Class::Ci),
             Self::Formatting => {
-                !["fix", "feat", "revert", "docs"].contains(&commit.kind.as_str())
+                !["fix", "feat", "revert", "docs"].contains(&commit.commit_type.as_str())
                     && says(&[
                         "fmt",
                         "rustfmt",

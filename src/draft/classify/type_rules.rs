@@ -1,12 +1,13 @@
 //! The fixed rules that overrule the fitted probabilities, and the policy's list of types.
 
-use super::Clues;
 use super::branch::BranchPrefix;
+use super::opening::{self, Opening};
 use super::shape::{Shape, type_in_changelog};
 use super::topic::Topic;
 use super::types::meaning;
+use super::{Clues, Evidence};
 use crate::change::Class;
-use crate::message::commit_type::CommitType;
+use crate::message::commit_type::CommitType::{self, Chore, Feat, Fix, Perf, Refactor};
 use crate::message::header::Header;
 
 /// The share of the probability that a rule gives its type.
@@ -22,11 +23,16 @@ const MAX_SUBSTITUTES: usize = 4;
 pub struct Ranking<'a>(pub Vec<(&'a str, f32)>);
 
 impl Ranking<'_> {
+    /// The first rule that applies decides.
     pub fn apply_rules(&mut self, clues: &Clues) {
-        if let Some(topic) = clues.topic {
-            self.follow_topic(topic, clues);
-        } else if let Some(stated) = stated_type(clues) {
-            self.insist(stated.name());
+        let words = clues.evidence.words.or(clues.title());
+        let opening = words.and_then(|words| Opening::of(words, clues));
+        match (opening, clues.topic) {
+            (Some(Opening::Names(named)), _) => self.insist(named),
+            (Some(Opening::Bumps), topic) => self.follow_bump(topic, clues),
+            (_, Some(topic)) => self.follow_topic(topic, clues),
+            (Some(Opening::Tidies), None) => self.rule_out(&[Feat, Perf], Chore),
+            (None, None) => self.follow_change(clues),
         }
     }
 
@@ -37,11 +43,7 @@ impl Ranking<'_> {
 
     /// Moves a share of all the probability to one type, if that type is known.
     fn favour(&mut self, favoured: &str) {
-        if !self
-            .0
-            .iter()
-            .any(|(commit_type, _)| *commit_type == favoured)
-        {
+        if !self.0.iter().any(|(name, _)| *name == favoured) {
             return;
         }
         for (commit_type, probability) in &mut self.0 {
@@ -53,34 +55,73 @@ impl Ranking<'_> {
     }
 
     /// Puts a standard type first, unless the team's own name for it leads already.
-    fn insist(&mut self, standard: &str) {
-        if meaning(self.best()) != Some(standard) {
-            self.favour(standard);
+    fn insist(&mut self, standard: CommitType) {
+        if !self.is_led_by(&[standard]) {
+            self.favour(standard.name());
+        }
+    }
+
+    fn rule_out(&mut self, wrong: &[CommitType], instead: CommitType) {
+        if self.is_led_by(wrong) {
+            self.favour(instead.name());
+        }
+    }
+
+    fn is_led_by(&self, types: &[CommitType]) -> bool {
+        CommitType::meant_by(self.best()).is_some_and(|meant| types.contains(&meant))
+    }
+
+    /// A bump is upkeep, by whichever name the team has for that.
+    fn follow_bump(&mut self, topic: Option<Topic>, clues: &Clues) {
+        if let Some(topic) = topic {
+            self.follow_topic(topic, clues);
+        }
+        let habit = habit(topic.unwrap_or(Topic::Dependencies), clues);
+        if habit != Some(self.best()) {
+            self.rule_out(
+                &[Feat, Fix, Refactor, Perf],
+                habit.and_then(CommitType::named).unwrap_or(Chore),
+            );
+        }
+    }
+
+    /// Follows a title's or a branch's own type, and else the shape of the change.
+    fn follow_change(&mut self, clues: &Clues) {
+        let Evidence {
+            facts,
+            history,
+            words,
+            ..
+        } = clues.evidence;
+        let header = clues.title().and_then(|title| Header::parse(title).ok());
+        let of_title = header.and_then(|header| CommitType::meant_by(header.kind()));
+        let is_source = facts.main_class() == Class::Src;
+        if let Some(stated) = of_title.or_else(|| by_prefix(clues)) {
+            self.insist(stated);
+        } else if history.is_young()
+            && words.is_none()
+            && let Some(implied) = implied_type(clues)
+        {
+            self.insist(implied);
+        } else if matches!(Shape::of(facts), Some(Shape::Rearranged)) {
+            // Whatever the team usually writes, this changes no behaviour, and must cause no release.
+            self.rule_out(&[Feat, Fix, Perf], if is_source { Refactor } else { Chore });
+        } else if matches!(Shape::of(facts), Some(Shape::Mode)) && words.is_none() {
+            self.rule_out(&[Feat, Fix, Perf], Chore);
         }
     }
 
     /// Keeps the best type only if the team has used it for such a change before, or the branch names it.
     fn follow_topic(&mut self, topic: Topic, clues: &Clues) {
-        let earlier: Vec<&str> = topic
-            .commits(clues.evidence.history)
-            .map(|commit| commit.kind.as_str())
-            .collect();
-        let uses = |commit_type: &str| {
-            earlier
-                .iter()
-                .filter(|other| **other == commit_type)
-                .count()
-        };
+        let earlier = topic.commits(clues.evidence.history);
+        let uses = earlier
+            .filter(|commit| commit.commit_type == self.best())
+            .count();
         let is_young = clues.evidence.history.is_young();
         let uses_needed = if is_young { HABIT_USES } else { 1 };
-        if uses(self.best()) >= uses_needed || self.is_named_by_branch(topic, clues) {
-            return;
+        if uses < uses_needed && !self.is_named_by_branch(topic, clues) {
+            self.favour(habit(topic, clues).unwrap_or(topic.usual_type()));
         }
-        let is_habit = |commit_type: &&str| {
-            uses(commit_type) >= HABIT_USES && 2 * uses(commit_type) > earlier.len()
-        };
-        let habit = earlier.iter().copied().find(is_habit);
-        self.favour(habit.unwrap_or(topic.usual_type()));
     }
 
     /// A bump or a CI change on `fix/…` is a fix, while on `feat/…` it only prepares the feature.
@@ -88,7 +129,7 @@ impl Ranking<'_> {
         clues.evidence.intent.starts_branch
             && matches!(topic, Topic::Dependencies | Topic::Ci)
             && BranchPrefix::of(clues).is_some_and(|branch| {
-                branch.commit_type != CommitType::Feat
+                branch.commit_type != Feat
                     && meaning(self.best()) == Some(branch.commit_type.name())
             })
     }
@@ -133,46 +174,25 @@ fn nearest(commit_type: &str, allowed: &[&str]) -> Option<usize> {
     named(commit_type).or_else(|| substitutes.take(MAX_SUBSTITUTES).find_map(meant))
 }
 
-/// For each type, the first words that all but name it, and those that suit it.
-#[rustfmt::skip]
-const OPENERS: [(CommitType, &[&str], &[&str]); 8] = [
-    (CommitType::Fix, &["fix", "fixes", "fixed", "repair", "bugfix", "hotfix"],
-        &["prevent", "prevented", "avoid", "correct", "ensure", "catch", "guard", "resolve"]),
-    (CommitType::Feat, &[], &["add", "adds", "added", "implement", "introduce", "support", "allow"]),
-    (CommitType::Refactor, &["refactor", "refactored", "restructure", "simplify", "extract"],
-        &["move", "rename", "remove", "reorder"]),
-    (CommitType::Docs, &["document", "documented"], &[]),
-    (CommitType::Test, &["test"], &[]),
-    (CommitType::Perf, &["optimize", "optimise", "speed"], &[]),
-    (CommitType::Style, &["reformat"], &[]),
-    (CommitType::Revert, &["revert"], &[]),
-];
+/// The type that the team gave most of its earlier commits of a topic.
+fn habit<'a>(topic: Topic, clues: &Clues<'a>) -> Option<&'a str> {
+    let commits = topic.commits(clues.evidence.history);
+    let earlier: Vec<&str> = commits.map(|commit| commit.commit_type.as_str()).collect();
+    earlier.iter().copied().find(|name| {
+        let uses = earlier.iter().filter(|other| *other == name).count();
+        uses >= HABIT_USES && 2 * uses > earlier.len()
+    })
+}
 
-/// The type that the author's words name or, in a young repository, that the shape of the change implies.
-fn stated_type(clues: &Clues) -> Option<CommitType> {
-    let facts = clues.evidence.facts;
-    let is_young = clues.evidence.history.is_young();
-    let is_source = facts.main_class() == Class::Src;
-    let header = clues.title().and_then(|title| Header::parse(title).ok());
-    let of_title = header.and_then(|header| CommitType::meant_by(header.kind()));
-    let words = clues.evidence.words.or(clues.title()).unwrap_or_default();
-    // What is fixed outside the source is as often a chore, which only the history can tell.
-    let is_trusted = |named: &CommitType| *named != CommitType::Fix || is_source || is_young;
-    let stated = named_type(words)
-        .filter(is_trusted)
-        .or(of_title)
-        .or_else(|| by_prefix(clues));
-    if stated.is_some() || !is_young {
-        return stated;
+/// For a young repository: the type that a title, a branch's name, the changelog or the shape of the change implies.
+fn implied_type(clues: &Clues) -> Option<CommitType> {
+    let (facts, purpose) = (clues.evidence.facts, clues.purpose());
+    if facts.main_class() != Class::Src {
+        let is_upkeep = purpose.is_none() && facts.only == Some(Class::Config);
+        return is_upkeep.then_some(Chore);
     }
-    let purpose = clues.purpose();
-    if !is_source {
-        let is_unexplained = words.is_empty() && purpose.is_none();
-        let is_upkeep = is_unexplained && facts.only == Some(Class::Config);
-        return is_upkeep.then_some(CommitType::Chore);
-    }
-    suggested_type(words)
-        .or_else(|| suggested_type(&purpose?))
+    purpose
+        .and_then(|purpose| opening::suited_type(&purpose))
         .or_else(|| type_in_changelog(facts))
         .or_else(|| Shape::of(facts).map(Shape::usual_type))
 }
@@ -188,29 +208,6 @@ fn by_prefix(clues: &Clues) -> Option<CommitType> {
         prefix.commit_type.names_files() && clues.evidence.facts.main_class() == Class::Src;
     let decides = !prefix.has_merges && !is_contradicted;
     decides.then_some(prefix.commit_type)
-}
-
-/// The type that a subject's first word gives away, as `fix` does.
-fn named_type(subject: &str) -> Option<CommitType> {
-    let first = first_word(subject);
-    let opener = OPENERS
-        .iter()
-        .find(|(_, naming, _)| naming.contains(&first.as_str()));
-    opener.map(|(commit_type, ..)| *commit_type)
-}
-
-/// The type that its first word gives away or merely suits, as `prevent` does.
-fn suggested_type(subject: &str) -> Option<CommitType> {
-    let first = first_word(subject);
-    let opener = OPENERS
-        .iter()
-        .find(|(.., suiting)| suiting.contains(&first.as_str()));
-    named_type(subject).or(opener.map(|(commit_type, ..)| *commit_type))
-}
-
-fn first_word(subject: &str) -> String {
-    let first = subject.split_whitespace().next();
-    first.unwrap_or_default().to_lowercase()
 }
 
 #[cfg(test)]
@@ -241,14 +238,7 @@ mod tests {
     #[test]
     fn a_rule_beats_any_probability() {
         let mut ranking = Ranking(vec![("feat", 1.0), ("fix", 0.0)]);
-        ranking.insist("fix");
+        ranking.insist(Fix);
         assert_eq!(ranking.best(), "fix");
-    }
-
-    #[test]
-    fn a_first_word_may_name_a_type_or_only_suit_it() {
-        assert_eq!(named_type("Fixed the crash"), Some(CommitType::Fix));
-        assert_eq!(named_type("prevent a crash"), None);
-        assert_eq!(suggested_type("prevent a crash"), Some(CommitType::Fix));
     }
 }

@@ -5,22 +5,24 @@
 
 use super::branch::BranchPrefix;
 use super::choice::{Signals, Votes, log_share};
-use super::features::key;
-use super::model::{self, Row, STANDARD_TYPES, WIDTH, add_scaled};
+use super::features::{Group, key};
+use super::index::Pass;
+use super::model::{self, Row, STANDARD_TYPES, WIDTH};
 use super::prior::{Prior, Table};
 use super::topic::Topic;
 use super::type_rules::Ranking;
-use super::{Clues, Model, content};
+use super::{Clues, Evidence, Model, content, wording};
 use crate::draft::history::Commit;
 use crate::message::commit_type::CommitType;
 
-/// How far the model of the history is trusted; the prior's other tables are fitted around this.
-const HISTORY_WEIGHT: f32 = 0.75;
-const TEAM_WORDS_WEIGHT: f32 = 0.6;
+/// How quickly the model learns from the history, without and with the words of its subjects.
+const RATE_OF_PATHS: f32 = 0.5;
+const RATE_WITH_WORDS: f32 = 0.28;
 /// How much of its vote a commit keeps for each newer one that votes too.
 const FADING: f32 = 0.8;
 const QUICK_FADING: f32 = 0.6;
 /// Votes that go to no type at all, so that a few faint ones do not count as a majority.
+const TRACE_VOTES: f32 = 0.005;
 const FAINT_VOTES: f32 = 0.05;
 const WEAK_VOTES: f32 = 0.1;
 const ONE_VOTE: f32 = 1.0;
@@ -55,15 +57,25 @@ pub fn rank(clues: &Clues, model: &Model) -> Vec<(String, f32)> {
 
 /// The signals for each of `types`.
 pub fn signals(clues: &Clues, prior: Prior, types: &[String]) -> Vec<Signals> {
-    let scores = Scores::of(clues, prior, types);
+    let Evidence { facts, words, .. } = clues.evidence;
+    let by_history = by_history(clues, prior, types);
+    let shipped =
+        |table, groups: &[Group]| for_types(prior.score(table, groups), &by_history, types);
+    let by_content = shipped(Table::Content, &content::content(facts));
+    let purpose = clues.purpose().filter(|_| words.is_none());
+    let by_purpose = purpose.map_or([0.0; WIDTH], |purpose| {
+        let features = wording::features(&purpose, Some(facts.main_class()));
+        shipped(Table::PathsAndWords, &features)
+    });
     let habits = Habits::of(clues);
+    // The author's words make every other signal count for less, so each has two weights.
+    let heading = words.map_or("type", |_| "type with words");
     let of_type = |(at, name): (usize, &String)| {
         let mut signals = Signals::default();
-        let mut add = |what: &str, value: f32| signals.add(format!("type {what}"), value);
-        add("by history", scores.by_history[at]);
-        add("by content", scores.by_content[at]);
-        add("by the author's words", scores.by_own_words[at]);
-        add("by the purpose", scores.by_purpose[at]);
+        let mut add = |what: &str, value: f32| signals.add(format!("{heading} {what}"), value);
+        add("by history", by_history[at]);
+        add("by content", by_content[at]);
+        add("by the purpose", by_purpose[at]);
         habits.add_votes(name, &mut add);
         habits.add_situation(name, &mut add);
         signals
@@ -71,49 +83,30 @@ pub fn signals(clues: &Clues, prior: Prior, types: &[String]) -> Vec<Signals> {
     types.iter().enumerate().map(of_type).collect()
 }
 
-/// The scores that the history gives `types`, to which the prior's tables add theirs.
-pub fn history_scores(clues: &Clues, prior: Prior, types: &[String]) -> Row {
-    let types: Vec<&str> = types.iter().map(String::as_str).collect();
-    let probabilities = clues
-        .evidence
-        .history
-        .predict(prior, &types, &clues.commit_features);
-    model::log(&probabilities).map(|score| HISTORY_WEIGHT * score)
-}
-
-/// What each model gives the types. Where there are no words, their scores are zero.
-struct Scores {
-    by_history: Row,
-    by_content: Row,
-    by_own_words: Row,
-    by_purpose: Row,
-}
-
-impl Scores {
-    fn of(clues: &Clues, prior: Prior, types: &[String]) -> Self {
-        let names: Vec<&str> = types.iter().map(String::as_str).collect();
-        let by_history = history_scores(clues, prior, types);
-        let by_words = |words: &str| {
-            let shipped = prior.score(Table::Wording, &content::wording(words));
-            let learned = clues.evidence.history.word_scores(&names, words);
-            let mut scores = for_types(shipped, &by_history, types);
-            add_scaled(&mut scores, &learned, TEAM_WORDS_WEIGHT);
-            scores
-        };
-        let none = [0.0; WIDTH];
-        let (by_own_words, by_purpose) = match (clues.evidence.words, clues.purpose()) {
-            (Some(words), _) => (by_words(words), none),
-            (None, Some(purpose)) => (none, by_words(&purpose)),
-            (None, None) => (none, none),
-        };
-        let by_content = prior.score(Table::Content, &content::content(clues.evidence.facts));
-        Self {
-            by_history,
-            by_content: for_types(by_content, &by_history, types),
-            by_own_words,
-            by_purpose,
+/// The logarithm of each type's probability, by a model that starts at the prior and learns from the history.
+fn by_history(clues: &Clues, prior: Prior, types: &[String]) -> Row {
+    let history = clues.evidence.history;
+    let (paths, circumstances) = clues.commit_features.split_at(1);
+    let mut parts = vec![
+        (&history.paths, paths),
+        (&history.circumstances, circumstances),
+    ];
+    let (table, rate) = match &clues.wording {
+        Some(wording) => {
+            parts.push((&wording.index, &wording.features));
+            (Table::PathsAndWords, RATE_WITH_WORDS)
         }
-    }
+        None => (Table::Paths, RATE_OF_PATHS),
+    };
+    let answer = |commit: &Commit| types.iter().position(|name| *name == commit.commit_type);
+    let answers: Vec<Option<usize>> = history.commits().iter().map(answer).collect();
+    let pass = Pass {
+        parts: &parts,
+        answers: &answers,
+        type_count: types.len(),
+        rate,
+    };
+    model::log(&pass.predict(|key| prior.row(table, key).unwrap_or_default()))
 }
 
 /// The prior knows nothing of a team's own type: it scores as what it means, or else as average.
@@ -132,10 +125,11 @@ fn for_types(shipped: Row, by_history: &Row, types: &[String]) -> Row {
 
 /// What the earlier commits and the branch say of the next type.
 struct Habits<'a> {
+    worded_alike: Votes<'a>,
+    own_worded_alike: Votes<'a>,
     similar: Votes<'a>,
     own_similar: Votes<'a>,
     own_recent: Votes<'a>,
-    own_of_class: Votes<'a>,
     of_topic: Votes<'a>,
     topic: Option<Topic>,
     /// The newest commit if this author made it, with how alike its paths are.
@@ -146,7 +140,7 @@ struct Habits<'a> {
 }
 
 fn type_of(commit: &Commit) -> &str {
-    &commit.kind
+    &commit.commit_type
 }
 
 impl<'a> Habits<'a> {
@@ -155,11 +149,11 @@ impl<'a> Habits<'a> {
         let author = key("", clues.evidence.author);
         let is_own = |commit: &&Commit| commit.author == author;
         let own = commits.iter().filter(is_own);
-        let class = Some(clues.evidence.facts.main_class());
-        let own_of_class = own.clone().filter(|commit| commit.main == class);
         let similar = clues.neighbours.iter();
         let own_similar = similar.clone().filter(|(commit, _)| is_own(commit));
         let ballot = |(commit, vote): &(&'a Commit, f32)| (type_of(commit), *vote);
+        let worded_alike = clues.wording.iter().flat_map(|wording| &wording.neighbours);
+        let own_worded_alike = worded_alike.clone().filter(|(commit, _)| is_own(commit));
         let topic = clues.topic;
         let of_topic = topic
             .into_iter()
@@ -176,10 +170,11 @@ impl<'a> Habits<'a> {
                 .first()
                 .filter(is_own)
                 .map(|last| (last, likeness(last))),
+            worded_alike: Votes::new(worded_alike.map(ballot)),
+            own_worded_alike: Votes::new(own_worded_alike.map(ballot)),
             similar: Votes::new(similar.map(ballot)),
             own_similar: Votes::new(own_similar.map(ballot)),
             own_recent: Votes::fading(own.map(type_of), QUICK_FADING),
-            own_of_class: Votes::fading(own_of_class.map(type_of), FADING),
             of_topic: Votes::fading(of_topic.map(type_of), FADING),
             topic,
             prefix: BranchPrefix::of(clues),
@@ -195,10 +190,11 @@ impl<'a> Habits<'a> {
     fn add_votes(&self, name: &str, add: &mut impl FnMut(&str, f32)) {
         let share = |votes: &Votes, blank_votes| votes.share(name, 0.0, blank_votes);
         let of_last_commits = format!("of the author's last commits, on {}", self.place);
+        add("of commits worded alike", log_share(share(&self.worded_alike, TRACE_VOTES)));
+        add("of the author's commits worded alike", share(&self.own_worded_alike, TRACE_VOTES));
         add("of similar commits", share(&self.similar, FAINT_VOTES));
         add("of the author's similar commits", share(&self.own_similar, WEAK_VOTES));
         add(&of_last_commits, share(&self.own_recent, ONE_VOTE));
-        add("of the author's commits to this class", share(&self.own_of_class, ONE_VOTE));
         add("of this topic's commits", share(&self.of_topic, ONE_VOTE));
     }
 
@@ -212,10 +208,10 @@ impl<'a> Habits<'a> {
         // A commit to the same files as the last one often fixes it, or goes on with it.
         if let Some((last, likeness)) = self.last {
             add(
-                &format!("{meant}, after {}", standard(&last.kind)),
+                &format!("{meant}, after {}", standard(&last.commit_type)),
                 likeness,
             );
-            if last.kind == name {
+            if last.commit_type == name {
                 add(&format!("repeated, on {place}"), likeness);
             }
         }
@@ -228,6 +224,9 @@ impl<'a> Habits<'a> {
             );
             if meant == prefix.commit_type.name() {
                 add(&format!("named by the prefix, on {place}"), 1.0);
+                // The logarithm above hardly tells a prefix that is always right from one that often is.
+                let certainty = prefix.share(name).powi(2);
+                add(&format!("named by a trusted prefix, on {place}"), certainty);
             }
         }
     }

@@ -58,7 +58,7 @@ const AFTERTHOUGHTS: &[&str] = &["upstream", "dev", "main", "master", "clean", "
 /// A word is only taken off the end of a name that has more than this many.
 const MIN_WORDS: usize = 2;
 
-pub(super) struct BranchName {
+pub(in crate::draft) struct BranchName {
     /// The type that a folder or a word of the name stands for.
     pub commit_type: Option<CommitType>,
     pub words: Vec<String>,

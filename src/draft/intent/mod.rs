@@ -4,7 +4,7 @@ pub mod branch;
 mod contradiction;
 pub(super) mod purpose;
 pub mod squash;
-mod template;
+pub(super) mod template;
 
 /// Each text is one line with its secrets masked, so that it can go into a subject or a prompt.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
