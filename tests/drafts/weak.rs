@@ -7,18 +7,21 @@ const OLD: &str = "def total(rows):\n    kept = clean(rows)\n    return sum(kept
 const REWRITTEN: &str =
     "def total(rows):\n    a, b = rows[0], rows[1:]\n    return a + sum(b) * 2\n";
 
-/// What the editor opens on.
+/// What the editor opens on. It saves the file, so that a weak draft is taken too.
 fn editor_text(edits: &[Edit]) -> String {
     let repo = Repo::with(edits);
     repo.pith(&["install"]).ok();
-    repo.env("GIT_EDITOR", "sh -c 'cp \"$0\" .git/MESSAGE'")
-        .git(&["commit"])
-        .ok();
+    repo.env(
+        "GIT_EDITOR",
+        "sh -c 'cp \"$0\" .git/MESSAGE; echo >>\"$0\"'",
+    )
+    .git(&["commit"])
+    .ok();
     std::fs::read_to_string(repo.dir.join(".git/MESSAGE")).unwrap()
 }
 
 #[test]
-fn a_draft_that_only_says_where_is_weak_and_names_the_ways_to_a_better_one() {
+fn a_draft_that_only_says_where_is_weak_and_the_editor_says_so() {
     let edit = [("report.py", OLD, REWRITTEN)];
     let reply = Repo::with(&edit)
         .pith(&["suggest", "--format", "json"])
@@ -30,7 +33,7 @@ fn a_draft_that_only_says_where_is_weak_and_names_the_ways_to_a_better_one() {
     let text = editor_text(&edit);
     let advice: Vec<&str> = text.lines().filter(|line| line.contains("weak")).collect();
     assert!(
-        advice.len() == 1 && advice[0].contains("--hint") && advice[0].contains("git pith connect"),
+        advice.len() == 1 && advice[0].contains("Reword it, or save the file"),
         "{text}"
     );
 }

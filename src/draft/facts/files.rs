@@ -7,7 +7,7 @@ use super::{Extent, Facts, documents};
 use crate::change::{Class, File, Status, path};
 use crate::draft::describe::Wordings;
 use crate::draft::english::{list, list_of};
-use crate::draft::text::{distinct, sole};
+use crate::draft::text::{distinct, sole, words};
 
 /// Mending the imports after a move takes about this many lines for each file.
 const LINES_PER_MOVED_FILE: usize = 12;
@@ -154,7 +154,7 @@ pub fn added_or_removed(facts: &Facts, extent: Extent) -> Wordings {
         _ => return Vec::new(),
     };
     let lines = |files: &[&File]| files.iter().map(|file| file.churn().max(1)).sum::<usize>();
-    let named = whole_names(&files);
+    let named = whole_names(&files, facts);
     let applies = match extent {
         // The name of new code, of a test or of a page is seldom its point.
         Extent::Whole => {
@@ -182,7 +182,10 @@ pub fn added_or_removed(facts: &Facts, extent: Extent) -> Wordings {
 }
 
 /// What a few files are, when they come or go as a whole.
-fn whole_names(files: &[&File]) -> Option<String> {
+fn whole_names(files: &[&File], facts: &Facts) -> Option<String> {
+    if files.len() <= MAX_NAMES && files.iter().any(|file| is_test_helper(file, facts)) {
+        return Some(list(distinct(files.iter().map(|file| file.name()))));
+    }
     let names = places::names(files)?;
     let [file] = files else {
         return Some(names);
@@ -201,6 +204,16 @@ fn whole_names(files: &[&File]) -> Option<String> {
         .and_then(|folder| folder.strip_suffix('s'))
         .filter(|role| ROLES.contains(role));
     Some(format!("{names} {}", role.unwrap_or("module")))
+}
+
+/// A fixture or a helper lies among the tests, but holds none and is not named as one.
+fn is_test_helper(file: &File, facts: &Facts) -> bool {
+    let mut cases = facts.new_cases.iter().chain(&facts.removed_cases);
+    let is_test_word =
+        |word: &str| ["test", "tests", "spec"].contains(&word.to_lowercase().as_str());
+    file.class == Class::Test
+        && !words(file.name()).any(is_test_word)
+        && !cases.any(|case| std::ptr::eq(case.line.file, file))
 }
 
 /// Any change at all: `update parser and lexer`.
@@ -227,7 +240,8 @@ pub fn count(facts: &Facts) -> Wordings {
     vec![format!("{} {files}", verb(&facts.files))]
 }
 
-fn verb(files: &[&File]) -> &'static str {
+/// What is done to all of the files.
+pub(super) fn verb(files: &[&File]) -> &'static str {
     match sole(files.iter().map(|file| file.status)) {
         Some(Status::Added) => "add",
         Some(Status::Deleted) => "remove",

@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use super::places::MAX_NAMES;
-use super::{Dependency, Extent, Facts, Line, Release};
-use crate::change::{Class, path};
+use super::{Dependency, Extent, Facts, Line, Release, files};
+use crate::change::{Class, File, path};
 use crate::draft::classify::topic::announces_release;
 use crate::draft::describe::{Scene, Wordings};
 use crate::draft::english::list;
@@ -118,8 +118,7 @@ pub fn dependencies(scene: &Scene, extent: Extent) -> Wordings {
     let verb = |dependency: &Dependency| verb(dependency, scene);
     let shared = sole(changed.iter().map(verb));
     let mut wordings = match (changed, shared) {
-        ([], _) if facts.files.len() == 1 => return vec!["update lock file".to_owned()],
-        ([], _) => return vec!["update lock files".to_owned()],
+        ([], _) => return lock_files(&facts.files),
         ([one], _) => return about_one(verb(one), one),
         ([new, old], None) if new.old.is_none() && old.new.is_none() => {
             return vec![replaced(old.name, new.name)];
@@ -139,6 +138,11 @@ pub fn dependencies(scene: &Scene, extent: Extent) -> Wordings {
     };
     wordings.extend(about_several(shared.unwrap_or("update"), changed));
     wordings
+}
+
+fn lock_files(files: &[&File]) -> Wordings {
+    let plural = if files.len() == 1 { "" } else { "s" };
+    vec![format!("{} lock file{plural}", files::verb(files))]
 }
 
 /// Whether a few versions move, and the rest of the change may do no more than follow them.
