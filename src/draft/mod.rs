@@ -44,14 +44,12 @@ pub struct Evidence<'a> {
     pub intent: &'a Intent,
     /// The author's own subject, without a prefix.
     pub words: Option<&'a str>,
-    /// The type that the author has settled, which the description has to suit.
+    /// The type that the author has settled.
     pub kind: Option<&'a str>,
     /// The allowed types; empty for any.
     pub types: &'a [String],
     /// The allowed scopes; empty for any.
     pub scopes: &'a [String],
-    /// The limit for the whole line.
-    pub max_chars: usize,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -202,7 +202,6 @@ impl Staged<'_> {
             kind,
             types: policy.rules.allowed(RuleId::TypeEnum),
             scopes: &listed_scopes(&policy.rules),
-            max_chars: self.workspace.composer_without_task().max_chars,
         })
     }
 

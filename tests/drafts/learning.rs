@@ -51,7 +51,6 @@ fn guess(
         types,
         scopes,
         kind: None,
-        max_chars: 72,
     })
 }
 

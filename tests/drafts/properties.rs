@@ -85,7 +85,6 @@ proptest! {
             types: &[],
             scopes: &[],
             kind: None,
-            max_chars: 72,
         });
         prop_assert!((guess.types.iter().map(|(_, share)| share).sum::<f32>() - 1.0).abs() < 0.001);
         prop_assert!(guess.scopes.iter().any(String::is_empty) && guess.scopes.len() > 1);
@@ -115,7 +114,6 @@ proptest! {
             types: &[],
             scopes: &[],
             kind: None,
-            max_chars: 72,
         });
         for description in &guess.descriptions {
             prop_assert!(!description.text.is_empty() && !description.text.contains(char::is_control));

@@ -24,7 +24,6 @@ libfuzzer_sys::fuzz_target!(|output: &[u8]| {
             kind: None,
             types: &[],
             scopes: &[],
-            max_chars: 72,
         });
         assert!(
             !guess.descriptions.is_empty()
