@@ -69,7 +69,7 @@ impl Variable {
 
     pub fn is_on(self) -> bool {
         self.get()
-            .is_some_and(|value| crate::config::boolean(&value) == Some(true))
+            .is_some_and(|value| crate::text::boolean(&value) == Some(true))
     }
 }
 

@@ -104,3 +104,21 @@ pub fn in_work_tree(root: &Path, name: &str, git_dir: &Path) -> Result<Option<Pa
     ensure!(real.is_file(), "it is not a regular file");
     Ok(Some(real))
 }
+
+/// A path that is right where the user stands. Git runs a hook at the top of the work tree, wherever that is.
+pub fn shown_to_user(file: &Path) -> String {
+    if crate::env::GIT_PREFIX.get().is_some() {
+        file.display().to_string()
+    } else {
+        shown(file)
+    }
+}
+
+/// A path as short as it can be from here.
+pub fn shown(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    path.strip_prefix(here)
+        .unwrap_or(path)
+        .display()
+        .to_string()
+}

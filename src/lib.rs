@@ -2,63 +2,34 @@
 //!
 //! The product is the `git-pith` binary. The library's whole public interface is [`task_message`].
 
-mod audit;
-mod change;
-mod ci;
+mod check;
 mod cli;
-mod commands;
 mod committing;
-mod compose;
-mod config;
 mod console;
 mod draft;
 mod env;
 mod files;
 mod git;
-mod init;
-mod install;
+mod hook;
 mod interrupt;
-mod lint;
+mod invocation;
 mod message;
-mod plan;
+mod path;
+mod policy;
 mod processes;
-mod prompt;
+mod project;
 mod provider;
-mod report;
+mod rules;
 mod secrets;
+mod setup;
 mod shell;
 mod state;
+mod style;
 mod text;
 mod trail;
-mod workspace;
 
-/// For this package's own binary, trainer, fuzzers and tests. Anything here may change in any release.
 #[doc(hidden)]
-pub mod internal {
-    pub use crate::commands::run;
-    pub use crate::prompt::reply::clean as clean_reply;
-    pub use crate::report::rule_docs::page as rules_page;
-    pub use crate::report::snippet::render as render_problem;
-
-    pub mod change {
-        pub use crate::change::*;
-    }
-    pub mod draft {
-        pub use crate::draft::*;
-    }
-    pub mod git {
-        pub use crate::git::*;
-    }
-    pub mod lint {
-        pub use crate::lint::*;
-    }
-    pub mod message {
-        pub use crate::message::*;
-    }
-    pub mod trail {
-        pub use crate::trail::*;
-    }
-}
+pub mod internal;
 
 /// The commit message that completes a task, as `git pith task message` prints it but for the final line break.
 ///
@@ -81,7 +52,7 @@ pub fn task_message(
     state: Option<&str>,
 ) -> Result<String, Box<dyn std::error::Error + Send + Sync>> {
     use anyhow::Context;
-    use trail::{footer, snapshot::Snapshot};
+    use message::{footer, snapshot::Snapshot};
 
     let snapshot = state
         .map_or(Ok(Snapshot::empty()), Snapshot::from_json)

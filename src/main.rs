@@ -10,7 +10,7 @@ unsafe extern "C" {}
 fn main() -> std::process::ExitCode {
     #[cfg(all(target_os = "linux", target_env = "gnu", target_feature = "crt-static"))]
     use_built_in_name_lookup();
-    git_pith::internal::run()
+    git_pith::internal::cli::run()
 }
 
 /// To look a name up, a static glibc would load the plug-ins that /etc/nsswitch.conf lists. Those are

@@ -9,6 +9,9 @@ const QUOTED_CHARS: usize = 60;
 const SEARCHED_FOR_SECRETS: usize = 400;
 /// Comparing spellings takes quadratic time.
 const COMPARED_CHARS: usize = 100;
+/// A misspelling has at most one wrong letter in this many, and at most two in all.
+const CHARS_PER_SLIP: usize = 3;
+const MAX_SLIPS: usize = 2;
 
 /// Length in UTF-16 units, which is how commitlint and `devs` count characters.
 pub fn length(text: &str) -> usize {
@@ -105,6 +108,32 @@ pub fn nearest<'a>(given: &str, names: impl IntoIterator<Item = &'a str>) -> Opt
     names
         .into_iter()
         .min_by(|a, b| likeness(b).total_cmp(&likeness(a)))
+}
+
+/// A truth value as git spells it.
+pub fn boolean(value: &str) -> Option<bool> {
+    match value.to_ascii_lowercase().as_str() {
+        "true" | "yes" | "on" => Some(true),
+        "false" | "no" | "off" | "" => Some(false),
+        number => number.parse::<i64>().ok().map(|number| number != 0),
+    }
+}
+
+/// The name in `names` that `given` is a slip for.
+pub fn misspelling_of<'a>(given: &str, names: &'a [String]) -> Option<&'a str> {
+    let nearest = nearest(given, names.iter().map(String::as_str))?;
+    let typed = head(given, COMPARED_CHARS).to_lowercase();
+    let slips = strsim::damerau_levenshtein(&typed, &nearest.to_lowercase());
+    // One slip turns a very short name into a different one.
+    let allowed_slips = if given.len() < CHARS_PER_SLIP {
+        0
+    } else {
+        (given.len().max(nearest.len()) / CHARS_PER_SLIP).min(MAX_SLIPS)
+    };
+    if slips > allowed_slips {
+        return None;
+    }
+    Some(nearest)
 }
 
 #[cfg(test)]

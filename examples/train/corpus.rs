@@ -5,10 +5,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use git_pith::internal::change::Change;
-use git_pith::internal::draft::Record;
+use git_pith::internal::draft::change::{Change, diff};
+use git_pith::internal::draft::{Record, git_log};
 use git_pith::internal::git::program::Git;
-use git_pith::internal::git::{history, staged};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -32,7 +31,7 @@ impl Repository {
         let head = git.text(["rev-parse", "HEAD"])?;
         let cache = cache.join(head);
         fs::create_dir_all(&cache).with_context(|| format!("cannot make {}", cache.display()))?;
-        let records = cached(&cache.join("log"), || history::records(&git, RECORDS))?;
+        let records = cached(&cache.join("log"), || git_log::records(&git, RECORDS))?;
         Ok(Self {
             name: path.display().to_string(),
             git,
@@ -53,7 +52,7 @@ impl Repository {
     pub fn change(&self, at: usize) -> Result<Change> {
         let record = &self.records[at];
         cached(&self.cache.join(&record.id), || {
-            staged::of_commit(&self.git, &record.parents[0], &record.id)
+            diff::of_commit(&self.git, &record.parents[0], &record.id)
         })
     }
 

@@ -1,7 +1,7 @@
 //! A digest of the features and signals that a few fixed changes give. The trainer writes it into
 //! `weights.txt`, and a test computes it again: it differs once the code and the weights part ways.
 
-use git_pith::internal::change::{Change, File, Sampler, Side, Status};
+use git_pith::internal::draft::change::{Change, File, Sampler, Side, Status};
 use git_pith::internal::draft::classify::features::key;
 use git_pith::internal::draft::classify::{
     Clues, Evidence, content, prior, scopes, types, wording,

@@ -1,20 +1,33 @@
 //! The command line. Its names and flags are a promise: add to them, but change none.
 
 mod check;
+mod commit;
 mod connect;
-mod draft;
-mod setup;
-mod trail;
+mod doctor;
+mod explain;
+mod import;
+mod init;
+mod install;
+mod log;
+mod manual;
+pub mod output;
+mod questions;
+mod state;
+mod suggest;
+mod task;
+mod task_list;
+mod verify;
 
 use std::ffi::OsString;
+use std::io;
+use std::process::ExitCode;
 
+use anyhow::Result;
 use clap::{Parser, Subcommand, ValueEnum};
 
-pub use check::*;
-pub use connect::*;
-pub use draft::*;
-pub use setup::*;
-pub use trail::*;
+use crate::console::{self, Outcome};
+use crate::hook::HookCall;
+use crate::setup::install::Hook;
 
 /// Drafts a Conventional Commits subject, adds a task footer and checks the message, on every `git commit`.
 #[derive(Parser)]
@@ -39,7 +52,7 @@ pub enum Command {
         yes: bool,
     },
     /// Set up the hooks in this repository
-    Install(InstallArgs),
+    Install(install::InstallArgs),
     /// Remove the hooks, and put back any that were there before
     Uninstall {
         /// Remove the hooks that `install --global` set up
@@ -49,13 +62,13 @@ pub enum Command {
     /// Diagnose the set-up, and show the footer that the next commit would get
     Doctor,
     /// Choose a model to write the drafts; with no name, list the providers that this machine has
-    Connect(ConnectArgs),
+    Connect(connect::ConnectArgs),
     /// Print a subject for the staged change
-    Suggest(SuggestArgs),
+    Suggest(suggest::SuggestArgs),
     /// Draft a subject, ask, and commit; with nothing staged, take all changes
-    Commit(CommitArgs),
+    Commit(commit::CommitArgs),
     /// Check messages; with no argument, a CI event's commits or those not yet pushed
-    Check(CheckArgs),
+    Check(check::CheckArgs),
     /// Describe a rule, or list them all
     Explain {
         /// A rule's name, such as subject-case
@@ -65,17 +78,17 @@ pub enum Command {
         for_agents: bool,
     },
     /// Convert a commitlint config into .pith.toml
-    Import(ImportArgs),
+    Import(import::ImportArgs),
     /// Start, show or complete the current task
     #[command(subcommand)]
-    Task(TaskCommand),
+    Task(task::TaskCommand),
     /// List the commits that carry a task footer, newest first
-    Log(LogArgs),
+    Log(log::LogArgs),
     /// Say whether the present state is the one that a commit recorded: 0 yes, 1 no, 2 cannot tell
-    Verify(VerifyArgs),
+    Verify(verify::VerifyArgs),
     /// Open, compare, restore or share the states that `[state] keep` stores
     #[command(subcommand)]
-    State(StateCommand),
+    State(state::StateCommand),
     /// Print completions for a shell
     Completions {
         /// The shell to complete in
@@ -100,4 +113,57 @@ pub enum Format {
     #[default]
     Human,
     Json,
+}
+
+pub fn run() -> ExitCode {
+    let args: Vec<OsString> = std::env::args_os().collect();
+    let outcome = match HookCall::in_command_line(&args) {
+        Some(call) => call.run(),
+        None => dispatch(Cli::parse_from(args).command),
+    };
+    let outcome = outcome.unwrap_or_else(|error| {
+        // A reader such as `head` that has had enough needs no explanation.
+        if !is_broken_pipe(&error) {
+            console::error(&error);
+        }
+        Outcome::CannotRun
+    });
+    ExitCode::from(outcome as u8)
+}
+
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    let cause = error.downcast_ref::<io::Error>();
+    cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+fn dispatch(command: Command) -> Result<Outcome> {
+    match command {
+        Command::Install(args) => install::install(&args),
+        Command::Uninstall { global } => install::uninstall(global),
+        Command::Doctor => doctor::run(),
+        Command::Connect(args) => connect::run(&args),
+        Command::Suggest(args) => suggest::run(&args),
+        Command::Commit(args) => commit::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Explain {
+            for_agents: true, ..
+        } => explain::for_agents(),
+        Command::Explain { rule, .. } => explain::run(rule.as_deref()),
+        Command::Init { yes } => init::run(yes),
+        Command::Import(args) => import::run(&args),
+        Command::Task(command) => task::run(command),
+        Command::Log(args) => log::run(&args),
+        Command::State(command) => state::run(command),
+        Command::Verify(args) => verify::run(&args),
+        Command::Completions { shell } => manual::completions(shell),
+        Command::Man => manual::man(),
+        Command::Schema => manual::schema(),
+        Command::Hook { name, .. } => {
+            anyhow::bail!(
+                "unknown hook {}; use one of {}",
+                crate::text::quoted(&name),
+                Hook::ALL.map(Hook::name).join(", ")
+            )
+        }
+    }
 }

@@ -1,11 +1,11 @@
 //! A repository's recent conventional commits, reduced to what drafts learn from.
 
+use super::change::{Class, Status};
 use super::classify::features::{self, Group, Key, KeyMap, Touch};
 use super::classify::index::Index;
 use super::classify::model::STANDARD_TYPES;
 use super::merges::{self, Node};
 use super::text::{distinct, sole};
-use crate::change::{Class, Status};
 use crate::message::header::Header;
 
 /// With fewer conventional commits than this, a repository has no habits yet.

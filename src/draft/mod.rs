@@ -9,26 +9,32 @@
 //! | `history`, `merges` | hold the earlier commits, and find their branches |
 //! | `english`, `text`, `vocabulary`, `safety` | know verbs, cut lines into words, search the change for them, and keep secrets out |
 
+pub mod change;
 pub mod classify;
+pub mod compose;
 mod describe;
 mod english;
 pub mod facts;
+pub mod finish;
+pub mod git_log;
 mod history;
 pub mod intent;
 pub mod merges;
+pub mod offline;
 mod safety;
+pub mod squashed;
+pub mod staged;
 mod text;
 mod vocabulary;
 
-pub use classify::features::MAX_PATHS;
-pub use history::{History, Lesson, Record};
-
-use crate::change::Change;
 use crate::secrets::holds_secret;
+use change::Change;
+pub use classify::features::MAX_PATHS;
 use classify::{Classification, features};
 use describe::Scene;
 use facts::Facts;
 use history::Commit;
+pub use history::{History, Lesson, Record};
 use intent::{Intent, Origin};
 
 /// How many earlier subjects serve as examples of the team's style.

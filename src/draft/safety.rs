@@ -1,9 +1,9 @@
 //! Keeps secrets, and whatever a terminal would act on, out of descriptions.
 
+use super::change::language::{self, Trait};
+use super::change::{File, Hunk};
 use super::facts::Facts;
 use super::text::{quoted, words};
-use crate::change::language::{self, Trait};
-use crate::change::{File, Hunk};
 use crate::secrets;
 use crate::text::is_control;
 

@@ -1,8 +1,8 @@
 //! Which words a change holds, to hold other people's sentences against.
 
+use super::change::{File, Status};
 use super::facts::Facts;
 use super::text::words;
-use crate::change::{File, Status};
 
 /// Words are compared by this many letters, so that `cached` meets `cache`.
 const ROOT_LETTERS: usize = 5;

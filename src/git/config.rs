@@ -8,8 +8,10 @@ use anyhow::{Context, Result, ensure};
 use git2::{ConfigLevel, Repository};
 
 use super::program::Git;
-use crate::config::personal::GitConfig;
 use crate::env;
+use crate::message::charset::Charset;
+use crate::message::{cleanup, trailers};
+use crate::text;
 
 const LOCK_WAIT: Duration = Duration::from_secs(3);
 const LOCK_POLL: Duration = Duration::from_millis(15);
@@ -186,6 +188,77 @@ pub fn change(git: &Git, args: &[impl AsRef<OsStr>]) -> Result<()> {
     }
 }
 
+/// Keys and values in the order that git reads them. A key that has no value is `true`.
+#[derive(Clone, Debug, Default)]
+pub struct GitConfig(pub Vec<(String, String)>);
+
+impl GitConfig {
+    /// The last value of a key such as `pith.baseUrl`.
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.last(|name| name.eq_ignore_ascii_case(key))
+    }
+
+    /// As `get`, for a key with a branch's name in it, where case matters.
+    pub fn get_exact(&self, key: &str) -> Option<&str> {
+        self.last(|name| name == key)
+    }
+
+    fn last(&self, matches: impl Fn(&str) -> bool) -> Option<&str> {
+        self.0
+            .iter()
+            .rfind(|(name, _)| matches(name))
+            .map(|(_, value)| value.as_str())
+    }
+
+    pub fn cleanup(&self) -> cleanup::Settings {
+        cleanup::Settings {
+            cleanup: self.get("commit.cleanup").map(str::to_owned),
+            marker: self
+                .last(|name| matches!(name, "core.commentchar" | "core.commentstring"))
+                .map(str::to_owned),
+            older_marker: self
+                .get("core.commentString")
+                .map(|_| self.get("core.commentChar").unwrap_or("#").to_owned()),
+            verbose: self
+                .get("commit.verbose")
+                .and_then(text::boolean)
+                .unwrap_or(false),
+            has_flags: false,
+        }
+    }
+
+    pub fn trailer_syntax(&self) -> trailers::Syntax {
+        let mut syntax = trailers::Syntax::default();
+        if let Some(separators) = self.get("trailer.separators") {
+            syntax.separators = separators.to_owned().into();
+        }
+        for (key, value) in &self.0 {
+            let Some((alias, setting)) = key
+                .strip_prefix("trailer.")
+                .and_then(|rest| rest.rsplit_once('.'))
+            else {
+                continue;
+            };
+            syntax.known_keys.push(alias.to_owned());
+            if setting == "key" {
+                syntax.known_keys.push(value.clone());
+            }
+        }
+        syntax
+    }
+
+    /// Whether git chooses a comment marker anew for each message.
+    pub fn picks_comment_marker(&self) -> bool {
+        self.cleanup()
+            .marker
+            .is_some_and(|marker| marker.eq_ignore_ascii_case("auto"))
+    }
+
+    pub fn commit_charset(&self) -> Charset {
+        Charset::named(self.get("i18n.commitEncoding").unwrap_or_default())
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -210,5 +283,12 @@ mod tests {
         for text in [r"'a.b'='it'\''s'", "'a.b'=", "'a.b=c'"] {
             assert_eq!(parse_parameters(text), None, "{text}");
         }
+    }
+
+    #[test]
+    fn the_last_value_wins_in_any_letter_case() {
+        let config = parse_listing("pith.baseurl\nglobal\0pith.baseurl\nlocal\0");
+        assert_eq!(config.get("pith.baseUrl"), Some("local"));
+        assert_eq!(config.get_exact("pith.baseUrl"), None);
     }
 }

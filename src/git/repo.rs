@@ -6,9 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use git2::{ErrorClass, ErrorCode, Repository};
 
-use super::config;
+use super::config::{self, GitConfig};
 use super::program::{Git, path_from_bytes};
-use crate::config::personal::GitConfig;
 use crate::env;
 
 /// libgit2 would pad a shorter id with zeros.

@@ -40,7 +40,7 @@ impl Repo {
 
     pub fn status(&self) -> Result<Status> {
         let setting = self.config.get("status.showUntrackedFiles");
-        let hides_untracked = setting.and_then(crate::config::boolean) == Some(false);
+        let hides_untracked = setting.and_then(crate::text::boolean) == Some(false);
         self.status_with(if hides_untracked { "-uno" } else { "-uall" })
     }
 

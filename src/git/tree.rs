@@ -1,8 +1,19 @@
-//! Lists the folders that a commit holds.
+//! What a commit or the index holds: its folders, and the files that differ.
 
 use git2::{ObjectType, Repository};
 
+use super::program::Git;
 use super::repo::Repo;
+use anyhow::Result;
+
+/// The options with which a diff lists each file with its modes and objects.
+pub const RAW_LIST: &[&str] = &[
+    "-r",
+    "-z",
+    "--raw",
+    "--no-abbrev",
+    "--ignore-submodules=none",
+];
 
 impl Repo {
     /// The names of the folders and submodules in `path`, which is empty or ends in `/`. There are none where the
@@ -27,4 +38,23 @@ fn from_library(library: &Repository, tree: &str) -> Option<Vec<String>> {
         .filter(|entry| entry.kind() != Some(ObjectType::Blob));
     let names = folders.map(|entry| String::from_utf8_lossy(entry.name_bytes()).into_owned());
     Some(names.collect())
+}
+
+/// Each staged file with its mode and object, to compare one staged change with another. Empty if there is none.
+pub fn staged_listing(git: &Git, head: Option<&str>) -> Result<Vec<u8>> {
+    let base = commit_or_empty_tree(git, head)?;
+    let diff = ["diff-index", "--cached", "--ita-invisible-in-index", &base];
+    git.output([&diff[..], RAW_LIST, &["--"]].concat())
+}
+
+pub fn commit_or_empty_tree(git: &Git, commit: Option<&str>) -> Result<String> {
+    match commit {
+        Some(commit) => Ok(commit.to_owned()),
+        None => empty_tree(git),
+    }
+}
+
+/// The id of the tree with no files, which depends on the repository's hash function.
+pub fn empty_tree(git: &Git) -> Result<String> {
+    git.text(["hash-object", "-t", "tree", "--stdin"])
 }

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
+use super::prompt::Prompt;
+use super::settings::Endpoint;
 use super::wire::{Reply, Wire, text_of};
-use crate::config::provider::Endpoint;
-use crate::prompt::Prompt;
 
 pub const WIRE: Wire = Wire {
     path: "/v1/messages",

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use super::process::{self, Leftovers};
+use super::prompt::Prompt;
 use super::{Failure, Provider, excerpt};
-use crate::prompt::Prompt;
 use crate::shell;
 
 /// The shell's own exit codes for a program that it cannot run or cannot find.

@@ -9,8 +9,8 @@ use std::{fs, io};
 use sha2::{Digest, Sha256};
 use tempfile::{Builder, TempDir};
 
-use crate::config::provider::Program;
-use crate::config::provider::catalog::{GEMINI, GEMINI_HOME, GEMINI_POLICY};
+use super::settings::Program;
+use super::settings::catalog::{GEMINI, GEMINI_HOME, GEMINI_POLICY};
 use crate::{interrupt, text};
 
 /// In the home folder. `XDG_CACHE_HOME` is passed over, since it often points into the temporary folder.

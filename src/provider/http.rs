@@ -9,12 +9,12 @@ use ureq::Agent;
 use ureq::http::{HeaderValue, Response, Uri};
 use ureq::tls::{RootCerts, TlsConfig};
 
+use super::prompt::Prompt;
 use super::rejection::Rejection;
+use super::settings::Endpoint;
 use super::wire::Wire;
 use super::{Failure, Key, MAX_REPLY_BYTES, Provider, Retry, excerpt, route};
-use crate::config::provider::Endpoint;
 use crate::env;
-use crate::prompt::Prompt;
 
 pub struct Client {
     wire: &'static Wire,
@@ -248,9 +248,8 @@ impl Provider for Client {
 
 #[cfg(test)]
 mod tests {
-    use std::io::{Error, ErrorKind};
-
     use super::*;
+    use std::io::{Error, ErrorKind};
 
     #[test]
     fn only_a_connection_that_broke_is_tried_again_by_default() {

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use ureq::http::HeaderValue;
 
-use crate::config::provider::catalog::SERVICES;
+use super::settings::catalog::SERVICES;
 use crate::env::Variable;
 use crate::secrets;
 

@@ -1,17 +1,22 @@
 //! Asks a model, over HTTP or through a program. The only user of the network.
 
 mod anthropic;
+pub mod asking;
 mod chat;
 mod command;
+pub mod context;
 mod descendants;
 mod folder;
 mod http;
 mod key;
 mod process;
 mod program;
+pub mod prompt;
 mod rejection;
+pub mod reply;
 mod responses;
 mod route;
+pub mod settings;
 mod wire;
 
 use std::path::Path;
@@ -19,10 +24,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use crate::config::provider::Backend;
-use crate::prompt::Prompt;
 pub use key::Key;
 pub use program::is_installed;
+use prompt::Prompt;
+use settings::Backend;
 
 const MAX_REPLY_BYTES: u64 = 4 << 20;
 /// How much of a program's or a server's complaint is read, and how much of that is shown.
@@ -113,6 +118,7 @@ impl Failure {
 pub fn excerpt(account: &str) -> String {
     // Hidden before it is cut, or half a key would no longer be recognised.
     let hidden = Key::all().fold(account.to_owned(), |text, key| key.hide(&text));
-    let line = crate::compose::one_line(crate::text::head(hidden.trim(), MAX_COMPLAINT_CHARS));
+    let line =
+        crate::draft::compose::one_line(crate::text::head(hidden.trim(), MAX_COMPLAINT_CHARS));
     crate::text::ellipsize(&line, MAX_EXCERPT_CHARS).into_owned()
 }

@@ -6,8 +6,8 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use super::descendants::Descendants;
+use super::settings::{PROVIDER, catalog};
 use super::{Failure, MAX_REPLY_BYTES, excerpt};
-use crate::config::provider::{PROVIDER, catalog};
 use crate::git::program::Git;
 use crate::interrupt;
 

@@ -8,9 +8,9 @@ use anyhow::{Context, Result};
 
 use super::folder::EmptyFolder;
 use super::process::{self, Leftovers};
+use super::prompt::Prompt;
+use super::settings::Program;
 use super::{Failure, Provider};
-use crate::config::provider::Program;
-use crate::prompt::Prompt;
 
 pub struct Installed {
     program: &'static Program,

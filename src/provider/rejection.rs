@@ -5,8 +5,8 @@ use std::time::{Duration, SystemTime};
 use serde_json::Value;
 use ureq::http::{HeaderMap, StatusCode};
 
+use super::settings::Service;
 use super::{Failure, Retry};
-use crate::config::provider::Service;
 use crate::text;
 
 const MAX_MESSAGE_CHARS: usize = 8000;
@@ -181,9 +181,8 @@ fn is_transient(status: StatusCode) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
+    use serde_json::json;
 
     fn retry(status: u16, header: Option<(&'static str, &str)>, error: &Value) -> Retry {
         let mut headers = HeaderMap::new();

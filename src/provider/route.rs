@@ -10,7 +10,7 @@ use ureq::http::uri::Authority;
 use ureq::{Proxy, ProxyProtocol};
 
 use super::key::MIN_HIDDEN_CHARS;
-use crate::config::provider::Service;
+use super::settings::Service;
 use crate::secrets::MASK;
 
 /// A part of a path this long may be a gateway's token. Words such as `v1` and `openai` are shorter.
@@ -154,7 +154,7 @@ fn is_local(url: &Uri) -> bool {
 mod tests {
     use super::super::wire::Wire;
     use super::*;
-    use crate::config::provider::catalog::SERVICES;
+    use crate::provider::settings::catalog::SERVICES;
 
     #[test]
     fn each_services_usual_address() {

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
+use super::prompt::Prompt;
+use super::settings::{Api, Endpoint};
 use super::{Failure, anthropic, chat, responses};
-use crate::config::provider::{Api, Endpoint};
-use crate::prompt::Prompt;
 
 pub struct Wire {
     pub path: &'static str,

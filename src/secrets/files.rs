@@ -1,7 +1,7 @@
 //! Files that hold secrets.
 
 use super::{issued, settings, shape};
-use crate::change::path;
+use crate::path;
 
 /// What a file's path says of it.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 
 use super::row;
 use super::tables::Layout;
-use crate::trail::snapshot::{self, Snapshot};
+use crate::message::snapshot::{self, Snapshot};
 
 const VERSION: &[u8] = b"git-pith state 1\n";
 const VERSION_WITH_COUNTERS: &[u8] = b"git-pith state 2\n";

@@ -13,7 +13,7 @@ use super::orchestrator::StateTask;
 use super::{Content, Kind, digest};
 use crate::files;
 use crate::git::program::Git;
-use crate::trail::snapshot::Snapshot;
+use crate::message::snapshot::Snapshot;
 
 const SQLITE_HEADER: &[u8] = b"SQLite format 3\0";
 const DATABASE_EXTENSIONS: [&str; 3] = ["sqlite", "sqlite3", "db"];

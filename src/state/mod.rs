@@ -8,6 +8,8 @@ mod full_text;
 pub mod ignore;
 pub mod kept;
 pub mod orchestrator;
+pub mod present;
+pub mod recorded;
 pub mod restore;
 pub mod row;
 pub mod tables;
@@ -18,7 +20,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::trail::snapshot::{self, Snapshot};
+use crate::message::snapshot::{self, Snapshot};
 pub use file::{StateFile, unreadable};
 use tables::Tables;
 

@@ -1,9 +1,9 @@
 //! The task footer: its id, its snapshot and its place in a message.
 
-pub mod branch;
-pub mod footer;
-pub mod format;
-pub mod id;
-pub mod record;
-pub mod snapshot;
-pub mod style;
+pub mod audit;
+pub mod history;
+pub mod ids;
+pub mod preview;
+pub mod stamp;
+pub mod started;
+pub mod task;

@@ -1,4 +1,4 @@
-use git_pith::internal::lint::rules;
+use git_pith::internal::rules;
 
 use crate::support::Repo;
 use crate::{broken_by, commit_all, rules_in};

@@ -97,7 +97,7 @@ fn source(path: &str) -> String {
 }
 
 fn git_commands_of(job: &str) -> String {
-    let job = source(&format!("src/ci/jobs/{job}"));
+    let job = source(&format!("src/setup/init/jobs/{job}"));
     let commands = job.lines().map(|line| line.trim_start_matches([' ', '-']));
     let git_commands = commands.filter(|command| command.starts_with("git "));
     git_commands
@@ -252,7 +252,7 @@ fn the_manual_shows_each_job() {
         .chain(["github.yml"])
     {
         assert!(
-            page.contains(&source(&format!("src/ci/jobs/{job}"))),
+            page.contains(&source(&format!("src/setup/init/jobs/{job}"))),
             "{job}"
         );
     }

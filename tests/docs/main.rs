@@ -80,7 +80,7 @@ fn commands(repo: &Repo, parent: &[&str]) -> Vec<(String, BTreeSet<String>)> {
 #[test]
 fn the_rules_page_and_the_schema_are_current() {
     assert_data_eq!(
-        git_pith::internal::rules_page(),
+        git_pith::internal::check::report::rule_docs::page(),
         file!["../../docs/rules.md"].raw()
     );
     assert_data_eq!(

@@ -1,6 +1,6 @@
 //! What a repository's history and rules teach.
 
-use git_pith::internal::change::{Change, File, Status};
+use git_pith::internal::draft::change::{Change, File, Status};
 use git_pith::internal::draft::{self, Evidence, Guess, History, Record};
 
 use crate::support::Repo;

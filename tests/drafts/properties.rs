@@ -1,6 +1,6 @@
 //! What holds for a guess about any change at all.
 
-use git_pith::internal::change::{Change, File, Sampler, Side, Status};
+use git_pith::internal::draft::change::{Change, File, Sampler, Side, Status};
 use git_pith::internal::draft::intent::Intent;
 use git_pith::internal::draft::{self, Evidence, History, Record};
 use proptest::prelude::*;

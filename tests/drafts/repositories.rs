@@ -1,7 +1,7 @@
 //! Reading the change and the history wherever git works, and whatever is staged.
 
+use git_pith::internal::draft::change::diff;
 use git_pith::internal::git::program::Git;
-use git_pith::internal::git::staged;
 
 use crate::support::Repo;
 
@@ -113,7 +113,7 @@ fn a_small_edit_is_sampled_beside_many_files() {
     (0..300)
         .for_each(|number| repo.write(&format!("bulk/file{number}.py"), format!("y = {number}\n")));
     repo.git(&["add", "-A"]).ok();
-    let change = staged::read(
+    let change = diff::read(
         &Git {
             dir: Some(repo.dir.join("bulk")),
             index: None,
@@ -143,7 +143,7 @@ fn each_patch_goes_with_its_file_past_links_and_submodules() {
         ("z.py", "x = 1\n", "x = 1\ndef last_one():\n    pass\n"),
     ]);
     repo.sh("rm a; ln -s z.py a; git add a; git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),module");
-    let change = staged::read(
+    let change = diff::read(
         &Git {
             dir: Some(repo.dir.clone()),
             index: None,

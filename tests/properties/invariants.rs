@@ -1,16 +1,16 @@
 //! What must hold for any bytes at all. The fuzzers run these too.
 
-use git_pith::internal::lint::setting::{Level, Setting, Settings, Value, When};
-use git_pith::internal::lint::{Linter, Stage, fix, rules};
+use git_pith::internal::check::report::snippet::render;
 use git_pith::internal::message::buffer::Buffer;
 use git_pith::internal::message::cleanup::{self, Cleanup};
+use git_pith::internal::message::footer::Footer;
 use git_pith::internal::message::header::Prefix;
+use git_pith::internal::message::record;
 use git_pith::internal::message::sections::{self, Message};
+use git_pith::internal::message::snapshot::Snapshot;
 use git_pith::internal::message::trailers::Key;
-use git_pith::internal::render_problem;
-use git_pith::internal::trail::footer::Footer;
-use git_pith::internal::trail::record;
-use git_pith::internal::trail::snapshot::Snapshot;
+use git_pith::internal::rules::setting::{Level, Setting, Settings, Value, When};
+use git_pith::internal::rules::{self, Linter, Stage, fix};
 
 pub fn buffer(raw: &[u8], settings: &cleanup::Settings, editor_opens: bool) -> Buffer {
     Buffer::new(
@@ -81,9 +81,7 @@ pub fn checks(raw: &[u8]) {
         }
         // Drawing is slow, so each input draws one.
         if let Some(problem) = problems.get(raw.len() % problems.len().max(1)) {
-            assert!(
-                !render_problem(&text, problem, problem.rule.name()).contains(['\r', '\u{9b}'])
-            );
+            assert!(!render(&text, problem, problem.rule.name()).contains(['\r', '\u{9b}']));
         }
         let mended = fix::mend_header(&linter, message.header_line, Some(&guess));
         assert_eq!(fix::mend_header(&linter, &mended, Some(&guess)), mended);

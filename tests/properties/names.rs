@@ -1,8 +1,8 @@
 //! What must hold for any branch's name and any subject. The fuzzer shares these.
 
-use git_pith::internal::trail::branch::BranchRules;
-use git_pith::internal::trail::format::SubjectFormat;
-use git_pith::internal::trail::id;
+use git_pith::internal::message::task_id;
+use git_pith::internal::policy::branch_rules::BranchRules;
+use git_pith::internal::policy::subject_format::SubjectFormat;
 
 const FORMATS: [&str; 5] = [
     "[{task}] {header}",
@@ -21,11 +21,15 @@ pub fn gives_sound_ids(branch: &str) {
     };
     for rules in [BranchRules::default(), with_settings] {
         if let Some(found) = rules.task_id(branch) {
-            assert_eq!(id::fault(&found), None, "{branch:?}");
+            assert_eq!(task_id::fault(&found), None, "{branch:?}");
         }
         rules.advice(branch);
     }
-    assert_eq!(id::fault(&id::stand_in(branch)), None, "{branch:?}");
+    assert_eq!(
+        task_id::fault(&task_id::stand_in(branch)),
+        None,
+        "{branch:?}"
+    );
 }
 
 /// Adding the format keeps the header whole, and adding it again changes nothing.

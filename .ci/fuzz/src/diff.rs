@@ -1,9 +1,8 @@
 //! Any bytes as git's output for the staged change, read and then drafted from.
 #![no_main]
 
-use git_pith::internal::change::Change;
 use git_pith::internal::draft::{self, Evidence, History};
-use git_pith::internal::git::patch;
+use git_pith::internal::draft::change::{Change, patch};
 
 libfuzzer_sys::fuzz_target!(|output: &[u8]| {
     let mut input = output;

@@ -7,7 +7,7 @@ use super::features::{
     Group, Key, KeyMap, NO_CLASS, bucket, key, numbers, set, touches, with, without_patch,
 };
 use super::shape::{Shape, is_member, type_in_changelog};
-use crate::change::{Class, File};
+use crate::draft::change::{Class, File};
 use crate::draft::facts::{Facts, Line};
 use crate::draft::text::{tokens, words};
 

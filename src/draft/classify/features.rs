@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
-use crate::change::{Class, File, Status, path};
+use crate::draft::change::{Class, File, Status};
 use crate::draft::text::words;
+use crate::path;
 
 /// A commit is known by its first paths only.
 pub const MAX_PATHS: usize = 60;

@@ -3,7 +3,7 @@
 use super::topic::Topic;
 use super::wording::stem;
 use super::{Clues, Evidence};
-use crate::change::Class;
+use crate::draft::change::Class;
 use crate::draft::facts::Facts;
 use crate::draft::text::words;
 use crate::message::commit_type::CommitType::{

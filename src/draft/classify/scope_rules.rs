@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::{Clues, branch};
-use crate::change::{Class, File, path};
+use crate::draft::change::{Class, File};
 use crate::draft::english::is_verb;
 use crate::draft::text::distinct;
 use crate::draft::vocabulary::is_filler;
 use crate::message::commit_type::CommitType;
+use crate::path;
 
 const MAX_CHARS: usize = 19;
 /// `s3` and `i18n` are names, while a word with more digits is an id.

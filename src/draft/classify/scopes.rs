@@ -6,9 +6,10 @@ use super::choice::{Signals, Votes, Weights, log_share};
 use super::features::{Key, key};
 use super::types::meaning;
 use super::{Clues, scope_rules};
-use crate::change::{Class, File, path};
+use crate::draft::change::{Class, File};
 use crate::draft::history::Commit;
 use crate::draft::text::{distinct, words};
+use crate::path;
 use crate::secrets::holds_secret;
 
 /// For a policy that requires a scope, where nothing names one.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::change::{Class, File, Status};
+use crate::draft::change::{Class, File, Status};
 use crate::draft::facts::{Declaration, Facts, Line};
 use crate::draft::text::{is_identifier, quoted, sole, words};
 use crate::message::commit_type::CommitType;

@@ -1,6 +1,6 @@
 //! The sorts of change whose type follows from a fixed rule, unless the team has a habit of its own.
 
-use crate::change::Class;
+use crate::draft::change::Class;
 use crate::draft::facts::Facts;
 use crate::draft::history::{Commit, History};
 use crate::draft::text::{versions, words};

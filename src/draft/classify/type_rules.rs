@@ -6,7 +6,7 @@ use super::shape::{Shape, type_in_changelog};
 use super::topic::Topic;
 use super::types::meaning;
 use super::{Clues, Evidence};
-use crate::change::Class;
+use crate::draft::change::Class;
 use crate::message::commit_type::CommitType::{self, Chore, Feat, Fix, Perf, Refactor};
 use crate::message::header::Header;
 

@@ -2,7 +2,7 @@
 
 use super::features::{Group, Key, NO_CLASS, key, numbers, with};
 use super::index::Index;
-use crate::change::Class;
+use crate::draft::change::Class;
 use crate::draft::facts::Facts;
 use crate::draft::history::{Commit, History};
 use crate::draft::text::words;
@@ -104,9 +104,8 @@ pub fn stem(word: &str) -> Key {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashSet;
-
     use super::*;
+    use std::collections::HashSet;
 
     #[test]
     fn the_forms_of_a_word_have_one_stem() {

@@ -1,7 +1,7 @@
 //! The names of test cases, as words.
 
 use super::Line;
-use crate::change::symbol::{Kind, split_name};
+use crate::draft::change::symbol::{Kind, split_name};
 use crate::draft::text::{quoted, setting, spell_out};
 
 /// Functions that take a test's name as a string.

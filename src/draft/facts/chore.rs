@@ -3,7 +3,7 @@
 //! An earlier subject is usually false of a new change. It is used only where it claims nothing but
 //! upkeep, and most of the last commits to the very same files had it.
 
-use crate::change::Class;
+use crate::draft::change::Class;
 use crate::draft::classify::features;
 use crate::draft::describe::{Scene, Wordings};
 use crate::draft::english::lower_first_word;

@@ -1,7 +1,7 @@
 //! Which dependencies a change adds, removes or moves to another version.
 
 use super::manifests::{Reader, Requirement};
-use crate::change::{Class, File, Hunk, Status};
+use crate::draft::change::{Class, File, Hunk, Status};
 use crate::draft::text::{distinct, setting, versions};
 
 /// At least one of the versions is there; an empty one was not given.

@@ -2,12 +2,13 @@
 
 use super::places::{self, MAX_NAMES, placed};
 use super::{Extent, Facts};
-use crate::change::outline::{heading, is_underline};
-use crate::change::{Class, File, Hunk, Status, path};
+use crate::draft::change::outline::{heading, is_underline};
+use crate::draft::change::{Class, File, Hunk, Status};
 use crate::draft::describe::Wordings;
 use crate::draft::english::{is_link, is_verb, list, list_of, lower_title};
 use crate::draft::safety::may_be_secret;
 use crate::draft::text::{distinct, quoted, sole, without_markup};
+use crate::path;
 
 const MAX_TITLE_WORDS: usize = 6;
 /// A page's title stands within this many lines of its start.

@@ -1,6 +1,6 @@
 //! Finds the lines that a change rewords, and the part of each that differs.
 
-use crate::change::{File, Hunk};
+use crate::draft::change::{File, Hunk};
 use crate::draft::text::is_word_char;
 
 /// A change with more reworded lines than this is known by its first ones.

@@ -4,10 +4,11 @@ use std::collections::HashSet;
 
 use super::places::{self, MAX_NAMES};
 use super::{Extent, Facts, documents};
-use crate::change::{Class, File, Status, path};
+use crate::draft::change::{Class, File, Status};
 use crate::draft::describe::Wordings;
 use crate::draft::english::{list, list_of};
 use crate::draft::text::{distinct, sole, words};
+use crate::path;
 
 /// Mending the imports after a move takes about this many lines for each file.
 const LINES_PER_MOVED_FILE: usize = 12;

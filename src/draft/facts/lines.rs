@@ -1,9 +1,9 @@
 //! The changed lines of code, each with what it declares and what encloses it.
 
-use crate::change::language::{self, Language};
-use crate::change::outline::{continues, indent};
-use crate::change::symbol::{self, Kind, Symbol};
-use crate::change::{Class, File, Hunk, Side};
+use crate::draft::change::language::{self, Language};
+use crate::draft::change::outline::{continues, indent};
+use crate::draft::change::symbol::{self, Kind, Symbol};
+use crate::draft::change::{Class, File, Hunk, Side};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Line<'a> {

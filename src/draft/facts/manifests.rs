@@ -1,7 +1,8 @@
 //! Reads the dependencies named on one side of a hunk, in each ecosystem's notation.
 
-use crate::change::{Class, File, Hunk, path};
+use crate::draft::change::{Class, File, Hunk};
 use crate::draft::text::{quoted, setting, unquote, versions};
+use crate::path;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Requirement<'a> {

@@ -1,29 +1,29 @@
 //! What a change shows. It is read once, for the type, the scope and the description.
 
-// These read the change into `Facts`.
 mod cases;
+pub(super) mod chore;
 mod dependencies;
+pub(super) mod documents;
 mod edits;
+pub(super) mod files;
 mod lines;
 mod manifests;
-mod release;
-mod symbols;
-mod withdrawn;
-
-// These each say one kind of thing about it, for `describe` to choose from.
-pub(super) mod chore;
-pub(super) mod documents;
-pub(super) mod files;
 pub(super) mod names;
 pub(super) mod packages;
 mod places;
+mod release;
 pub(super) mod replacement;
 pub(super) mod sentences;
 pub(super) mod settings;
+mod symbols;
+mod withdrawn;
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
+use super::change::{Change, Class, File, Side, Status};
+use super::text::{quoted, sole};
+use crate::path;
 pub use cases::Case;
 pub use dependencies::{Dependencies, Dependency};
 pub use edits::Edit;
@@ -32,8 +32,9 @@ pub use lines::Line;
 pub use release::Release;
 pub use symbols::{Declaration, declarations};
 
-use super::text::{quoted, sole};
-use crate::change::{Change, Class, File, Side, Status, path};
+// These read the change into `Facts`.
+
+// These each say one kind of thing about it, for `describe` to choose from.
 
 #[rustfmt::skip]
 const FORMATTER_SETTINGS: &[&str] = &[

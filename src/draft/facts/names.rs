@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::places::{self, MAX_NAMES, placed};
 use super::{Declaration, Extent, Facts, Line};
-use crate::change::symbol::Kind;
-use crate::change::{Class, Status};
+use crate::draft::change::symbol::Kind;
+use crate::draft::change::{Class, Status};
 use crate::draft::describe::Wordings;
 use crate::draft::english::{list, list_of};
 use crate::draft::text::{distinct, is_identifier, quoted, sole, tokens, words};

@@ -4,12 +4,13 @@ use std::cmp::Ordering;
 
 use super::places::MAX_NAMES;
 use super::{Dependency, Extent, Facts, Line, Release, files};
-use crate::change::{Class, File, path};
+use crate::draft::change::{Class, File};
 use crate::draft::classify::topic::announces_release;
 use crate::draft::describe::{Scene, Wordings};
 use crate::draft::english::list;
 use crate::draft::history::Commit;
 use crate::draft::text::{compare_versions, distinct, sole, versions};
+use crate::path;
 
 /// A release's wording is first looked for among this many of the most similar commits.
 const NEAREST_COMMITS: usize = 3;

@@ -1,10 +1,11 @@
 //! What a reader would call a file, or a group of files.
 
-use crate::change::language::{self, Trait};
-use crate::change::{Class, File, path};
+use crate::draft::change::language::{self, Trait};
+use crate::draft::change::{Class, File};
 use crate::draft::describe::Wordings;
 use crate::draft::english::{list, list_of};
 use crate::draft::text::{distinct, sole};
+use crate::path;
 
 /// More files or names than this are not listed one by one.
 pub const MAX_NAMES: usize = 3;

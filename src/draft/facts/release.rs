@@ -1,8 +1,9 @@
 //! Notices a change that sets the project's own version and does little else.
 
-use crate::change::outline::heading;
-use crate::change::{Class, File, Hunk, Status, path};
+use crate::draft::change::outline::heading;
+use crate::draft::change::{Class, File, Hunk, Status};
 use crate::draft::text::{distinct, is_word_char, setting, versions};
+use crate::path;
 
 /// A file that comes or goes counts as at least this many lines.
 const LINES_OF_A_FILE: usize = 3;

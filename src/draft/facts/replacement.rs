@@ -2,7 +2,7 @@
 
 use super::places::{self, placed};
 use super::{Declaration, Edit, Extent, Facts};
-use crate::change::Hunk;
+use crate::draft::change::Hunk;
 use crate::draft::describe::Wordings;
 use crate::draft::safety::may_be_secret;
 use crate::draft::text::{is_random, is_word_char, versions, words};

@@ -1,8 +1,8 @@
 //! Finds a sentence that a person wrote in the change itself: a changelog's entry, or a test's name.
 
 use super::{Case, Facts, Line, places, release};
-use crate::change::outline::heading;
-use crate::change::{Class, File, Hunk};
+use crate::draft::change::outline::heading;
+use crate::draft::change::{Class, File, Hunk};
 use crate::draft::describe::Wordings;
 use crate::draft::english::{self, clauses, is_auxiliary, lower_first_word, to_imperative};
 use crate::draft::intent::squash::is_reference;

@@ -2,8 +2,8 @@
 
 use super::places::{self, MAX_NAMES, placed};
 use super::{Extent, Facts};
-use crate::change::outline::indent;
-use crate::change::{Class, File, Hunk, Status};
+use crate::draft::change::outline::indent;
+use crate::draft::change::{Class, File, Hunk, Status};
 use crate::draft::describe::Wordings;
 use crate::draft::english::{list, list_of, lower_title};
 use crate::draft::safety::may_be_secret;

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::Line;
-use crate::change::Class;
-use crate::change::symbol::{Kind, Symbol};
+use crate::draft::change::Class;
+use crate::draft::change::symbol::{Kind, Symbol};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Declaration<'a> {

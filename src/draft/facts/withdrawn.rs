@@ -4,10 +4,11 @@ use std::collections::HashSet;
 
 use super::Line;
 use super::symbols::{Declaration, declarations};
-use crate::change::language::{self, Trait};
-use crate::change::symbol::{Kind, split_name};
-use crate::change::{Class, File, path};
+use crate::draft::change::language::{self, Trait};
+use crate::draft::change::symbol::{Kind, split_name};
+use crate::draft::change::{Class, File};
 use crate::draft::text::{distinct, is_identifier, setting, tokens};
+use crate::path;
 
 const PRIVATE_FOLDERS: &[&str] = &["internal", "scripts"];
 /// How lines start that pass names on from elsewhere.

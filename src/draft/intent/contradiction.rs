@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::change::{Class, Status};
+use crate::draft::change::{Class, Status};
 use crate::draft::classify::topic::Topic;
 use crate::draft::facts::{Declaration, Dependency, Edit, Facts, Line};
 use crate::draft::text::{compare_versions, setting};

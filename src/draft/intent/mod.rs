@@ -2,6 +2,7 @@
 
 pub mod branch;
 mod contradiction;
+pub mod gather;
 pub(super) mod purpose;
 pub mod squash;
 pub(super) mod template;

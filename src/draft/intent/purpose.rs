@@ -4,7 +4,7 @@ use super::branch::BranchName;
 use super::contradiction::Claim;
 use super::squash;
 use super::template::Template;
-use crate::change::Class;
+use crate::draft::change::Class;
 use crate::draft::describe::{Scene, Wordings};
 use crate::draft::english::{self, is_link, is_verb, may_be_verb};
 use crate::draft::facts::Facts;

@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use crate::trail::snapshot::compact;
+use crate::message::snapshot::compact;
 
 /// One value that was added, removed or changed. The values are compact JSON.
 #[derive(Serialize)]

@@ -12,7 +12,7 @@ use super::ignore::IgnoreList;
 use super::tables::{Counters, Table};
 use crate::git::program::Git;
 use crate::git::state_refs;
-use crate::trail::snapshot::{self, Snapshot};
+use crate::message::snapshot::{self, Snapshot};
 pub use read::KeptState;
 pub use write::{Kept, keep_database, keep_file, keep_json};
 

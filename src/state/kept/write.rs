@@ -12,12 +12,12 @@ use crate::files;
 use crate::git::objects::{ObjectWriter, TreeEntry};
 use crate::git::program::Git;
 use crate::git::state_refs;
+use crate::message::snapshot::{Snapshot, compact};
 use crate::state::database::{self, Database};
 use crate::state::digest::{self, RowSet};
 use crate::state::ignore::IgnoreList;
 use crate::state::tables::Table;
 use crate::state::{Content, Kind, copy_and_hash, row};
-use crate::trail::snapshot::{Snapshot, compact};
 
 /// What became of a state that was to be kept.
 pub struct Kept {

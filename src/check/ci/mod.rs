@@ -1,0 +1,126 @@
+//! What `check` looks at when it is given nothing: the event's commits in CI, else what is not yet pushed.
+
+pub mod branches;
+pub mod event;
+mod github;
+mod gitlab;
+pub mod push;
+pub mod request;
+mod services;
+
+use anyhow::Result;
+
+use crate::git::range::{self, Range, short};
+use crate::git::repo::Repo;
+use event::{Event, Request};
+
+const NAME_THE_RANGE: &str = "name the range yourself, as in `git pith check origin/main..HEAD`";
+
+pub enum Target {
+    Commits(Choice),
+    /// A pull request of a team that squashes.
+    Squash(Request),
+}
+
+pub struct Choice {
+    pub range: Range,
+    /// Completes "Checking …".
+    pub description: String,
+}
+
+impl Choice {
+    fn commits(range: Range, description: String) -> Self {
+        Self { range, description }
+    }
+
+    fn head(commit: String) -> Self {
+        let description = format!("{}, the head commit", short(&commit));
+        Self::commits(Range::lone(vec![commit]), description)
+    }
+
+    fn nothing(reason: &str) -> Self {
+        Self::commits(Range::default(), format!("nothing, as {reason}"))
+    }
+}
+
+pub fn is_github() -> bool {
+    github::GITHUB_ACTIONS.is_on()
+}
+
+/// `title` is a pull request's, for a service that does not give it.
+pub fn choose(repo: &Repo, squashes: bool, title: Option<&str>) -> Result<Target> {
+    let mut event = event(repo)?;
+    if squashes && let Some(title) = title {
+        event = Some(Event::Request(request_with_title(repo, event, title)));
+    }
+    let choice = match event {
+        Some(Event::Request(request)) if squashes => return Ok(Target::Squash(request)),
+        Some(Event::Request(request) | Event::Queue(request)) => request::choose(repo, &request)?,
+        Some(Event::Push(push)) => push::choose(repo, push, squashes)?,
+        Some(Event::Deletion) => Choice::nothing("the push deleted its ref"),
+        None => unpushed(repo),
+    };
+    Ok(Target::Commits(choice))
+}
+
+/// `None` outside CI.
+fn event(repo: &Repo) -> Result<Option<Event>> {
+    if is_github() {
+        github::event().map(Some)
+    } else if gitlab::GITLAB_CI.is_on() {
+        gitlab::event().map(Some)
+    } else {
+        Ok(services::event(repo))
+    }
+}
+
+/// Whoever gives a title is checking a pull request, whether or not the service knows of one.
+fn request_with_title(repo: &Repo, event: Option<Event>, title: &str) -> Request {
+    let mut request = match event {
+        Some(Event::Request(request)) => request,
+        Some(Event::Push(push)) => Request {
+            head: push.after,
+            head_branch: push.branch,
+            base_branch: push.default_branch,
+            ..Request::default()
+        },
+        _ => Request::default(),
+    };
+    request.title = Some(title.to_owned());
+    request.head_branch = request.head_branch.or_else(|| repo.branch());
+    request
+}
+
+fn unpushed(repo: &Repo) -> Choice {
+    let Some(head) = repo.head() else {
+        return Choice::nothing("this branch has no commits");
+    };
+    if branches::remote(repo).is_none() {
+        return Choice::commits(
+            Range::lone(vec![head]),
+            "HEAD, as there is no remote".into(),
+        );
+    }
+    let range = Range {
+        known_refs: &["--remotes"],
+        ..Range::between([], head)
+    };
+    Choice::commits(range, "the commits of HEAD that are not yet pushed".into())
+}
+
+fn commit_or_head(repo: &Repo, named: Option<&str>) -> Result<String> {
+    range::require_commit(repo, named.unwrap_or("HEAD"))
+}
+
+/// A range without what a branch already has, unless that is all of it.
+fn excluding_branch(repo: &Repo, range: Range, branch_tip: Option<String>) -> Result<Range> {
+    let Some(tip) = branch_tip else {
+        return Ok(range);
+    };
+    let mut narrower = range.clone();
+    narrower.known.push(tip);
+    if narrower.is_empty(repo)? {
+        return Ok(range);
+    }
+    Ok(narrower)
+}

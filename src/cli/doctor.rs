@@ -1,0 +1,101 @@
+//! `git pith doctor`.
+
+use anyhow::{Result, anyhow, bail};
+
+use crate::console::{self, Outcome};
+use crate::env;
+use crate::git::repo::Repo;
+use crate::policy::personal;
+use crate::project::{self, Workspace};
+use crate::provider::context;
+use crate::setup::doctor::hooks::hooks;
+pub use crate::setup::doctor::hooks::lfs_upload;
+use crate::setup::doctor::policy::{commitlint_advice, policy_source, unlisted_types};
+use crate::setup::doctor::provider::chosen_provider;
+use crate::setup::doctor::state;
+use crate::trail::preview::Hashing;
+
+pub fn run() -> Result<Outcome> {
+    let repo = Repo::open()?;
+    let policy = project::policy(&repo);
+    let mut findings = vec![("versions", versions(&repo))];
+    findings.extend(hooks(&repo));
+    let policy_status = match &policy {
+        Ok(_) => Ok(policy_source(&repo)),
+        Err(fault) => Err(anyhow!("{fault:#}")),
+    };
+    findings.push(("policy", policy_status));
+    findings.push(("settings", personal(&repo)));
+    findings.push(("provider", chosen_provider(&repo)));
+    if env::PITH_CONTEXT.get().is_some() {
+        findings.push((
+            "context",
+            context::from_env().map(|_| "the file that PITH_CONTEXT names is valid".into()),
+        ));
+    }
+    for (topic, finding) in &findings {
+        console::line(&match finding {
+            Ok(status) => format!("ok      {topic}: {status}"),
+            Err(fault) => format!("PROBLEM {topic}: {fault:#}"),
+        })?;
+    }
+    let mut is_sound = findings.iter().all(|(_, finding)| finding.is_ok());
+    if let (Ok(policy), Some(_)) = (&policy, &repo.work_tree) {
+        if let Some(advice) = unlisted_types(&repo, policy) {
+            console::line(&format!("note    {advice}"))?;
+        }
+        let workspace = Workspace {
+            repo: &repo,
+            policy,
+        };
+        if let Some(note) = state::sharing_note(&workspace) {
+            console::line(&format!("note    {note}"))?;
+        }
+        for warning in state::ignore_warnings(&workspace) {
+            console::line(&format!("warning {warning}"))?;
+        }
+        is_sound &= next_steps(&repo)?;
+    }
+    Ok(Outcome::wrong_if(!is_sound))
+}
+
+/// How to move over from commitlint, and the next commit's footer. Returns whether that commit can be made.
+pub fn next_steps(repo: &Repo) -> Result<bool> {
+    if let Some(advice) = repo.work_tree.as_deref().and_then(commitlint_advice) {
+        console::line("")?;
+        advice.iter().try_for_each(|line| console::line(line))?;
+    }
+    console::line("")?;
+    let preview = project::policy(repo).and_then(|policy| {
+        Workspace {
+            repo,
+            policy: &policy,
+        }
+        .preview(Hashing::Now)
+    });
+    match &preview {
+        Ok(lines) => lines.iter().try_for_each(|line| console::line(line))?,
+        Err(fault) => console::line(&format!("The next commit would be refused: {fault:#}"))?,
+    }
+    Ok(preview.is_ok())
+}
+
+fn versions(repo: &Repo) -> Result<String> {
+    Ok(format!(
+        "git-pith {}, {}",
+        env!("CARGO_PKG_VERSION"),
+        repo.git.text(["version"])?
+    ))
+}
+
+fn personal(repo: &Repo) -> Result<String> {
+    if env::PITH_SKIP.is_on() {
+        bail!("PITH_SKIP is set, which turns the hooks off; unset it");
+    }
+    personal::footer_when(&repo.config)?;
+    let draft = format!("{:?}", personal::draft_mode(&repo.config)?).to_lowercase();
+    Ok(format!(
+        "pith.draft={draft}, pith.autofix={}",
+        personal::autofix(&repo.config)?.map_or("unset".into(), |is_on| is_on.to_string())
+    ))
+}

@@ -1,0 +1,139 @@
+//! `git pith suggest`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::Args;
+use serde_json::json;
+
+use super::Format;
+use crate::check::report::json;
+use crate::console::{self, Outcome};
+use crate::draft::compose::{Draft, DraftSource};
+use crate::draft::staged::DraftOptions;
+use crate::git::repo::Repo;
+use crate::message::header::Header;
+use crate::project::{self, Workspace};
+use crate::provider::context;
+
+#[derive(Args)]
+pub struct SuggestArgs {
+    /// Give one subject for these commits, such as main..HEAD, and not for the staged change
+    pub range: Option<String>,
+    #[command(flatten)]
+    pub draft: DraftArgs,
+    /// An agent's notes on the change, as JSON; - is standard input [default: $PITH_CONTEXT]
+    #[arg(long, value_name = "FILE")]
+    pub context: Option<PathBuf>,
+    /// Print what a provider would be sent, and send nothing
+    #[arg(long)]
+    pub show_prompt: bool,
+    /// Exit 2 if the provider fails, and draft nothing in its place
+    #[arg(long)]
+    pub no_fallback: bool,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+/// What the author can settle about a draft.
+#[derive(Args)]
+pub struct DraftArgs {
+    /// What the change is for, in your own words [default: $PITH_HINT]
+    #[arg(long, value_name = "TEXT")]
+    pub hint: Option<String>,
+    /// Use this type
+    #[arg(long = "type", value_name = "T")]
+    pub kind: Option<String>,
+    /// Use this scope; '' for none
+    #[arg(long, value_name = "S")]
+    pub scope: Option<String>,
+    /// Mark the change as breaking, with `!`
+    #[arg(long)]
+    pub breaking: bool,
+    /// Ask the provider for a short body too [default: git config pith.body]
+    #[arg(long)]
+    pub body: bool,
+}
+
+pub fn run(args: &SuggestArgs) -> Result<Outcome> {
+    let repo = Repo::open()?;
+    let policy = project::policy(&repo)?;
+    let context = args.context.as_deref().map(context::read).transpose()?;
+    let workspace = Workspace {
+        repo: &repo,
+        policy: &policy,
+    };
+    let (staged, squashed) = match &args.range {
+        Some(range) => workspace.squash_of(range)?,
+        None => {
+            let staged = workspace.staged(&repo.git)?;
+            (
+                staged.context("nothing is staged; stage a change with `git add` first")?,
+                workspace.bare_messages(&workspace.squashed_commits()),
+            )
+        }
+    };
+    let options = DraftOptions {
+        context: context.as_ref(),
+        forbids_fallback: args.no_fallback,
+        squashed: &squashed,
+        ..options(&args.draft)
+    };
+    if args.show_prompt {
+        let prompt = staged.prompt(options)?;
+        match args.format {
+            Format::Human => console::result(prompt.text().trim_end())?,
+            Format::Json => console::result(&json::inert(
+                &json!({"system": prompt.system, "user": prompt.user}),
+            )?)?,
+        }
+        return Ok(Outcome::Fine);
+    }
+    let draft = staged.draft_as(options)?;
+    explain_missing_body(&args.draft, &draft);
+    match args.format {
+        Format::Human => draft.text().lines().try_for_each(console::line)?,
+        Format::Json => console::result(&json::inert(&document(&draft))?)?,
+    }
+    Ok(Outcome::Fine)
+}
+
+/// What `--hint`, `--type`, `--scope` and `--breaking` ask of a draft.
+pub fn options(args: &DraftArgs) -> DraftOptions<'_> {
+    DraftOptions {
+        hint: args.hint.as_deref(),
+        kind: args.kind.as_deref(),
+        scope: args.scope.as_deref(),
+        breaking: args.breaking,
+        body: args.body,
+        ..DraftOptions::default()
+    }
+}
+
+/// Says why `--body` gave none.
+pub fn explain_missing_body(args: &DraftArgs, draft: &Draft) {
+    if !args.body || draft.body.is_some() {
+        return;
+    }
+    match draft.source {
+        DraftSource::Provider(_) => {
+            console::note("git-pith: the provider wrote no body that fits the rules.")
+        }
+        _ => console::note("git-pith: only a provider writes a body; see `git pith connect`."),
+    }
+}
+
+fn document(draft: &Draft) -> serde_json::Value {
+    let header = Header::parse(&draft.subject).ok();
+    json!({
+        "subject": draft.subject,
+        "type": header.as_ref().map_or("", Header::kind),
+        "scope": header.as_ref().map(Header::scope).filter(|scope| !scope.is_empty()),
+        "description": header.as_ref().map_or(draft.subject.as_str(), Header::subject),
+        "body": draft.body,
+        "source": draft.source.name(),
+        "alternatives": draft.alternatives,
+        "weak": draft.is_weak,
+    })
+}

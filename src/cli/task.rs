@@ -1,0 +1,241 @@
+//! `git pith task`.
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, Subcommand};
+use serde_json::json;
+
+use super::Format;
+use super::task_list::TaskListArgs;
+use crate::check::report::json;
+use crate::committing::{Ending, PendingCommit, Take};
+use crate::console::{self, Outcome};
+use crate::draft::compose;
+use crate::git::message_file;
+use crate::git::repo::Repo;
+use crate::message::buffer::Buffer;
+use crate::message::footer::{self, Footer};
+use crate::message::snapshot::Snapshot;
+use crate::policy::Policy;
+use crate::policy::footer_style::SnapshotWhen;
+use crate::project::{self, Workspace};
+use crate::state::present;
+use crate::trail::preview::Hashing;
+use crate::trail::started;
+use crate::{env, shell};
+
+#[derive(Subcommand)]
+pub enum TaskCommand {
+    /// Give this branch's commits a task id
+    Start {
+        /// 1 to 80 characters, with no white space
+        id: String,
+        /// What the task is for; the draft of its first commit starts from these words
+        title: Vec<String>,
+    },
+    /// End the started task, with no commit
+    Stop,
+    /// Show the task id and the state, and where each comes from
+    Show {
+        /// How to print the result
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+    },
+    /// List the tasks of a history, with their status
+    List(TaskListArgs),
+    /// Stage everything, commit it as `task: complete ID` and end the started task
+    Complete {
+        /// The task; by default the current one
+        id: Option<String>,
+        #[command(flatten)]
+        state: StateArg,
+    },
+    /// Print the message that completes a task
+    Message {
+        /// The task
+        id: String,
+        #[command(flatten)]
+        state: StateArg,
+    },
+}
+
+#[derive(Args)]
+pub struct StateArg {
+    /// The state, as a JSON object; outranks PITH_STATE and the state file
+    #[arg(long = "state", value_name = "JSON")]
+    pub json: Option<String>,
+}
+
+const NO_TASK: &str = "there is no task to complete; name one, as in `git pith task complete ID`";
+
+pub fn run(command: TaskCommand) -> Result<Outcome> {
+    match command {
+        TaskCommand::Start { id, title } => start(&Repo::open()?, &id, &title.join(" ")),
+        TaskCommand::Stop => stop(&Repo::open()?),
+        TaskCommand::Show { format } => show(&Repo::open()?, format),
+        TaskCommand::Complete { id, state } => complete(&Repo::open()?, id, state.json.as_deref()),
+        TaskCommand::Message { id, state } => message(&id, state.json.as_deref()),
+        TaskCommand::List(args) => super::task_list::run(&args),
+    }
+}
+
+/// An empty `title` is none.
+pub fn start(repo: &Repo, id: &str, title: &str) -> Result<Outcome> {
+    let title = compose::one_line(title);
+    started::start(
+        repo,
+        id,
+        Some(title.as_str()).filter(|title| !title.is_empty()),
+    )?;
+    let place = repo.branch().map_or("this detached HEAD".into(), |branch| {
+        format!("the branch {branch}")
+    });
+    console::line(&format!("Started {id} on {place}."))?;
+    if env::PITH_TASK_ID.get().is_some_and(|other| other != id) {
+        console::warn("PITH_TASK_ID is set, and outranks the started task");
+    }
+    Ok(Outcome::Fine)
+}
+
+fn stop(repo: &Repo) -> Result<Outcome> {
+    match started::find(repo) {
+        Some(task) => {
+            started::stop(repo)?;
+            console::line(&format!("Stopped {}.", task.id))?;
+        }
+        None => console::note("No task was started here."),
+    }
+    Ok(Outcome::Fine)
+}
+
+fn show(repo: &Repo, format: Format) -> Result<Outcome> {
+    let policy = project::policy(repo)?;
+    let workspace = Workspace {
+        repo,
+        policy: &policy,
+    };
+    if format == Format::Human {
+        workspace
+            .preview(Hashing::Now)?
+            .iter()
+            .try_for_each(|line| console::line(line))?;
+        return Ok(Outcome::Fine);
+    }
+    let preview = workspace.footer_preview(&Buffer::plain(""), Hashing::Now)?;
+    let task = workspace.task()?;
+    let why_no_task = if task.is_none() {
+        Some(workspace.why_no_task()?)
+    } else {
+        None
+    };
+    console::result(&json::inert(&json!({
+        "task_id": preview.task.ids.first(),
+        "task_source": preview.task.source,
+        "snapshot": preview.snapshot,
+        "state_source": preview.state_source,
+        "title": task.and_then(|task| workspace.task_title(&task)),
+        "why_no_task": why_no_task,
+    }))?)?;
+    Ok(Outcome::Fine)
+}
+
+fn message(id: &str, flag: Option<&str>) -> Result<Outcome> {
+    let repo = Repo::find()?;
+    let policy = &project::policy_if_any(repo.as_ref())?;
+    let snapshot = match &repo {
+        Some(repo) => Workspace { repo, policy }.present_snapshot(flag)?,
+        None => present::inline(flag)?.map(|given| given.snapshot),
+    };
+    console::result(completion(policy, id, snapshot)?.trim_end_matches('\n'))?;
+    Ok(Outcome::Fine)
+}
+
+fn completion(policy: &Policy, id: &str, snapshot: Option<Snapshot>) -> Result<String> {
+    let snapshot = match policy.footer.snapshot {
+        SnapshotWhen::Always => Some(snapshot.unwrap_or_else(Snapshot::empty)),
+        SnapshotWhen::State => snapshot,
+        SnapshotWhen::Never => None,
+    };
+    footer::completion(id, snapshot, &policy.footer.task_key, policy.max_bytes())
+}
+
+/// A completion that finishes a `git merge --squash` keeps the ids of the squashed commits.
+fn with_squashed_ids(workspace: Workspace, completion: &str) -> Result<String> {
+    let with_task_key = |text: &str| Buffer {
+        task_key: workspace.policy.footer.task_key.clone(),
+        ..Buffer::plain(text)
+    };
+    let mut message = with_task_key(completion);
+    let task = workspace.task_ids(&with_task_key(&message.header()))?;
+    if task.is_from_squash() {
+        let footer = Footer {
+            ids: task.ids,
+            ..Footer::found(&message.scan())
+        };
+        footer.stamp(&mut message, workspace.policy.max_bytes());
+    }
+    Ok(message.stored_text())
+}
+
+fn complete(repo: &Repo, id: Option<String>, flag: Option<&str>) -> Result<Outcome> {
+    let policy = project::policy(repo)?;
+    let workspace = Workspace {
+        repo,
+        policy: &policy,
+    };
+    // The files are chosen first, so that a later switch of branch cannot give them another branch's task.
+    let pending = PendingCommit::choose(repo, Take::All, &[], workspace.state_file_name())?;
+    let id = match id {
+        Some(id) => id,
+        None => workspace.task()?.context(NO_TASK)?.id,
+    };
+    let snapshot = match policy.footer.snapshot {
+        SnapshotWhen::Never => None,
+        _ => workspace.snapshot_to_record(flag)?,
+    };
+    let text = with_squashed_ids(workspace, &completion(&policy, &id, snapshot)?)?;
+    super::commit::name_left_out(&pending);
+    if pending.is_empty()? {
+        let reason = if pending.left_out().is_empty() {
+            "the work tree is clean"
+        } else {
+            "nothing else has changed"
+        };
+        console::line(&format!("Nothing to commit for {id}: {reason}."))?;
+        console::line(&format!(
+            "To record it as complete all the same, run `git commit --allow-empty -m {}`.",
+            shell::quote(&footer::completion_subject(&id))
+        ))?;
+    } else if !commit_completion(repo, &pending, &text, flag)? {
+        return Ok(Outcome::Wrong);
+    }
+    if started::find(repo).is_some_and(|task| task.id == id) {
+        started::stop(repo)?;
+    }
+    Ok(Outcome::Fine)
+}
+
+/// Says why, if no commit is made.
+fn commit_completion(
+    repo: &Repo,
+    pending: &PendingCommit,
+    text: &str,
+    flag: Option<&str>,
+) -> Result<bool> {
+    let mut message = message_file::buffer(b"", &repo.config, false);
+    ensure!(
+        message.can_hold(text),
+        "git config `i18n.commitEncoding` cannot hold this task's id or state; use ASCII"
+    );
+    message.splice(0..0, text);
+    // The hooks would otherwise put an inherited PITH_STATE in the place of `--state`.
+    let variable = flag.map(|json| (env::PITH_STATE.name(), json));
+    let cause = match pending.commit(&message, variable.as_slice())? {
+        Ending::Committed => return Ok(true),
+        Ending::Moved => "HEAD or the index changed meanwhile",
+        Ending::Failed => "the commit failed",
+    };
+    console::note(&format!(
+        "git-pith: {cause}, so the task and your changes are as they were; run this again to complete it."
+    ));
+    Ok(false)
+}

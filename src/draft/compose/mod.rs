@@ -1,0 +1,247 @@
+//! Joins a guessed type, scope and description into subjects that pass the repository's own check.
+
+mod draft;
+mod guessed;
+mod last_resort;
+
+use super::classify::Classification;
+use crate::message::footer;
+use crate::message::header::{self, Header, Prefix};
+use crate::message::sections::Message;
+use crate::message::words::without_repeated_type;
+use crate::rules::setting::Settings;
+use crate::rules::{Linter, RuleId, Stage, fix};
+use crate::{secrets, text};
+pub use draft::{Draft, DraftSource};
+use last_resort::PLAIN_DESCRIPTION;
+
+/// A description cut shorter than this says nothing.
+const MIN_DESCRIPTION: usize = 8;
+/// No subject holds more than this, so the rest of a longer line is not read.
+pub const MAX_LINE: usize = 400;
+
+/// The parts of a subject that are settled, and so are not guessed.
+#[derive(Clone, Debug, Default)]
+pub struct Fixed {
+    pub kind: Option<String>,
+    /// Empty for no scope.
+    pub scope: Option<String>,
+    pub breaking: bool,
+}
+
+/// What the check makes of a model's reply.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Judgement {
+    Sound(String),
+    /// Sound once cut, as here.
+    TooLong(String),
+    /// With the reason.
+    Unsound(String),
+}
+
+#[derive(Clone)]
+pub struct Composer<'a> {
+    settings: &'a Settings,
+    /// For the whole line.
+    pub max_chars: usize,
+    pub fixed: Fixed,
+    /// The task's id, which a `scope-pattern` may ask for as the scope.
+    pub task_id: Option<String>,
+}
+
+impl<'a> Composer<'a> {
+    pub fn new(settings: &'a Settings, max_chars: usize) -> Self {
+        Self {
+            settings,
+            max_chars: max_chars.min(settings.limit(RuleId::HeaderMaxLength)),
+            fixed: Fixed::default(),
+            task_id: None,
+        }
+    }
+
+    /// Each type that the rules allow, with the likeliest scope that they allow for it and with the
+    /// type's probability, likeliest first.
+    pub fn ranked_prefixes<'c>(
+        &'c self,
+        ranked: &'c Classification,
+    ) -> impl Iterator<Item = (Prefix, f32)> {
+        ranked
+            .types
+            .iter()
+            .filter_map(|(commit_type, probability)| {
+                let scopes = self.scopes_for(commit_type, &ranked.scopes);
+                let scope = scopes
+                    .iter()
+                    .find(|scope| self.allows_prefix(commit_type, scope))?;
+                // The check's own fixes give the type and the scope the case that the rules ask for.
+                let line = header::join(commit_type, &one_line(scope), false, PLAIN_DESCRIPTION);
+                let line = fix::mend_header(&self.linter(), &self.with_fixed_parts(&line), None);
+                Some((Header::parse(&line).ok()?.prefix(), *probability))
+            })
+    }
+
+    /// An author's or an agent's own words, with their type and scope as far as the rules allow, and
+    /// `prefix` for the rest. `scopes` are tried where the rules refuse the scope.
+    pub fn adopt(&self, words: &str, prefix: &Prefix, scopes: &[String]) -> Option<String> {
+        let line = self.typed(words, prefix, true);
+        let header = Header::parse(&line).ok();
+        let Some(own) = header.filter(|header| self.allows(header.kind())) else {
+            return self.with_allowed_scope(&prefix.kind, false, words, scopes);
+        };
+        // A guessed scope gives way before the words are cut.
+        let unscoped = Prefix {
+            scope: String::new(),
+            ..prefix.clone()
+        };
+        self.accept(&line)
+            .or_else(|| self.accept(&self.typed(words, &unscoped, true)))
+            .or_else(|| self.fit(&line))
+            .or_else(|| self.with_allowed_scope(own.kind(), own.breaking, own.subject(), scopes))
+    }
+
+    fn with_allowed_scope(
+        &self,
+        kind: &str,
+        breaking: bool,
+        description: &str,
+        scopes: &[String],
+    ) -> Option<String> {
+        let scopes = self.scopes_for(kind, scopes);
+        let (subject, _) = self.subject(kind, &scopes, &[description.to_owned()])?;
+        let found = Header::parse(&subject).ok()?;
+        let marked = header::join(kind, found.scope(), breaking, found.subject());
+        self.fit(&marked).or(Some(subject))
+    }
+
+    /// Judges the first of a reply's lines that has a type. `prefix` serves for one that is only a description.
+    pub fn judge(&self, lines: &[String], prefix: &Prefix) -> Judgement {
+        let mended: Vec<String> = lines
+            .iter()
+            .map(|line| self.typed(line, prefix, false))
+            .collect();
+        let has_type =
+            |line: &&String| Header::parse(line).is_ok_and(|header| self.allows(header.kind()));
+        // Only the author can say that a task is complete.
+        let mut usable = mended
+            .iter()
+            .filter(|line| !footer::is_completion_header(line));
+        let Some(line) = usable.clone().find(has_type).or(usable.next()) else {
+            return Judgement::Unsound("no line of it starts with a type and a colon".into());
+        };
+        self.accept(line)
+            .map(Judgement::Sound)
+            .or_else(|| self.fit(line).map(Judgement::TooLong))
+            .unwrap_or_else(|| {
+                let problem = self
+                    .linter()
+                    .check(&Message::parse(line), 0)
+                    .into_iter()
+                    .next();
+                Judgement::Unsound(
+                    problem.map_or("it is too long".into(), |problem| problem.message),
+                )
+            })
+    }
+
+    fn linter(&self) -> Linter<'a> {
+        Linter::new(self.settings, Stage::HeaderOnly)
+    }
+
+    fn allows(&self, kind: &str) -> bool {
+        let types = self.settings.allowed(RuleId::TypeEnum);
+        types.is_empty() || types.iter().any(|allowed| allowed == kind)
+    }
+
+    /// A line after the check's fixes, with a type if it had none. With `is_trusted` an unknown word before a
+    /// colon becomes the scope; from a model, it more often starts a remark.
+    fn typed(&self, line: &str, prefix: &Prefix, is_trusted: bool) -> String {
+        let (word, rest) = line.split_at(
+            line.find(|c: char| !c.is_alphanumeric())
+                .unwrap_or(line.len()),
+        );
+        let verb = word.to_lowercase();
+        // In `Retry (twice): …` the first word is the description's own.
+        let marks = if is_trusted && !self.allows(&verb) {
+            rest
+        } else {
+            rest.trim_start()
+        };
+        let has_colon = marks.starts_with(['(', ':', '：', '!']) && rest.contains([':', '：']);
+        if has_colon || marks.starts_with("- ") || line.starts_with('[') {
+            return fix::mend_header(
+                &self.linter(),
+                text::head(line, MAX_LINE),
+                is_trusted.then_some(prefix),
+            );
+        }
+        // A model's `Fix the upload` names its type. The prefix for an author's words has weighed them already.
+        let names_type = !is_trusted
+            && matches!(verb.as_str(), "fix" | "refactor" | "revert")
+            && self.allows(&verb);
+        let commit_type = if names_type { &verb } else { &prefix.kind };
+        let description = if is_trusted {
+            without_repeated_type(commit_type, line)
+        } else {
+            line
+        };
+        let line = header::join(commit_type, &prefix.scope, false, description);
+        fix::mend_header(&self.linter(), text::head(&line, MAX_LINE), None)
+    }
+
+    /// A conventional line after the check's own fixes, cut to the limits, if it then has no problem.
+    pub fn fit(&self, line: &str) -> Option<String> {
+        let line = self.with_fixed_parts(text::head(line, MAX_LINE));
+        let line = fix::mend_header(&self.linter(), &line, None);
+        let header = Header::parse(&line).ok()?;
+        let prefix = &line[..header.subject_span.start];
+        let room = self
+            .max_chars
+            .saturating_sub(text::length(prefix))
+            .min(self.settings.limit(RuleId::SubjectMaxLength));
+        if room < MIN_DESCRIPTION.min(text::length(header.subject())) {
+            return None;
+        }
+        // One character less leaves room for a full stop that a rule demands.
+        let cuts = [room, room.saturating_sub(1)].into_iter();
+        cuts.map(|room| format!("{prefix}{}", text::ellipsize(header.subject(), room)))
+            .find_map(|line| self.accept(&line))
+    }
+
+    /// What the check has against a subject, if anything.
+    pub fn problem(&self, subject: &str) -> Option<String> {
+        let problems = self.linter().check(&Message::parse(subject), 0);
+        problems.into_iter().next().map(|problem| problem.message)
+    }
+
+    fn with_fixed_parts(&self, line: &str) -> String {
+        let Ok(header) = Header::parse(line) else {
+            return line.to_owned();
+        };
+        header::join(
+            self.fixed.kind.as_deref().unwrap_or(header.kind()),
+            self.fixed.scope.as_deref().unwrap_or(header.scope()),
+            self.fixed.breaking || header.breaking,
+            header.subject(),
+        )
+    }
+
+    fn accept(&self, line: &str) -> Option<String> {
+        let mended = fix::mend_header(&self.linter(), &self.with_fixed_parts(line), None);
+        let is_clean = text::length(&mended) <= self.max_chars
+            && self.linter().check(&Message::parse(&mended), 0).is_empty();
+        is_clean.then_some(mended)
+    }
+}
+
+/// Text from a path, a diff or a model, as words on one line with no secret or CI command among them.
+pub fn one_line(text: &str) -> String {
+    let masked = secrets::mask(text);
+    let is_gap =
+        |c: char| c.is_whitespace() || text::is_control(c) || matches!(c, '\u{feff}' | '\u{200b}');
+    let line = masked
+        .split(is_gap)
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ");
+    text::disarm(&line).into_owned()
+}

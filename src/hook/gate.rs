@@ -1,0 +1,102 @@
+//! The last steps before a commit, which `commit-msg` and `git pith commit` share.
+
+use anyhow::Result;
+
+use super::plan::{self, CheckStep, FooterStep, Operation, Source};
+use crate::check::report::human;
+use crate::check::verdict::Verdict;
+use crate::console;
+use crate::message::buffer::Buffer;
+use crate::policy::personal;
+use crate::project::Workspace;
+use crate::rules::Stage;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Check {
+    Run,
+    /// The user passed `--no-verify`.
+    Skip,
+}
+
+/// Why a message may not be committed.
+pub struct Objection {
+    verdict: Verdict<'static>,
+    /// A form of the message that would pass.
+    pub corrected: Option<Buffer>,
+}
+
+impl Objection {
+    /// An editor shows only the first line, so that says what is wrong and what to write.
+    pub fn print_summary(&self) {
+        let entry = self.verdict.entry();
+        // The whole correction also has the text of `[subject] format`.
+        let header = self.corrected.as_ref().map(Buffer::header);
+        let new_header = header.filter(|header| header != self.verdict.header());
+        let subject = new_header.map(Into::into).or_else(|| entry.suggestion());
+        // The verdict stands even if nobody is listening.
+        let _ = human::refusal(
+            &mut anstream::stderr(),
+            &entry,
+            subject.as_deref(),
+            self.verdict.rival.as_deref(),
+        );
+    }
+
+    pub fn print_problems(&self) {
+        console::note("");
+        let _ = human::snippets(&mut anstream::stderr(), &self.verdict.entry());
+    }
+}
+
+/// Carries out the plan's footer and check steps on a finished message. `None` if it may be committed.
+/// `fresh` is a snapshot that was read for this very commit.
+pub fn finish(
+    workspace: Workspace,
+    buffer: &mut Buffer,
+    operation: Operation,
+    fresh: Option<&str>,
+    check: Check,
+) -> Result<Option<Objection>> {
+    // Any editor has closed by now, so the text is as final as one given with `-m`.
+    let plan = plan::plan(&workspace.situation(buffer, Source::Message, false, operation));
+    if plan.footer != FooterStep::Leave {
+        workspace.stamp(buffer, fresh)?;
+    }
+    let objection = match (plan.check, check) {
+        (CheckStep::Check(stage), Check::Run) => check_and_autofix(workspace, buffer, stage),
+        _ => None,
+    };
+    if objection.is_none()
+        && let Err(error) = personal::footer_when(&workspace.repo.config)
+    {
+        console::warn(&format!("{error:#}"));
+    }
+    Ok(objection)
+}
+
+/// Prints what was changed, and any warnings.
+fn check_and_autofix(workspace: Workspace, buffer: &mut Buffer, stage: Stage) -> Option<Objection> {
+    let mut verdict = workspace.judge(buffer, Some(&workspace.repo.author()), stage);
+    if verdict.problems.is_empty() {
+        return None;
+    }
+    match workspace.correct(buffer, &verdict, stage) {
+        Some(corrected) if workspace.autofixes() => {
+            let header = corrected.verdict.header();
+            let change = if header == verdict.header() {
+                "corrected the lines under"
+            } else {
+                "corrected the subject to"
+            };
+            console::note(&format!("git-pith: autofix {change}: {header}"));
+            (*buffer, verdict) = (corrected.message, corrected.verdict);
+        }
+        corrected if verdict.has_errors() => {
+            let corrected = corrected.map(|corrected| corrected.message);
+            return Some(Objection { verdict, corrected });
+        }
+        _ => {}
+    }
+    let _ = human::message(&mut anstream::stderr(), &verdict.entry());
+    None
+}

@@ -1,0 +1,143 @@
+//! All that the hooks know about a commit, as plain data.
+
+use serde::{Deserialize, Serialize};
+
+use crate::message::buffer::Buffer;
+use crate::message::cleanup::{self, Mode};
+use crate::message::squash;
+use crate::message::wording::{self, Wording};
+use crate::policy::footer_style::FooterWhen;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Situation {
+    pub source: Source,
+    pub editor_opens: bool,
+    pub operation: Operation,
+    pub text: TextKind,
+    /// `None` where no text was refused on this branch and HEAD.
+    pub saved: Option<SavedFor>,
+    pub footer: FooterWhen,
+}
+
+/// Where git took the message from, as it tells `prepare-commit-msg`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Source {
+    /// Nowhere: a plain `git commit`.
+    Plain,
+    /// `-m` or `-F`, and also a commit that git replays or reverts without an editor.
+    #[default]
+    Message,
+    Template,
+    /// `MERGE_MSG`, which a revert and a cherry-pick write too.
+    Merge,
+    Squash,
+    /// Another commit: `--amend`, `-c` or `-C`.
+    Commit,
+}
+
+impl Source {
+    pub fn named(word: &str) -> Self {
+        match word {
+            "" => Self::Plain,
+            "template" => Self::Template,
+            "merge" => Self::Merge,
+            "squash" => Self::Squash,
+            "commit" => Self::Commit,
+            _ => Self::Message,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    Ordinary,
+    /// The commit will have two parents: it is a merge, or the amend of one.
+    Merge,
+    /// A commit is being copied, by a cherry-pick or by a step of a rebase.
+    Pick,
+    /// A rebase has stopped, to reword, to edit or at a conflict.
+    Rebase,
+}
+
+impl Operation {
+    pub fn replays(self) -> bool {
+        matches!(self, Self::Pick | Self::Rebase)
+    }
+}
+
+/// What a text that was refused on this branch and HEAD has to do with the present commit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SavedFor {
+    /// This is the same operation again, or a plain commit.
+    ThisCommit,
+    AnotherCommit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TextKind {
+    NoSubject,
+    /// What `git merge --squash` wrote.
+    SquashList,
+    Authored,
+    /// Git's own words for a revert.
+    Revert,
+    /// Git's or a forge's own words for a merge.
+    Merge,
+    /// `fixup!`, `squash!` or `amend!`.
+    Autosquash,
+}
+
+impl TextKind {
+    pub fn is_left_alone(self) -> bool {
+        matches!(self, Self::Merge | Self::Autosquash)
+    }
+
+    pub fn of(buffer: &Buffer, source: Source) -> Self {
+        let header = buffer.header();
+        match wording::of(&header) {
+            Wording::Merge => Self::Merge,
+            Wording::Autosquash => Self::Autosquash,
+            Wording::Revert => Self::Revert,
+            _ if source == Source::Squash && squash::is_list(&header) => Self::SquashList,
+            _ if lacks_subject(buffer, source) => Self::NoSubject,
+            _ => Self::Authored,
+        }
+    }
+}
+
+fn lacks_subject(buffer: &Buffer, source: Source) -> bool {
+    let first_line = cleanup::lines(&buffer.raw).next().unwrap_or_default();
+    let starts_blank = first_line.trim_ascii().is_empty();
+    match source {
+        Source::Plain | Source::Template => starts_blank || buffer.cleanup.is_comment(first_line),
+        Source::Squash => wording::lacks_subject(&buffer.text_with_colons()),
+        Source::Message => {
+            let text = buffer.text_with_colons();
+            // Git strips leading blank lines from the author's text. One that is left shows that there was no
+            // text, and that git has added `--trailer`s under it.
+            let is_gits_blank_line = starts_blank && buffer.cleanup.mode != Mode::Verbatim;
+            wording::lacks_subject(&text)
+                || (is_gits_blank_line && wording::is_trailers_alone(&text))
+        }
+        Source::Merge | Source::Commit => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn trailers_alone_are_no_subject_unless_the_author_typed_them() {
+        let kind = |text| TextKind::of(&Buffer::plain(text), Source::Message);
+        assert_eq!(kind("\nRefs: 1\n"), TextKind::NoSubject);
+        assert_eq!(kind("Refs: 1\n"), TextKind::Authored);
+    }
+
+    #[test]
+    fn only_a_squash_has_a_squashs_list() {
+        let list = Buffer::plain(squash::TITLE);
+        assert_eq!(TextKind::of(&list, Source::Squash), TextKind::SquashList);
+        assert_eq!(TextKind::of(&list, Source::Commit), TextKind::Authored);
+    }
+}

@@ -1,0 +1,130 @@
+//! Gathers what the commands decide on: the repository, its policy, the task, the state and the staged change.
+
+use anyhow::{Context, Result, ensure};
+
+use crate::files;
+use crate::git::repo::Repo;
+use crate::policy::entry::FILE;
+use crate::policy::{Policy, folders};
+
+#[derive(Clone, Copy)]
+pub struct Workspace<'a> {
+    pub repo: &'a Repo,
+    pub policy: &'a Policy,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    WorkTree,
+    /// Tracked, but left out by a sparse checkout, `--no-checkout` or skip-worktree, or in a bare repository.
+    NotCheckedOut,
+    /// Tracked, and deleted by the user. It holds until that is committed.
+    Deleted,
+}
+
+pub struct PolicyFile {
+    content: Vec<u8>,
+    pub place: Place,
+}
+
+impl PolicyFile {
+    pub fn find(repo: &Repo) -> Result<Option<Self>> {
+        Self::read(repo).with_context(|| format!("cannot read {FILE}"))
+    }
+
+    fn read(repo: &Repo) -> Result<Option<Self>> {
+        let Some(root) = &repo.work_tree else {
+            return Self::committed(repo, "HEAD");
+        };
+        let fault = match files::in_work_tree(root, FILE, &repo.common_dir) {
+            Ok(Some(path)) => {
+                let content = files::read_start(files::open(&path)?, &path)?;
+                files::ensure_small(content.len(), &path)?;
+                let place = Place::WorkTree;
+                return Ok(Some(Self { content, place }));
+            }
+            Ok(None) => None,
+            // A symlink may be checked out while its target is not.
+            Err(fault) if !root.join(FILE).exists() => Some(fault),
+            Err(fault) => return Err(fault),
+        };
+        let (content, place) = match (repo.tracked_file(FILE)?, fault) {
+            (Some(file), _) if !file.is_deleted => (file.content, Place::NotCheckedOut),
+            (_, Some(fault)) => return Err(fault),
+            (Some(file), None) => (file.content, Place::Deleted),
+            (None, None) => return Ok(None),
+        };
+        Ok(Some(Self { content, place }))
+    }
+
+    fn committed(repo: &Repo, revision: &str) -> Result<Option<Self>> {
+        let content = repo.committed_file(revision, FILE)?;
+        let place = Place::NotCheckedOut;
+        Ok(content.map(|content| Self { content, place }))
+    }
+
+    pub fn text(&self) -> Result<String> {
+        files::decode(&self.content).with_context(|| format!("cannot read {FILE}"))
+    }
+
+    pub fn parse(&self, repo: &Repo) -> Result<Policy> {
+        let policy = self.text().and_then(|text| with_scopes(repo, &text));
+        if self.place == Place::NotCheckedOut && repo.work_tree.is_some() {
+            return policy
+                .context("the policy is tracked but not checked out; check it out to mend it");
+        }
+        policy
+    }
+}
+
+pub fn policy(repo: &Repo) -> Result<Policy> {
+    match PolicyFile::find(repo)? {
+        // Deleting a broken policy is one way to mend it, so that must be possible to commit.
+        Some(file) if file.place == Place::Deleted => Ok(file.parse(repo).unwrap_or_default()),
+        Some(file) => file.parse(repo),
+        None => Ok(Policy::default()),
+    }
+}
+
+/// Whether we know what the team allows. The defaults that stand in for a broken policy withhold no file.
+pub fn is_policy_known(repo: &Repo) -> bool {
+    PolicyFile::find(repo).is_ok_and(|file| file.is_none_or(|file| file.parse(repo).is_ok()))
+}
+
+/// The defaults, for a command that also works outside a repository.
+pub fn policy_if_any(repo: Option<&Repo>) -> Result<Policy> {
+    repo.map_or_else(|| Ok(Policy::default()), policy)
+}
+
+pub fn committed_policy(repo: &Repo, revision: &str) -> Result<Policy> {
+    match PolicyFile::committed(repo, revision).with_context(|| format!("cannot read {FILE}"))? {
+        Some(file) => with_scopes(repo, &file.text()?),
+        None => Ok(Policy::default()),
+    }
+}
+
+/// A text that is meant to be written as the work tree's policy.
+pub fn parse_policy(repo: &Repo, source: &str) -> Result<Policy> {
+    ensure_policy_is_checked_out(repo)?;
+    with_scopes(repo, source)
+}
+
+/// A new file in the work tree would replace a tracked policy that the user cannot see.
+pub fn ensure_policy_is_checked_out(repo: &Repo) -> Result<()> {
+    let is_there = |root: &std::path::PathBuf| root.join(FILE).exists();
+    if repo.work_tree.as_ref().is_some_and(is_there) {
+        return Ok(());
+    }
+    ensure!(
+        PolicyFile::find(repo)?.is_none_or(|file| file.place != Place::NotCheckedOut),
+        "{FILE} is tracked but not checked out; run `git checkout --ignore-skip-worktree-bits HEAD -- :/{FILE}` first"
+    );
+    Ok(())
+}
+
+/// A policy with the scopes that it takes from this repository's folders.
+fn with_scopes(repo: &Repo, source: &str) -> Result<Policy> {
+    let mut policy = Policy::parse(source)?;
+    folders::add_present(repo, &mut policy);
+    Ok(policy)
+}

@@ -1,0 +1,164 @@
+//! The list of changed files, which grows coarser as they grow in number.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::budget::{lines_within, phrase};
+use crate::draft::change::{Class, File, Status};
+use crate::{path, secrets, text};
+
+const MAX_BY_FILE: usize = 10;
+const MAX_BY_FOLDER: usize = 30;
+const MAX_LINE_BYTES: usize = 600;
+
+pub fn section(files: &[File], room: usize) -> String {
+    let (title, lines) = match files.len() {
+        ..=MAX_BY_FILE => ("", files.iter().map(file_line).collect()),
+        count if count <= MAX_BY_FOLDER => (", by directory", by_folder(files)),
+        _ => (", by kind and directory", by_kind(files)),
+    };
+    let lines = lines_within(
+        lines
+            .iter()
+            .map(|line| format!("- {}", phrase(line, MAX_LINE_BYTES))),
+        room,
+    );
+    format!(
+        "{} changed{title}:\n{lines}\n",
+        text::count(files.len(), "file")
+    )
+}
+
+/// What happened to a file, with its line counts.
+pub fn file_line(file: &File) -> String {
+    let verb = match file.status {
+        Status::Added => "added",
+        Status::Deleted => "deleted",
+        Status::Renamed => "renamed",
+        Status::Modified => "modified",
+    };
+    let from = file
+        .old_path
+        .as_ref()
+        .map(|old| format!("{old} -> "))
+        .unwrap_or_default();
+    let mut notes = String::new();
+    match file.executable {
+        Some(true) => notes += ", now executable",
+        Some(false) => notes += ", no longer executable",
+        None => {}
+    }
+    if file.submodule {
+        notes += ", submodule";
+    }
+    if let Some(reason) = reason_to_withhold(file) {
+        notes += &format!(", {reason}");
+    }
+    format!("{verb} {from}{}{}{notes}", file.path, counts(&[file]))
+}
+
+/// Why a file is only named.
+pub fn reason_to_withhold(file: &File) -> Option<&'static str> {
+    if file
+        .old_path
+        .iter()
+        .chain([&file.path])
+        .any(|path| secrets::is_secret_file(path))
+    {
+        Some("may hold secrets")
+    } else if file.class == Class::Lock {
+        Some("lock file")
+    } else if file.binary {
+        Some("binary or very large")
+    } else if file.generated {
+        Some("generated")
+    } else {
+        None
+    }
+}
+
+fn by_folder(files: &[File]) -> Vec<String> {
+    let line = |(folder, files): (&str, Vec<&File>)| {
+        let names: Vec<&str> = files.iter().map(|file| file.name()).collect();
+        format!("{}: {}", summary(folder, &files), names.join(", "))
+    };
+    groups(files, |file| path::folder(&file.path))
+        .into_iter()
+        .map(line)
+        .collect()
+}
+
+fn by_kind(files: &[File]) -> Vec<String> {
+    let line = |((kind, folder), files): ((&str, &str), Vec<&File>)| match files[..] {
+        [file] => format!("{kind}: {}", file_line(file)),
+        _ => format!("{kind} in {}", summary(folder, &files)),
+    };
+    groups(files, |file| (kind(file), top_folders(&file.path)))
+        .into_iter()
+        .map(line)
+        .collect()
+}
+
+/// The most telling groups first, as the last may find no room.
+fn groups<'a, K: Ord>(files: &'a [File], key: impl Fn(&'a File) -> K) -> Vec<(K, Vec<&'a File>)> {
+    let mut groups: BTreeMap<K, Vec<&File>> = BTreeMap::new();
+    for file in files {
+        groups.entry(key(file)).or_default().push(file);
+    }
+    let mut groups: Vec<_> = groups.into_iter().collect();
+    groups.sort_by_cached_key(|(_, files)| {
+        Reverse((files.iter().map(|file| file.rank()).max(), files.len()))
+    });
+    groups
+}
+
+fn top_folders(path: &str) -> &str {
+    path.match_indices('/')
+        .nth(1)
+        .map_or(path::folder(path), |(end, _)| &path[..end])
+}
+
+fn summary(folder: &str, files: &[&File]) -> String {
+    let folder = if folder.is_empty() { "." } else { folder };
+    let mut summary = format!("{folder}/, {}", text::count(files.len(), "file"));
+    for (status, word) in [
+        (Status::Added, "new"),
+        (Status::Deleted, "deleted"),
+        (Status::Renamed, "renamed"),
+    ] {
+        let count = files.iter().filter(|file| file.status == status).count();
+        if count > 0 {
+            summary += &format!(", {count} {word}");
+        }
+    }
+    summary + &counts(files)
+}
+
+fn counts(files: &[&File]) -> String {
+    let (mut added, mut deleted) = (0, 0);
+    for file in files {
+        added += file.added;
+        deleted += file.deleted;
+    }
+    if added + deleted == 0 {
+        return String::new();
+    }
+    let is_partial = files.iter().any(|file| !file.counted && !file.binary);
+    let bound = if is_partial { "at least " } else { "" };
+    format!(" ({bound}+{added} -{deleted})")
+}
+
+fn kind(file: &File) -> &'static str {
+    match file.class {
+        Class::Lock => "lock files",
+        _ if file.generated => "generated",
+        Class::Ci => "CI",
+        Class::Doc | Class::Changelog => "documentation",
+        Class::Test => "tests",
+        Class::Example => "examples",
+        Class::Deps | Class::Build => "build",
+        Class::Config => "configuration",
+        Class::Asset => "assets",
+        _ => "source",
+    }
+}

@@ -1,0 +1,184 @@
+//! The checks of length and size. They count only what the author could shorten.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::rule::{Finding, Part, RuleContext, found};
+use super::{MAX_PER_RULE, Stage, added, prose};
+use crate::message::{trailers, wording};
+use crate::text;
+
+pub fn max_length(context: &RuleContext) -> Vec<Finding> {
+    let limit = context.setting.number();
+    if context.text().len() <= limit {
+        return Vec::new();
+    }
+    let length = authors_length(context);
+    if length <= limit {
+        return Vec::new();
+    }
+    let message = format!(
+        "the {} is {length} characters long and the limit is {limit}; cut {}",
+        context.part.noun(),
+        length - limit
+    );
+    let span = context.span();
+    let excess = span.start + text::head(context.text(), limit).len()..span.end;
+    found(excess, message, None)
+}
+
+pub fn min_length(context: &RuleContext) -> Vec<Finding> {
+    let (length, least) = (text::length(context.text()), context.setting.number());
+    if length == 0 || length >= least {
+        return Vec::new();
+    }
+    let message = format!(
+        "the {} has {} and needs at least {least}",
+        context.part.noun(),
+        text::count(length, "character")
+    );
+    found(context.span(), message, None)
+}
+
+/// The length of the rule's part, without our two trailers and without what git or a forge added.
+pub fn authors_length(context: &RuleContext) -> usize {
+    let stage = context.linter.stage;
+    match context.part {
+        Part::Header | Part::Subject if stage == Stage::Squashed => {
+            text::length(wording::without_request_number(context.text()))
+        }
+        Part::Body | Part::Footer => {
+            let mut exempt = added_lines(context);
+            let ours = context.message.scan.ours.iter();
+            exempt.extend(ours.map(|trailer| trailer.line.clone()));
+            let own = without_lines(context.message.text, context.span(), exempt);
+            text::length(own.trim_end_matches('\n'))
+        }
+        _ => text::length(context.text()),
+    }
+}
+
+/// A part of a text, without the lines that start inside it.
+fn without_lines(text: &str, part: Range<usize>, mut lines: Vec<Range<usize>>) -> String {
+    lines.retain(|line| part.contains(&line.start));
+    lines.sort_by_key(|line| line.start);
+    let mut kept = String::new();
+    let mut copied = part.start;
+    for line in lines {
+        kept += &text[copied..line.start.max(copied)];
+        copied = line.end.clamp(copied, part.end);
+    }
+    kept + &text[copied..part.end]
+}
+
+/// An amend brings along what git or a forge added to the old message. Only our own footers always count in a
+/// message that is being written, since the hook writes them anew.
+fn added_lines(context: &RuleContext) -> Vec<Range<usize>> {
+    let mut lines = added::lines(context.message);
+    if context.linter.stage == Stage::Writing {
+        let (text, scan) = (context.message.text, &context.message.scan);
+        let ours = scan.ours.iter().chain(&scan.indented);
+        let starts: HashSet<usize> = ours.map(|trailer| trailer.line.start).collect();
+        lines.retain(|line| {
+            let is_gap_above = text[line.clone()].trim().is_empty() && starts.contains(&line.end);
+            !starts.contains(&line.start) && !is_gap_above
+        });
+    }
+    lines
+}
+
+pub fn max_line_length(context: &RuleContext) -> Vec<Finding> {
+    let (limit, part_start) = (context.setting.number(), context.span().start);
+    let is_too_long =
+        |line: &str| line.len() > limit && text::length(line) > limit && !cannot_wrap(line);
+    let finding = |(span, line): (Range<usize>, &str)| {
+        let start = part_start + span.start;
+        Finding {
+            span: start + text::head(line, limit).len()..start + line.len(),
+            message: format!(
+                "this line is {} characters long and the limit is {limit}; wrap it",
+                text::length(line)
+            ),
+            fix: None,
+        }
+    };
+    trailers::lines(context.text())
+        .filter(|(_, line)| is_too_long(line))
+        .take(MAX_PER_RULE)
+        .map(finding)
+        .collect()
+}
+
+/// A line with a URL, a trailer that names a person, a trailer of ours, or `cherry-pick -x`'s line.
+fn cannot_wrap(line: &str) -> bool {
+    let ends_in_address = |value: &str| {
+        let address = value
+            .strip_suffix('>')
+            .and_then(|rest| rest.rsplit_once('<'));
+        address.is_some_and(|(_, address)| address.contains('@') && !address.contains(' '))
+    };
+    line.contains("http://")
+        || line.contains("https://")
+        || trailers::ours(line.trim_start()).is_some()
+        || trailers::split(line).is_some_and(|(_, value)| ends_in_address(value))
+        || wording::is_cherry_pick_note(line)
+}
+
+pub fn max_bytes(context: &RuleContext) -> Vec<Finding> {
+    let limit = context.setting.number();
+    if context.size <= limit {
+        return Vec::new();
+    }
+    let text = context.message.text;
+    // The text lacks its final line break, which the stored size includes.
+    let stored_bytes = |line: &Range<usize>| line.len() + usize::from(line.end == text.len());
+    let added_bytes: usize = added_lines(context).iter().map(stored_bytes).sum();
+    let size = context.size.saturating_sub(added_bytes);
+    if size <= limit {
+        return Vec::new();
+    }
+    let excess = size - limit;
+    let body = prose_lines(context);
+    let body_bytes: usize = body.iter().map(|line| line.len() + 1).sum();
+    let source = if body_bytes >= excess {
+        " from the body"
+    } else {
+        ""
+    };
+    let with_footer = if context.message.scan.ours.is_empty() {
+        ""
+    } else {
+        " with its footer"
+    };
+    let message = format!(
+        "the message is {size} bytes{with_footer} and the limit is {limit}; {} must go{source}, \
+         unless the team raises `message-max-bytes` under [rules] in .pith.toml",
+        text::count(excess, "byte")
+    );
+    let header = 0..context.message.header_line.len();
+    let span = last_bytes(text, &body, excess).unwrap_or(header);
+    found(span, message, None)
+}
+
+/// The lines under the header that are neither blank nor trailers, without their line breaks.
+fn prose_lines(context: &RuleContext) -> Vec<Range<usize>> {
+    let lines = || trailers::lines(context.message.text).skip(1);
+    let footer_start = prose::closing_footer_start(lines()).unwrap_or(usize::MAX);
+    lines()
+        .filter(|(span, line)| {
+            !line.trim().is_empty() && !prose::is_trailer(line, span.start >= footer_start)
+        })
+        .map(|(span, line)| span.start..span.start + line.len())
+        .collect()
+}
+
+/// Where the last `count` bytes of these lines start, up to the end of that line; the first line if they have fewer.
+fn last_bytes(text: &str, lines: &[Range<usize>], mut count: usize) -> Option<Range<usize>> {
+    for line in lines.iter().rev() {
+        if count <= line.len() {
+            return Some(text.floor_char_boundary(line.end - count)..line.end);
+        }
+        count = (count - line.len() - 1).max(1);
+    }
+    lines.first().cloned()
+}

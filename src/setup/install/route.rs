@@ -1,0 +1,105 @@
+//! The ways in which git gets to run git-pith for a hook, read from files and config with no child process.
+
+use std::path::{Path, PathBuf};
+
+use super::config_hooks::{self, ConfigHook};
+use super::manager::{self, Manager};
+use super::{Hook, earlier, folder, paths, script, stub, stub_files};
+use crate::files;
+use crate::git::repo::Repo;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Route {
+    /// A stub or a block that `install` wrote, or a link to the binary.
+    Stub(PathBuf),
+    /// A hook that the user wrote.
+    Script(PathBuf),
+    /// An entry in this config file of a manager whose own hook is set up.
+    Manager(Manager, PathBuf),
+    Config(ConfigHook),
+}
+
+impl Route {
+    /// Whether `install` made it, and so may renew or remove it.
+    pub fn is_ours(&self) -> bool {
+        match self {
+            Self::Stub(_) => true,
+            Self::Config(config_hook) => config_hook.is_ours(),
+            Self::Script(_) | Self::Manager(..) => false,
+        }
+    }
+}
+
+/// The routes through the hooks folder, and then those through git's config.
+pub fn all(repo: &Repo, hooks: &Path, hook: Hook, git_runs_config_hooks: bool) -> Vec<Route> {
+    let mut routes = Vec::new();
+    for path in scripts_run(repo, hooks, hook) {
+        let text = script::text(&path);
+        if stub::runs(&text, hook) || stub_files::is_link_to_binary(&path) {
+            routes.push(Route::Stub(path));
+        } else if let Some(route) = through_manager(repo, &text, hook) {
+            routes.push(route);
+        } else if manager::runs_git_pith(&text, hook) {
+            routes.push(Route::Script(path));
+        }
+    }
+    if git_runs_config_hooks {
+        for config_hook in config_hooks::enabled_for(&repo.config, hook) {
+            if config_hook.is_ours() || manager::runs_git_pith(&config_hook.command, hook) {
+                routes.push(Route::Config(config_hook));
+            } else {
+                routes.extend(through_manager(repo, &config_hook.command, hook));
+            }
+        }
+    }
+    routes
+}
+
+/// The hook that git runs from this folder, followed by the scripts that it is known to run in turn.
+pub fn scripts_run(repo: &Repo, hooks: &Path, hook: Hook) -> Vec<PathBuf> {
+    let path = hooks.join(hook.name());
+    if !script::is_executable(&path) {
+        return Vec::new();
+    }
+    let text = script::text(&path);
+    let mut next = Vec::new();
+    if let Some(scripts) = folder::husky_scripts(hooks) {
+        next.push(scripts.join(hook.name()));
+    } else if Manager::that_wrote(&text) == Some(Manager::PreCommit) {
+        let chained = paths::with_suffix(&path, manager::CHAINED_SUFFIX);
+        if script::is_executable(&chained) {
+            next.push(chained);
+        }
+    } else if stub::is_ours(&text) {
+        next.extend(earlier::find(hooks, hook).filter(|path| script::is_executable(path)));
+        if folder::is_forwarding(hooks) {
+            next.extend(scripts_run(repo, &repo.common_dir.join("hooks"), hook));
+        }
+    }
+    [vec![path], next].concat()
+}
+
+fn through_manager(repo: &Repo, script: &str, hook: Hook) -> Option<Route> {
+    let manager = Manager::that_wrote(script)?;
+    // simple-git-hooks copies the command into its script, and reads no config at a commit.
+    if manager == Manager::SimpleGitHooks {
+        return None;
+    }
+    let configs = manager.configs(repo.work_tree.as_deref()?);
+    let config = configs
+        .into_iter()
+        .find(|config| manager::has_entry(config, hook))?;
+    Some(Route::Manager(manager, config))
+}
+
+impl Route {
+    /// How the hook is run, to follow "is".
+    pub fn describe(&self) -> String {
+        match self {
+            Self::Stub(path) => format!("installed as {}", files::shown(path)),
+            Self::Script(path) => format!("run by {}", files::shown(path)),
+            Self::Manager(_, config) => format!("run through {}", files::shown(config)),
+            Self::Config(hook) => format!("run by hook.{} in git's config", hook.name),
+        }
+    }
+}

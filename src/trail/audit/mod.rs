@@ -1,0 +1,259 @@
+//! Sums a history up by task, for `git pith task list`.
+
+mod date;
+mod reverts;
+
+use std::collections::{HashMap, HashSet};
+
+use serde::Serialize;
+
+use crate::message::footer;
+use crate::message::wording::{self, Wording};
+use date::seconds;
+use reverts::{MIN_ID_DIGITS, reverted_ids};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Open,
+    Complete,
+    Reverted,
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Open => "open",
+            Self::Complete => "complete",
+            Self::Reverted => "reverted",
+        }
+    }
+}
+
+impl Serialize for Status {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct TaskSummary {
+    pub task_id: String,
+    pub status: Status,
+    pub commits: usize,
+    pub authors: Vec<String>,
+    /// The earliest and the latest author date.
+    pub first: String,
+    pub last: String,
+}
+
+pub struct TracedCommit<'a> {
+    pub id: &'a str,
+    pub author: &'a str,
+    /// In strict ISO 8601.
+    pub date: &'a str,
+    pub message: &'a str,
+    pub task_ids: &'a [&'a str],
+    /// For a merge that a revert names, the commits that it brought.
+    pub merged_ids: &'a [String],
+}
+
+/// What is needed of a commit to decide statuses. Tasks are positions in `History::tasks`.
+struct Entry {
+    id: String,
+    subject: String,
+    tasks: Vec<usize>,
+    completed_tasks: Vec<usize>,
+    reverted_ids: Vec<String>,
+    merged_ids: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct History {
+    tasks: Vec<TaskSummary>,
+    /// By the id in lower case, since `log --task` ignores case too.
+    task_positions: HashMap<String, usize>,
+    entries: Vec<Entry>,
+    /// The first digits of each id that a revert names.
+    reverted_starts: HashSet<String>,
+}
+
+impl History {
+    /// Commits come newest first. One with no task counts too, as it may revert one that has.
+    pub fn add(&mut self, commit: &TracedCommit) {
+        let subject = commit.message.lines().next().unwrap_or_default();
+        let mut entry = Entry {
+            id: commit.id.to_owned(),
+            subject: subject.to_owned(),
+            tasks: Vec::new(),
+            completed_tasks: Vec::new(),
+            reverted_ids: reverted_ids(commit.message),
+            merged_ids: commit.merged_ids.to_vec(),
+        };
+        let starts = entry.reverted_ids.iter().map(|id| &id[..MIN_ID_DIGITS]);
+        self.reverted_starts.extend(starts.map(str::to_owned));
+        for id in commit.task_ids {
+            let position = self.position_of(id, commit.date);
+            if entry.tasks.contains(&position) {
+                continue;
+            }
+            entry.tasks.push(position);
+            self.tasks[position].count(commit);
+            if completes(commit.message, id) {
+                entry.completed_tasks.push(position);
+            }
+        }
+        self.entries.push(entry);
+    }
+
+    /// Whether one of the commits added so far seems to revert this one.
+    pub fn has_revert_of(&self, id: &str) -> bool {
+        self.reverted_starts.contains(&id[..MIN_ID_DIGITS])
+    }
+
+    fn position_of(&mut self, id: &str, date: &str) -> usize {
+        let known = self.task_positions.entry(id.to_lowercase());
+        *known.or_insert_with(|| {
+            // A task stays `Reverted` unless one of its commits turns out to stand.
+            self.tasks.push(TaskSummary {
+                task_id: id.to_owned(),
+                status: Status::Reverted,
+                commits: 0,
+                authors: Vec::new(),
+                first: date.to_owned(),
+                last: date.to_owned(),
+            });
+            self.tasks.len() - 1
+        })
+    }
+
+    /// The task with the newest commit comes first.
+    pub fn summaries(mut self) -> Vec<TaskSummary> {
+        let reverts = reverts::find(&self.entries);
+        let mut undone: HashSet<usize> = HashSet::new();
+        for (position, entry) in self.entries.iter().enumerate() {
+            // A revert that was itself reverted undoes nothing.
+            if undone.contains(&position) {
+                continue;
+            }
+            let targets = reverts.get(&position).map_or(&[][..], Vec::as_slice);
+            undone.extend(targets);
+            for task in &entry.tasks {
+                // A revert may carry the id of the task that it undoes. That is no work of the task.
+                let undoes_it = |target: &usize| self.entries[*target].tasks.contains(task);
+                let status = &mut self.tasks[*task].status;
+                if entry.completed_tasks.contains(task) {
+                    *status = Status::Complete;
+                } else if *status == Status::Reverted && !targets.iter().any(undoes_it) {
+                    *status = Status::Open;
+                }
+            }
+        }
+        self.tasks
+    }
+}
+
+impl TaskSummary {
+    fn count(&mut self, commit: &TracedCommit) {
+        self.commits += 1;
+        if !self.authors.iter().any(|author| author == commit.author) {
+            self.authors.push(commit.author.to_owned());
+        }
+        let time = seconds(commit.date);
+        if time < seconds(&self.first) {
+            commit.date.clone_into(&mut self.first);
+        } else if time > seconds(&self.last) {
+            commit.date.clone_into(&mut self.last);
+        }
+    }
+}
+
+/// A team's format may wrap the subject, and a squash lists the subjects that it joins.
+fn completes(message: &str, id: &str) -> bool {
+    let completion = footer::completion_subject(id);
+    if !message.contains(&completion) {
+        return false;
+    }
+    let is_whole_id = |after: &str| after.is_empty() || after.starts_with(' ');
+    let mut lines = message.lines();
+    let subject = lines.next().unwrap_or_default();
+    if wording::of(subject) == Wording::Revert {
+        return false;
+    }
+    let in_subject = subject.split_once(&completion).map(|(_, after)| after);
+    let mut listed = lines.filter_map(|line| {
+        line.trim_start_matches([' ', '*', '-'])
+            .strip_prefix(&completion)
+    });
+    in_subject.is_some_and(is_whole_id) || listed.any(is_whole_id)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Takes commits oldest first. The one at position 0 has the id `0000000`, and so on.
+    fn statuses(commits: &[(&str, &str)]) -> Vec<(String, &'static str)> {
+        let mut history = History::default();
+        for (position, (message, tasks)) in commits.iter().enumerate().rev() {
+            history.add(&TracedCommit {
+                id: &position.to_string().repeat(40),
+                author: "A <a@example.com>",
+                date: "2026-01-01T00:00:00Z",
+                message,
+                merged_ids: &[],
+                task_ids: &tasks.split_whitespace().collect::<Vec<_>>(),
+            });
+        }
+        let summaries = history.summaries().into_iter();
+        summaries
+            .map(|task| (task.task_id, task.status.name()))
+            .collect()
+    }
+
+    fn status(commits: &[(&str, &str)]) -> &'static str {
+        statuses(commits).pop().unwrap().1
+    }
+
+    const UNDO_FIRST: &str = "revert: a\n\nThis reverts commit 0000000 (fix: a, 2026-01-01).";
+
+    #[test]
+    fn only_a_tasks_own_completion_completes_it() {
+        assert_eq!(status(&[("task: complete t1 (#4)", "t1")]), "complete");
+        assert_eq!(
+            status(&[("feat: a\n\n* task: complete t1", "t1")]),
+            "complete"
+        );
+        assert_eq!(status(&[("task: complete t10", "t1")]), "open");
+    }
+
+    #[test]
+    fn a_task_is_reverted_only_when_all_its_commits_are() {
+        assert_eq!(status(&[("fix: a", "t"), (UNDO_FIRST, "")]), "reverted");
+        assert_eq!(
+            status(&[("fix: a", "t"), ("fix: b", "t"), (UNDO_FIRST, "")]),
+            "open"
+        );
+    }
+
+    #[test]
+    fn a_revert_is_work_only_of_another_task() {
+        assert_eq!(
+            statuses(&[("fix: a", "t"), (UNDO_FIRST, "u t")]),
+            [("u".into(), "open"), ("t".into(), "reverted")]
+        );
+    }
+
+    #[test]
+    fn a_revert_whose_id_is_stale_is_matched_by_its_subject() {
+        let revert = (
+            "Revert \"task: complete t\"\n\nThis reverts commit abcdef01.",
+            "t",
+        );
+        let (done, again) = (
+            ("task: complete t", "t"),
+            ("Reapply \"task: complete t\"", ""),
+        );
+        assert_eq!(status(&[done, revert]), "reverted");
+        assert_eq!(status(&[done, revert, again]), "complete");
+    }
+}
