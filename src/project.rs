@@ -1,16 +1,51 @@
-//! Gathers what the commands decide on: the repository, its policy, the task, the state and the staged change.
+//! The repository and its policy, which is all that the features share.
+//!
+//! The policy is the one in the work tree, else in the index, else in HEAD.
 
 use anyhow::{Context, Result, ensure};
 
 use crate::files;
 use crate::git::repo::Repo;
 use crate::policy::entry::FILE;
+use crate::policy::footer_style::FooterWhen;
+use crate::policy::personal;
 use crate::policy::{Policy, folders};
 
-#[derive(Clone, Copy)]
-pub struct Workspace<'a> {
+pub struct Project<'a> {
     pub repo: &'a Repo,
-    pub policy: &'a Policy,
+    pub policy: Policy,
+}
+
+impl<'a> Project<'a> {
+    pub fn of(repo: &'a Repo) -> Result<Self> {
+        let policy = policy(repo)?;
+        Ok(Self { repo, policy })
+    }
+
+    /// With the default policy where the team's is broken, and then with that fault.
+    pub fn or_defaults(repo: &'a Repo) -> (Self, Option<anyhow::Error>) {
+        let (policy, fault) = match policy(repo) {
+            Ok(policy) => (policy, None),
+            Err(fault) => (Policy::default(), Some(fault)),
+        };
+        (Self { repo, policy }, fault)
+    }
+
+    /// A wrong `pith.footer` counts as unset here; `commit-msg` and `doctor` report it.
+    pub fn footer_when(&self) -> FooterWhen {
+        let personal = || personal::footer_when(&self.repo.config).ok().flatten();
+        self.policy
+            .footer
+            .when
+            .or_else(personal)
+            .unwrap_or_default()
+    }
+
+    /// Whether the user or else the team has asked for corrections to be applied. A wrong value asks for nothing.
+    pub fn autofixes(&self) -> bool {
+        let personal = personal::autofix(&self.repo.config).unwrap_or(Some(false));
+        personal.or(self.policy.autofix).unwrap_or(false)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

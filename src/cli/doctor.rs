@@ -2,31 +2,33 @@
 
 use anyhow::{Result, anyhow, bail};
 
+use crate::console::spinner::Spinner;
 use crate::console::{self, Outcome};
 use crate::env;
 use crate::git::repo::Repo;
 use crate::policy::personal;
-use crate::project::{self, Workspace};
+use crate::project::{self, Project};
 use crate::provider::context;
 use crate::setup::doctor::hooks::hooks;
 pub use crate::setup::doctor::hooks::lfs_upload;
 use crate::setup::doctor::policy::{commitlint_advice, policy_source, unlisted_types};
 use crate::setup::doctor::provider::chosen_provider;
 use crate::setup::doctor::state;
+use crate::trail::preview;
 use crate::trail::preview::Hashing;
 
 pub fn run() -> Result<Outcome> {
     let repo = Repo::open()?;
-    let policy = project::policy(&repo);
+    let project = Project::of(&repo);
     let mut findings = vec![("versions", versions(&repo))];
     findings.extend(hooks(&repo));
-    let policy_status = match &policy {
+    let policy_status = match &project {
         Ok(_) => Ok(policy_source(&repo)),
         Err(fault) => Err(anyhow!("{fault:#}")),
     };
     findings.push(("policy", policy_status));
     findings.push(("settings", personal(&repo)));
-    findings.push(("provider", chosen_provider(&repo)));
+    findings.push(("provider", chosen_provider(&repo, Spinner::start)));
     if env::PITH_CONTEXT.get().is_some() {
         findings.push((
             "context",
@@ -40,18 +42,14 @@ pub fn run() -> Result<Outcome> {
         })?;
     }
     let mut is_sound = findings.iter().all(|(_, finding)| finding.is_ok());
-    if let (Ok(policy), Some(_)) = (&policy, &repo.work_tree) {
-        if let Some(advice) = unlisted_types(&repo, policy) {
+    if let (Ok(project), Some(_)) = (&project, &repo.work_tree) {
+        if let Some(advice) = unlisted_types(&repo, &project.policy) {
             console::line(&format!("note    {advice}"))?;
         }
-        let workspace = Workspace {
-            repo: &repo,
-            policy,
-        };
-        if let Some(note) = state::sharing_note(&workspace) {
+        if let Some(note) = state::sharing_note(project) {
             console::line(&format!("note    {note}"))?;
         }
-        for warning in state::ignore_warnings(&workspace) {
+        for warning in state::ignore_warnings(project) {
             console::line(&format!("warning {warning}"))?;
         }
         is_sound &= next_steps(&repo)?;
@@ -66,13 +64,8 @@ pub fn next_steps(repo: &Repo) -> Result<bool> {
         advice.iter().try_for_each(|line| console::line(line))?;
     }
     console::line("")?;
-    let preview = project::policy(repo).and_then(|policy| {
-        Workspace {
-            repo,
-            policy: &policy,
-        }
-        .preview(Hashing::Now)
-    });
+    let preview =
+        Project::of(repo).and_then(|project| preview::next_commit(&project, Hashing::Now));
     match &preview {
         Ok(lines) => lines.iter().try_for_each(|line| console::line(line))?,
         Err(fault) => console::line(&format!("The next commit would be refused: {fault:#}"))?,

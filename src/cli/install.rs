@@ -14,6 +14,7 @@ use crate::git::repo::Repo;
 use crate::message::task_id;
 use crate::policy::footer_style::FooterWhen;
 use crate::policy::personal::{self, AUTOFIX_KEY, FOOTER_KEY};
+use crate::provider::settings::Sources;
 use crate::setup::install::folder::{self, Kind};
 use crate::setup::install::route;
 use crate::setup::install::settings::{self, Scope};
@@ -171,7 +172,7 @@ fn print_next_steps() -> Result<()> {
     if let Some(Err(fault)) = doctor::lfs_upload(&repo) {
         console::warn(&format!("{fault:#}"));
     }
-    if matches!(staged::sources(&repo).provider(), Ok(None)) {
+    if matches!(Sources::of(&repo.config).provider(), Ok(None)) {
         console::line(
             "Subjects are drafted offline. To have a model write them, run `git pith connect`.",
         )?;

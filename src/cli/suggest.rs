@@ -10,10 +10,15 @@ use super::Format;
 use crate::check::report::json;
 use crate::console::{self, Outcome};
 use crate::draft::compose::{Draft, DraftSource};
+use crate::draft::offline;
+use crate::draft::squashed;
+use crate::draft::staged;
 use crate::draft::staged::DraftOptions;
 use crate::git::repo::Repo;
+use crate::hook::subject::ask_for_draft;
 use crate::message::header::Header;
-use crate::project::{self, Workspace};
+use crate::project::{self, Project};
+use crate::provider::asking;
 use crate::provider::context;
 
 #[derive(Args)]
@@ -58,30 +63,26 @@ pub struct DraftArgs {
 
 pub fn run(args: &SuggestArgs) -> Result<Outcome> {
     let repo = Repo::open()?;
-    let policy = project::policy(&repo)?;
+    let project = &Project::of(&repo)?;
     let context = args.context.as_deref().map(context::read).transpose()?;
-    let workspace = Workspace {
-        repo: &repo,
-        policy: &policy,
-    };
     let (staged, squashed) = match &args.range {
-        Some(range) => workspace.squash_of(range)?,
+        Some(range) => offline::of_range(project, range)?,
         None => {
-            let staged = workspace.staged(&repo.git)?;
+            let staged = staged::read(project, &repo.git)?;
             (
                 staged.context("nothing is staged; stage a change with `git add` first")?,
-                workspace.bare_messages(&workspace.squashed_commits()),
+                squashed::bare_messages(project, &project.repo.squashed_commits()),
             )
         }
     };
     let options = DraftOptions {
-        context: context.as_ref(),
         forbids_fallback: args.no_fallback,
         squashed: &squashed,
         ..options(&args.draft)
     };
     if args.show_prompt {
-        let prompt = staged.prompt(options)?;
+        let (prompt, faults) = asking::first_prompt(&staged, options, context.as_ref())?;
+        faults.iter().for_each(|fault| console::warn(fault));
         match args.format {
             Format::Human => console::result(prompt.text().trim_end())?,
             Format::Json => console::result(&json::inert(
@@ -90,7 +91,7 @@ pub fn run(args: &SuggestArgs) -> Result<Outcome> {
         }
         return Ok(Outcome::Fine);
     }
-    let draft = staged.draft_as(options)?;
+    let draft = ask_for_draft(&staged, options, context.as_ref())?;
     explain_missing_body(&args.draft, &draft);
     match args.format {
         Format::Human => draft.text().lines().try_for_each(console::line)?,

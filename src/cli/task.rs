@@ -17,10 +17,13 @@ use crate::message::footer::{self, Footer};
 use crate::message::snapshot::Snapshot;
 use crate::policy::Policy;
 use crate::policy::footer_style::SnapshotWhen;
-use crate::project::{self, Workspace};
+use crate::project::{self, Project};
 use crate::state::present;
+use crate::trail::ids;
+use crate::trail::preview;
 use crate::trail::preview::Hashing;
 use crate::trail::started;
+use crate::trail::task;
 use crate::{env, shell};
 
 #[derive(Subcommand)]
@@ -108,22 +111,17 @@ fn stop(repo: &Repo) -> Result<Outcome> {
 }
 
 fn show(repo: &Repo, format: Format) -> Result<Outcome> {
-    let policy = project::policy(repo)?;
-    let workspace = Workspace {
-        repo,
-        policy: &policy,
-    };
+    let project = &Project::of(repo)?;
     if format == Format::Human {
-        workspace
-            .preview(Hashing::Now)?
+        preview::next_commit(project, Hashing::Now)?
             .iter()
             .try_for_each(|line| console::line(line))?;
         return Ok(Outcome::Fine);
     }
-    let preview = workspace.footer_preview(&Buffer::plain(""), Hashing::Now)?;
-    let task = workspace.task()?;
+    let preview = preview::footer(project, &Buffer::plain(""), Hashing::Now)?;
+    let task = task::current(project)?;
     let why_no_task = if task.is_none() {
-        Some(workspace.why_no_task()?)
+        Some(task::why_none(project)?)
     } else {
         None
     };
@@ -132,7 +130,7 @@ fn show(repo: &Repo, format: Format) -> Result<Outcome> {
         "task_source": preview.task.source,
         "snapshot": preview.snapshot,
         "state_source": preview.state_source,
-        "title": task.and_then(|task| workspace.task_title(&task)),
+        "title": task.and_then(|task| task::title(project, &task)),
         "why_no_task": why_no_task,
     }))?)?;
     Ok(Outcome::Fine)
@@ -140,12 +138,15 @@ fn show(repo: &Repo, format: Format) -> Result<Outcome> {
 
 fn message(id: &str, flag: Option<&str>) -> Result<Outcome> {
     let repo = Repo::find()?;
-    let policy = &project::policy_if_any(repo.as_ref())?;
-    let snapshot = match &repo {
-        Some(repo) => Workspace { repo, policy }.present_snapshot(flag)?,
-        None => present::inline(flag)?.map(|given| given.snapshot),
+    let project = repo.as_ref().map(Project::of).transpose()?;
+    let (snapshot, policy) = match project {
+        Some(project) => (present::snapshot(&project, flag)?, project.policy),
+        None => (
+            present::inline(flag)?.map(|given| given.snapshot),
+            Policy::default(),
+        ),
     };
-    console::result(completion(policy, id, snapshot)?.trim_end_matches('\n'))?;
+    console::result(completion(&policy, id, snapshot)?.trim_end_matches('\n'))?;
     Ok(Outcome::Fine)
 }
 
@@ -159,40 +160,38 @@ fn completion(policy: &Policy, id: &str, snapshot: Option<Snapshot>) -> Result<S
 }
 
 /// A completion that finishes a `git merge --squash` keeps the ids of the squashed commits.
-fn with_squashed_ids(workspace: Workspace, completion: &str) -> Result<String> {
+fn with_squashed_ids(project: &Project, completion: &str) -> Result<String> {
     let with_task_key = |text: &str| Buffer {
-        task_key: workspace.policy.footer.task_key.clone(),
+        task_key: project.policy.footer.task_key.clone(),
         ..Buffer::plain(text)
     };
     let mut message = with_task_key(completion);
-    let task = workspace.task_ids(&with_task_key(&message.header()))?;
+    let task = ids::of_message(project, &with_task_key(&message.header()))?;
     if task.is_from_squash() {
         let footer = Footer {
             ids: task.ids,
             ..Footer::found(&message.scan())
         };
-        footer.stamp(&mut message, workspace.policy.max_bytes());
+        footer.stamp(&mut message, project.policy.max_bytes());
     }
     Ok(message.stored_text())
 }
 
 fn complete(repo: &Repo, id: Option<String>, flag: Option<&str>) -> Result<Outcome> {
-    let policy = project::policy(repo)?;
-    let workspace = Workspace {
-        repo,
-        policy: &policy,
-    };
+    let project = &Project::of(repo)?;
     // The files are chosen first, so that a later switch of branch cannot give them another branch's task.
-    let pending = PendingCommit::choose(repo, Take::All, &[], workspace.state_file_name())?;
+    let pending = PendingCommit::choose(repo, Take::All, &[], project.policy.state_file_name())?;
     let id = match id {
         Some(id) => id,
-        None => workspace.task()?.context(NO_TASK)?.id,
+        None => task::current(project)?.context(NO_TASK)?.id,
     };
-    let snapshot = match policy.footer.snapshot {
+    let mut warnings = Vec::new();
+    let snapshot = match project.policy.footer.snapshot {
         SnapshotWhen::Never => None,
-        _ => workspace.snapshot_to_record(flag)?,
+        _ => present::snapshot_to_record(project, flag, &mut warnings)?,
     };
-    let text = with_squashed_ids(workspace, &completion(&policy, &id, snapshot)?)?;
+    warnings.iter().for_each(|warning| console::warn(warning));
+    let text = with_squashed_ids(project, &completion(&project.policy, &id, snapshot)?)?;
     super::commit::name_left_out(&pending);
     if pending.is_empty()? {
         let reason = if pending.left_out().is_empty() {

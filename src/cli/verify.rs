@@ -14,7 +14,7 @@ use crate::git::repo::Repo;
 use crate::git::{commits, state_refs};
 use crate::message::record;
 use crate::message::snapshot::{self, Snapshot};
-use crate::project::{self, Workspace};
+use crate::project::{self, Project};
 use crate::state::kept::{self, KeptState};
 use crate::state::present::{self, Inline};
 use crate::state::{Kind, StateFile, recorded};
@@ -57,14 +57,10 @@ struct Present {
 
 pub fn run(args: &VerifyArgs) -> Result<Outcome> {
     let repo = Repo::open()?;
-    let policy = project::policy(&repo)?;
+    let project = &Project::of(&repo)?;
     let commit = range::require_commit(&repo, &args.rev)?;
     let recorded = recorded::recorded_snapshot(&repo, &commit)?;
-    let workspace = Workspace {
-        repo: &repo,
-        policy: &policy,
-    };
-    let present = present(&workspace, args, &commit, recorded.as_deref())?;
+    let present = present(project, args, &commit, recorded.as_deref())?;
     let (matches, message) = compare(recorded.as_deref(), present.as_ref(), short(&commit));
     let mut answer = Answer {
         commit,
@@ -84,16 +80,16 @@ pub fn run(args: &VerifyArgs) -> Result<Outcome> {
 }
 
 fn present(
-    workspace: &Workspace,
+    project: &Project,
     args: &VerifyArgs,
     commit: &str,
     recorded: Option<&str>,
 ) -> Result<Option<Present>> {
     let (snapshot, kind) = match present::inline(args.state.json.as_deref())? {
         Some(Inline { snapshot, .. }) => (snapshot, Kind::Json),
-        None => match workspace.state_file()? {
+        None => match present::file(project)? {
             Some(file) if file.kind == Kind::Database => (
-                database_snapshot(workspace, file, commit, recorded)?,
+                database_snapshot(project, file, commit, recorded)?,
                 Kind::Database,
             ),
             Some(file) => (file.snapshot(false)?, file.kind),
@@ -106,7 +102,7 @@ fn present(
         has_unrecorded_part: false,
     };
     if let Some(recorded) = recorded {
-        present.refine(&workspace.repo.git, recorded);
+        present.refine(&project.repo.git, recorded);
     }
     Ok(Some(present))
 }
@@ -144,16 +140,16 @@ impl Present {
 
 /// A database is read as it was for that commit, whichever form and list the policy has today.
 fn database_snapshot(
-    workspace: &Workspace,
+    project: &Project,
     file: StateFile,
     commit: &str,
     recorded: Option<&str>,
 ) -> Result<Snapshot> {
     let summarizes = match recorded {
         Some(value) => value.starts_with(SUMMARY_START),
-        None => workspace.policy.summarizes_state,
+        None => project.policy.summarizes_state,
     };
-    let names = workspace.ignore_list_of(commit);
+    let names = recorded::ignore_list_of(project, commit);
     let file = file.ignoring(&names);
     let snapshot = file.snapshot(summarizes)?;
     let is_recorded =

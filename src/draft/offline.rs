@@ -7,62 +7,61 @@ use super::compose::{Composer, Draft, DraftSource, Fixed, MAX_LINE, one_line};
 use super::intent::{Intent, Origin, squash};
 use super::staged::{DraftOptions, Staged};
 use super::{Guess, git_log};
+use crate::draft::squashed;
+use crate::draft::staged;
 use crate::git::range::Range;
 use crate::git::{commits, tree};
 use crate::message::header::Header;
-use crate::project::Workspace;
-use crate::provider::context::Context;
+use crate::project::Project;
 use crate::rules::RuleId;
 use crate::text;
 
 /// What the shortest useful subject holds besides its scope.
 const ROOM_BESIDE_SCOPE: usize = "fix(): update".len();
 
-impl<'a> Workspace<'a> {
-    /// The change that a range makes as a whole, and its commits' messages, oldest first.
-    pub fn squash_of(&self, spec: &str) -> Result<(Staged<'a>, Vec<String>)> {
-        let (git, format) = (&self.repo.git, &self.policy.format);
-        let mut range = Range::parse(self.repo, spec)?;
-        // As in a pull request, `main...topic` means the commits of `topic` alone.
-        range.tips.truncate(1);
-        // As for `check`, a lone revision means that one commit.
-        if let ([tip], []) = (&range.tips[..], &range.known[..]) {
-            range.known = self.repo.parents(tip)?;
-        }
-        range.ensure_whole(self.repo)?;
-        let mut messages = Vec::new();
-        commits::each(
-            self.repo,
-            &range,
-            &["--no-merges", "--topo-order"],
-            |commit| {
-                messages.push(self.without_format(commit.message));
-                Ok(true)
-            },
-        )?;
-        messages.reverse();
-        let (Some(tip), false) = (range.tips.first(), messages.is_empty()) else {
-            bail!(
-                "{} holds no commits; give a range such as `main..HEAD`",
-                text::quoted(spec)
-            );
-        };
-        let fork = range
-            .known
-            .iter()
-            .find_map(|known| git.text(["merge-base", known, tip]).ok());
-        let history = fork
-            .as_ref()
-            .and_then(|fork| git_log::read(git, fork, &|line| format.inner(line)).ok());
-        let base = fork.map_or_else(|| tree::empty_tree(git), Ok)?;
-        let staged = Staged {
-            workspace: *self,
-            change: diff::of_commit(git, &base, tip)?,
-            history: history.unwrap_or_default(),
-            is_whole_branch: self.repo.head().as_ref() == Some(tip),
-        };
-        Ok((staged, messages))
+/// The change that a range makes as a whole, and its commits' messages, oldest first.
+pub fn of_range<'a>(project: &'a Project<'a>, spec: &str) -> Result<(Staged<'a>, Vec<String>)> {
+    let (git, format) = (&project.repo.git, &project.policy.format);
+    let mut range = Range::parse(project.repo, spec)?;
+    // As in a pull request, `main...topic` means the commits of `topic` alone.
+    range.tips.truncate(1);
+    // As for `check`, a lone revision means that one commit.
+    if let ([tip], []) = (&range.tips[..], &range.known[..]) {
+        range.known = project.repo.parents(tip)?;
     }
+    range.ensure_whole(project.repo)?;
+    let mut messages = Vec::new();
+    commits::each(
+        project.repo,
+        &range,
+        &["--no-merges", "--topo-order"],
+        |commit| {
+            messages.push(squashed::without_format(project, commit.message));
+            Ok(true)
+        },
+    )?;
+    messages.reverse();
+    let (Some(tip), false) = (range.tips.first(), messages.is_empty()) else {
+        bail!(
+            "{} holds no commits; give a range such as `main..HEAD`",
+            text::quoted(spec)
+        );
+    };
+    let fork = range
+        .known
+        .iter()
+        .find_map(|known| git.text(["merge-base", known, tip]).ok());
+    let history = fork
+        .as_ref()
+        .and_then(|fork| git_log::read(git, fork, &|line| format.inner(line)).ok());
+    let base = fork.map_or_else(|| tree::empty_tree(git), Ok)?;
+    let staged = Staged {
+        project: project,
+        change: diff::of_commit(git, &base, tip)?,
+        history: history.unwrap_or_default(),
+        is_whole_branch: project.repo.head().as_ref() == Some(tip),
+    };
+    Ok((staged, messages))
 }
 
 fn ensure_usable_scope(scope: &str, header_limit: usize) -> Result<()> {
@@ -89,9 +88,7 @@ impl<'a> Staged<'a> {
         }
         let draft = match &intent.squashed[..] {
             [subject]
-                if self
-                    .workspace
-                    .composer_without_task()
+                if staged::composer_without_task(self.project)
                     .problem(subject)
                     .is_none() =>
             {
@@ -100,7 +97,7 @@ impl<'a> Staged<'a> {
                     ..Draft::certain(subject.clone())
                 })
             }
-            [] => self.workspace.task_draft()?,
+            [] => staged::task_draft(self.project)?,
             _ => None,
         };
         Ok(draft.filter(|draft| !options.declined.contains(&draft.subject)))
@@ -108,7 +105,7 @@ impl<'a> Staged<'a> {
 
     /// A composer that keeps to the type, scope and `!` that the options or a squash settle.
     pub fn composer(&self, guess: &Guess, options: &DraftOptions) -> Result<Composer<'a>> {
-        let mut composer = self.workspace.composer();
+        let mut composer = staged::composer(self.project);
         let can_pass = |composer: &Composer| {
             let subject = composer.draft(guess, &self.place()).subject;
             composer.problem(&subject).map_or(Ok(()), Err)
@@ -116,7 +113,7 @@ impl<'a> Staged<'a> {
         if let Some(scope) = options.scope {
             ensure_usable_scope(
                 scope,
-                self.workspace.policy.rules.limit(RuleId::HeaderMaxLength),
+                self.project.policy.rules.limit(RuleId::HeaderMaxLength),
             )?;
         }
         let by_author = Fixed {
@@ -158,7 +155,7 @@ impl<'a> Staged<'a> {
         &self,
         composer: &Composer,
         guess: &Guess,
-        context: &Context,
+        agents_subjects: &[String],
         declined: &[String],
     ) -> Draft {
         let intent = &guess.intent;
@@ -174,7 +171,7 @@ impl<'a> Staged<'a> {
         {
             return hinted;
         }
-        if let Some(subject) = context.subjects.iter().find_map(|words| adopt(words)) {
+        if let Some(subject) = agents_subjects.iter().find_map(|words| adopt(words)) {
             return Draft {
                 source: DraftSource::Context,
                 ..draft.led_by(subject)
@@ -200,7 +197,7 @@ impl<'a> Staged<'a> {
         // `max-chars` is a limit for our own words. The author's are cut, or lose their scope, only
         // where the check would refuse them.
         let mut roomy = composer.clone();
-        let limit = self.workspace.policy.rules.limit(RuleId::HeaderMaxLength);
+        let limit = self.project.policy.rules.limit(RuleId::HeaderMaxLength);
         roomy.max_chars = limit.min(MAX_LINE);
         let adopt = |drafted: &String| {
             let prefix = Header::parse(drafted).ok()?.prefix();

@@ -6,83 +6,75 @@ use crate::message::record;
 use crate::message::squash::{self, SquashedCommit};
 use crate::message::wording::{self, Wording};
 use crate::policy::footer_style::FooterWhen;
-use crate::project::Workspace;
+use crate::project::Project;
 use crate::rules::Stage;
 
-impl Workspace<'_> {
-    /// Oldest first; empty where no squash is waiting.
-    pub fn squashed_commits(&self) -> Vec<SquashedCommit> {
-        let list = self.repo.squash_message().unwrap_or_default();
-        squash::commits(&self.repo.config.commit_charset().decode(&list))
-    }
+/// Their messages as a draft reads them, without the text of `[subject] format`.
+pub fn bare_messages(project: &Project, commits: &[SquashedCommit]) -> Vec<String> {
+    commits
+        .iter()
+        .map(|commit| without_format(project, &commit.message))
+        .collect()
+}
 
-    /// Their messages as a draft reads them, without the text of `[subject] format`.
-    pub fn bare_messages(&self, commits: &[SquashedCommit]) -> Vec<String> {
-        commits
-            .iter()
-            .map(|commit| self.without_format(&commit.message))
-            .collect()
-    }
+pub fn without_format(project: &Project, message: &str) -> String {
+    let (first_line, rest) = split_off_subject(message);
+    format!("{}{rest}", project.policy.format.inner(first_line))
+}
 
-    pub fn without_format(&self, message: &str) -> String {
-        let (first_line, rest) = split_off_subject(message);
-        format!("{}{rest}", self.policy.format.inner(first_line))
+/// The message of a squash's only commit, if it passes the check.
+pub fn only_good_message<'c>(project: &Project, commits: &'c [SquashedCommit]) -> Option<&'c str> {
+    let [only] = commits else {
+        return None;
+    };
+    // The footer is added later, so the rules that ask for one are left out, as for a replayed commit.
+    let submission = Submission::of(&Buffer::plain(&only.message), None);
+    let verdict = Verdict::of(submission, &project.policy, Stage::Replaying);
+    if verdict.has_errors() || wording::of(verdict.header()) == Wording::Autosquash {
+        return None;
     }
+    Some(&only.message)
+}
 
-    /// The message of a squash's only commit, if it passes the check.
-    pub fn only_good_message<'c>(&self, commits: &'c [SquashedCommit]) -> Option<&'c str> {
-        let [only] = commits else {
-            return None;
-        };
-        // The footer is added later, so the rules that ask for one are left out, as for a replayed commit.
-        let submission = Submission::of(&Buffer::plain(&only.message), None);
-        let verdict = Verdict::of(submission, self.policy, Stage::Replaying);
-        if verdict.has_errors() || wording::of(verdict.header()) == Wording::Autosquash {
-            return None;
+/// A draft, followed by what a squash must keep of its commits.
+pub fn with_kept_text(project: &Project, draft: &str, commits: &[SquashedCommit]) -> String {
+    let mut text = draft.to_owned();
+    if let Some(message) = only_good_message(project, commits) {
+        let (subject, rest) = split_off_subject(message);
+        if project.policy.format.inner(subject) == draft {
+            text = subject.to_owned();
         }
-        Some(&only.message)
+        text += rest;
+    } else {
+        for note in squash::breaking_notes(commits) {
+            text += &format!("\n\n{note}");
+        }
     }
+    text.push('\n');
+    let trailers = kept_trailers(project, commits, &text);
+    if trailers.is_empty() {
+        return text;
+    }
+    let mut message = Buffer::plain(&text);
+    message.add_trailers(&trailers);
+    message.stored_text()
+}
 
-    /// A draft, followed by what a squash must keep of its commits.
-    pub fn with_kept_text(&self, draft: &str, commits: &[SquashedCommit]) -> String {
-        let mut text = draft.to_owned();
-        if let Some(message) = self.only_good_message(commits) {
-            let (subject, rest) = split_off_subject(message);
-            if self.policy.format.inner(subject) == draft {
-                text = subject.to_owned();
-            }
-            text += rest;
-        } else {
-            for note in squash::breaking_notes(commits) {
-                text += &format!("\n\n{note}");
-            }
-        }
-        text.push('\n');
-        let trailers = self.kept_trailers(commits, &text);
-        if trailers.is_empty() {
-            return text;
-        }
-        let mut message = Buffer::plain(&text);
-        message.add_trailers(&trailers);
-        message.stored_text()
+/// The lines for the co-authors, and for the task ids where no footer will bring them.
+/// Those that `new_text` holds already are left out.
+pub fn kept_trailers(project: &Project, commits: &[SquashedCommit], new_text: &str) -> String {
+    let mut lines = squash::co_author_lines(commits, &project.repo.author(), new_text);
+    if project.footer_when() != FooterWhen::Never {
+        return lines;
     }
-
-    /// The lines for the co-authors, and for the task ids where no footer will bring them.
-    /// Those that `new_text` holds already are left out.
-    pub fn kept_trailers(&self, commits: &[SquashedCommit], new_text: &str) -> String {
-        let mut lines = squash::co_author_lines(commits, &self.repo.author(), new_text);
-        if self.footer_when() != FooterWhen::Never {
-            return lines;
+    let key = &project.policy.footer.task_key;
+    let present = record::of(new_text, key);
+    for id in record::squashed_ids(commits, key) {
+        if !present.iter().any(|record| record.task_id == id) {
+            lines += &format!("{key}: {id}\n");
         }
-        let key = &self.policy.footer.task_key;
-        let present = record::of(new_text, key);
-        for id in record::squashed_ids(commits, key) {
-            if !present.iter().any(|record| record.task_id == id) {
-                lines += &format!("{key}: {id}\n");
-            }
-        }
-        lines
     }
+    lines
 }
 
 /// The second part starts with its line break.

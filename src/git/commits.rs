@@ -91,3 +91,14 @@ fn parse<'a>(repo: &Repo, record: &'a str) -> Option<Commit<'a>> {
         size,
     })
 }
+
+impl Repo {
+    pub fn head_message(&self) -> Result<String> {
+        let mut message = String::new();
+        each(self, &Range::all(self), &["-1"], |commit| {
+            commit.message.clone_into(&mut message);
+            Ok(false)
+        })?;
+        Ok(message)
+    }
+}

@@ -6,6 +6,7 @@ use std::time::UNIX_EPOCH;
 use super::commit_command::CommitCommand;
 use super::repo::Repo;
 use crate::env;
+use crate::message::squash::{self, SquashedCommit};
 
 /// A new commit can share HEAD's author date only if it was begun within the same second, and hooks that ran
 /// before ours may have taken this long since.
@@ -73,6 +74,12 @@ impl Repo {
     /// The list that a `git merge --squash` left for the next commit.
     pub fn squash_message(&self) -> Option<Vec<u8>> {
         fs::read(self.git_dir.join("SQUASH_MSG")).ok()
+    }
+
+    /// The commits of a `git merge --squash`, oldest first; empty where no squash is waiting.
+    pub fn squashed_commits(&self) -> Vec<SquashedCommit> {
+        let list = self.squash_message().unwrap_or_default();
+        squash::commits(&self.config.commit_charset().decode(&list))
     }
 
     /// The message that a merge, a revert or a cherry-pick left for the next commit.

@@ -1,31 +1,33 @@
-//! `commit-msg`: carries out the plan's footer and check steps. A refused text is saved.
+//! `commit-msg`: adds the footer and checks the message. A refused text is saved.
 
 use std::path::Path;
 
 use anyhow::Result;
 
-use super::gate::{self, Check, Objection};
+use super::gate::{self, Objection};
 use super::handover::{Handover, WeakDraft};
-use super::plan::{Operation, TextKind};
+use super::plan::{self, LastSteps};
 use super::refusal::{self, Remedy};
 use super::saved::{self, CommitKind};
-use super::{situation, weak_draft};
+use super::situation::{self, Operation, TextKind};
+use super::weak_draft;
 use crate::console::{self, Outcome};
 use crate::git::message_file::{self, MessageFile};
 use crate::git::repo::Repo;
 use crate::message::buffer::Buffer;
 use crate::message::cleanup::Mode;
 use crate::message::wording;
-use crate::project::{self, Workspace};
-use crate::trail::started;
+use crate::project::Project;
+use crate::trail::{stamp, started};
 
 pub fn run(repo: &Repo, path: &Path) -> Result<Outcome> {
     let handover = Handover::take(repo);
     let operation = situation::operation(repo, &handover);
+    // A merge passes even with a message that we cannot read.
     if operation == Operation::Merge {
         return Ok(Outcome::Fine);
     }
-    let mut file = match MessageFile::load(path, &repo.config, message_file::editor_opens()) {
+    let mut file = match load(repo, path, &handover) {
         Ok(file) => file,
         Err(error) if path.is_file() => {
             console::error(&error);
@@ -35,13 +37,7 @@ pub fn run(repo: &Repo, path: &Path) -> Result<Outcome> {
         }
         Err(error) => return Err(error),
     };
-    if let Some(marker) = &handover.marker {
-        file.buffer.cleanup.marker.clone_from(marker);
-    }
-    if handover.is_old_editor_file {
-        message_file::treat_as_old_editor_file(&mut file.buffer, &repo.config);
-    }
-    file.buffer.remove_comments();
+
     if let Some(reason) = reason_to_abort(&file.buffer, &handover) {
         saved::stop_offering(repo);
         console::note(&format!("git-pith: {reason}, so the commit is aborted."));
@@ -53,8 +49,10 @@ pub fn run(repo: &Repo, path: &Path) -> Result<Outcome> {
         weak_draft::explain_abort(&CommitKind::present(repo, &handover));
         return Ok(Outcome::Wrong);
     }
+
     let authored = file.buffer.clone();
-    let (outcome, remedy) = match judge(repo, &mut file, &handover, operation) {
+    let plan = plan::last_steps(operation, TextKind::of(&file.buffer, handover.source));
+    let (outcome, remedy) = match finish(repo, &mut file, &handover, plan) {
         Ok(None) => {
             saved::stop_offering(repo);
             // If this fails, the task is still found in its old place, and the next commit tries again.
@@ -70,6 +68,7 @@ pub fn run(repo: &Repo, path: &Path) -> Result<Outcome> {
             (Outcome::CannotRun, Remedy::FixSetup)
         }
     };
+
     if remedy != Remedy::Offered {
         saved::forget_correction(repo);
     }
@@ -78,6 +77,19 @@ pub fn run(repo: &Repo, path: &Path) -> Result<Outcome> {
     let saved = saved::keep(repo, &text, &kind);
     refusal::say_where_saved(repo, saved, Some(&kind), remedy, path);
     Ok(outcome)
+}
+
+/// The message without our own comments.
+fn load(repo: &Repo, path: &Path, handover: &Handover) -> Result<MessageFile> {
+    let mut file = MessageFile::load(path, &repo.config, message_file::editor_opens())?;
+    if let Some(marker) = &handover.marker {
+        file.buffer.cleanup.marker.clone_from(marker);
+    }
+    if handover.is_old_editor_file {
+        message_file::treat_as_old_editor_file(&mut file.buffer, &repo.config);
+    }
+    file.buffer.remove_comments();
+    Ok(file)
 }
 
 fn reason_to_abort(buffer: &Buffer, handover: &Handover) -> Option<&'static str> {
@@ -94,28 +106,22 @@ fn reason_to_abort(buffer: &Buffer, handover: &Handover) -> Option<&'static str>
 }
 
 /// `None` if the message passes, and is written back. Otherwise it prints why not.
-fn judge(
+fn finish(
     repo: &Repo,
     file: &mut MessageFile,
     handover: &Handover,
-    operation: Operation,
+    plan: LastSteps,
 ) -> Result<Option<Remedy>> {
-    if handover.is_old_editor_file && file.buffer.stores_scissors() {
+    let buffer = &mut file.buffer;
+    if handover.is_old_editor_file && buffer.stores_scissors() {
         console::note(
             "git-pith: this file is from an editor, and with -F git would commit its comments and its diff too.",
         );
         return Ok(Some(Remedy::EditText));
     }
-    // The policy is read only where the plan needs it, so that a broken one stops no merge or fixup.
-    if !TextKind::of(&file.buffer, handover.source).is_left_alone() {
-        let policy = project::policy(repo)?;
-        let workspace = Workspace {
-            repo,
-            policy: &policy,
-        };
+    if plan != LastSteps::NONE {
         let fresh = handover.snapshot.as_deref();
-        let buffer = &mut file.buffer;
-        if let Some(objection) = gate::finish(workspace, buffer, operation, fresh, Check::Run)? {
+        if let Some(objection) = gate::finish(&Project::of(repo)?, buffer, plan, fresh)? {
             return Ok(Some(refuse(repo, &objection, buffer, handover)));
         }
     }
@@ -149,12 +155,8 @@ fn authors_text(
     operation: Operation,
 ) -> Vec<u8> {
     if !message_file::editor_opens() && !operation.replays() {
-        let policy = project::policy(repo).unwrap_or_default();
-        Workspace {
-            repo,
-            policy: &policy,
-        }
-        .unstamp(&mut buffer);
+        let (project, _) = Project::or_defaults(repo);
+        stamp::remove(&project, &mut buffer);
     }
     if handover.is_old_editor_file {
         (buffer.cleanup.mode, buffer.cleanup.cuts) = (Mode::Strip, true);

@@ -2,21 +2,16 @@
 
 use anyhow::Result;
 
-use super::plan::{self, CheckStep, FooterStep, Operation, Source};
+use super::plan::LastSteps;
 use crate::check::report::human;
 use crate::check::verdict::Verdict;
 use crate::console;
+use crate::draft::finish;
 use crate::message::buffer::Buffer;
 use crate::policy::personal;
-use crate::project::Workspace;
+use crate::project::Project;
 use crate::rules::Stage;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Check {
-    Run,
-    /// The user passed `--no-verify`.
-    Skip,
-}
+use crate::trail::stamp;
 
 /// Why a message may not be committed.
 pub struct Objection {
@@ -48,26 +43,22 @@ impl Objection {
     }
 }
 
-/// Carries out the plan's footer and check steps on a finished message. `None` if it may be committed.
+/// Carries out the plan's last steps on a finished message. `None` if it may be committed.
 /// `fresh` is a snapshot that was read for this very commit.
 pub fn finish(
-    workspace: Workspace,
+    project: &Project,
     buffer: &mut Buffer,
-    operation: Operation,
+    plan: LastSteps,
     fresh: Option<&str>,
-    check: Check,
 ) -> Result<Option<Objection>> {
-    // Any editor has closed by now, so the text is as final as one given with `-m`.
-    let plan = plan::plan(&workspace.situation(buffer, Source::Message, false, operation));
-    if plan.footer != FooterStep::Leave {
-        workspace.stamp(buffer, fresh)?;
+    if plan.adds_footer {
+        add_footer(project, buffer, fresh)?;
     }
-    let objection = match (plan.check, check) {
-        (CheckStep::Check(stage), Check::Run) => check_and_autofix(workspace, buffer, stage),
-        _ => None,
-    };
+    let objection = plan
+        .check
+        .and_then(|stage| check_and_autofix(project, buffer, stage));
     if objection.is_none()
-        && let Err(error) = personal::footer_when(&workspace.repo.config)
+        && let Err(error) = personal::footer_when(&project.repo.config)
     {
         console::warn(&format!("{error:#}"));
     }
@@ -75,13 +66,13 @@ pub fn finish(
 }
 
 /// Prints what was changed, and any warnings.
-fn check_and_autofix(workspace: Workspace, buffer: &mut Buffer, stage: Stage) -> Option<Objection> {
-    let mut verdict = workspace.judge(buffer, Some(&workspace.repo.author()), stage);
+fn check_and_autofix(project: &Project, buffer: &mut Buffer, stage: Stage) -> Option<Objection> {
+    let mut verdict = finish::judge(project, buffer, Some(&project.repo.author()), stage);
     if verdict.problems.is_empty() {
         return None;
     }
-    match workspace.correct(buffer, &verdict, stage) {
-        Some(corrected) if workspace.autofixes() => {
+    match finish::correct(project, buffer, &verdict, stage) {
+        Some(corrected) if project.autofixes() => {
             let header = corrected.verdict.header();
             let change = if header == verdict.header() {
                 "corrected the lines under"
@@ -99,4 +90,12 @@ fn check_and_autofix(workspace: Workspace, buffer: &mut Buffer, stage: Stage) ->
     }
     let _ = human::message(&mut anstream::stderr(), &verdict.entry());
     None
+}
+
+/// Adds the footer, and prints what there is to say about keeping the state.
+pub fn add_footer(project: &Project, buffer: &mut Buffer, fresh: Option<&str>) -> Result<()> {
+    let mut warnings = Vec::new();
+    stamp::apply(project, buffer, fresh, &mut warnings)?;
+    warnings.iter().for_each(|warning| console::warn(warning));
+    Ok(())
 }

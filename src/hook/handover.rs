@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::plan::Source;
+use super::situation::Source;
 use crate::git::repo::Repo;
 use crate::message::buffer::Buffer;
 

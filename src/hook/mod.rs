@@ -12,7 +12,7 @@ mod reopen;
 pub mod saved;
 pub mod situation;
 mod squash;
-mod subject;
+pub mod subject;
 mod weak_draft;
 
 use std::ffi::OsString;

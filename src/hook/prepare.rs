@@ -1,6 +1,4 @@
-//! `prepare-commit-msg`: carries out the plan's subject step, then adds the footer or previews it.
-//!
-//! Faults in the policy or the state are left for `commit-msg` to report, once.
+//! `prepare-commit-msg`: puts a subject into the message, and then adds the footer or previews it.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -8,15 +6,16 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::handover::Handover;
-use super::plan::{self, FooterStep, Operation, Plan, Situation, Source, SubjectStep, TextKind};
+use super::plan::{self, FirstSteps, FooterStep, SubjectStep};
+use super::situation::{self, Operation, Situation, Source};
 use super::subject::{self, SubjectOutcome};
-use super::{reopen, saved, situation, squash, weak_draft};
+use super::{gate, reopen, saved, squash, weak_draft};
 use crate::git::message_file::{self, MessageFile};
 use crate::git::repo::Repo;
 use crate::message::buffer::Buffer;
 use crate::message::{footer, snapshot, wording};
-use crate::policy::Policy;
-use crate::project::{self, Workspace};
+use crate::project::Project;
+use crate::trail::preview;
 use crate::{console, env, files, invocation, text};
 
 /// `args` are those after the message file.
@@ -24,49 +23,130 @@ pub fn run(repo: &Repo, path: &Path, args: &[OsString]) -> Result<()> {
     Handover::forget(repo);
     let mut handover = read_arguments(args);
     let operation = situation::operation(repo, &handover);
-    let editor_opens = message_file::editor_opens();
-    let Ok(mut file) = MessageFile::load(path, &repo.config, editor_opens) else {
+    // A file that cannot be read is left for `commit-msg` to report, and so is a broken policy.
+    let Ok(mut file) = load(repo, path, operation, &mut handover) else {
         handover.leave(repo);
         return Ok(());
     };
+    let (project, policy_fault) = Project::or_defaults(repo);
+    let policy_fault = policy_fault.map(|fault| format!("{fault:#}"));
     let buffer = &mut file.buffer;
-    if handover.source == Source::Message
-        && operation == Operation::Ordinary
-        && message_file::is_old_editor_file(buffer)
-    {
-        handover.is_old_editor_file = true;
-        message_file::treat_as_old_editor_file(buffer, &repo.config);
-    }
-    let (policy, policy_fault) = match project::policy(repo) {
-        Ok(policy) => (policy, None),
-        Err(fault) => (Policy::default(), Some(format!("{fault:#}"))),
-    };
-    let workspace = Workspace {
-        repo,
-        policy: &policy,
-    };
-    buffer.task_key.clone_from(&policy.footer.task_key);
-    let situation = Situation {
-        saved: situation::saved_for(repo, &handover),
-        ..workspace.situation(buffer, handover.source, editor_opens, operation)
-    };
-    let plan = plan::plan(&situation);
+    buffer.task_key.clone_from(&project.policy.footer.task_key);
+    let situation = Situation::of(&project, &handover, operation, buffer);
     footer::drop_repeated_trailer(buffer);
-    let mut has_weak_draft = false;
-    if plan.subject != SubjectStep::Keep || plan.footer != FooterStep::Leave {
-        has_weak_draft = Preparation {
-            workspace,
-            policy_fault,
-            situation,
-        }
-        .carry_out(plan, buffer, &mut handover)?;
+    let Some(plan) = plan::first_steps(&situation) else {
+        handover.leave(repo);
+        return file.save();
+    };
+
+    buffer.remove_comments();
+    let mut outcome = match plan.subject {
+        SubjectStep::Keep => SubjectOutcome::default(),
+        SubjectStep::Draft => subject::draft(&project, &situation, buffer),
+        SubjectStep::Squash => squash::fill(&project, &situation, buffer),
+        SubjectStep::Reopen => reopen::fill(&project, situation.source, buffer)?,
+    };
+    if plan.warns_of_dropped_break {
+        squash::warn_of_unmarked_break(&project, buffer);
     }
+    if plan.mentions_saved_text {
+        mention_saved_text(repo, &situation, &mut outcome);
+    }
+    if plan.watches_template && !outcome.has_subject {
+        handover.template = Some(buffer.stored_text());
+    } else if plan.footer == FooterStep::AddNow {
+        match add_footer(&project, policy_fault.as_ref(), buffer) {
+            Ok(hash) => handover.snapshot = hash,
+            Err(fault) if plan.reports_footer_fault => {
+                console::warn(&format!("no footer: {fault}"))
+            }
+            Err(_) => {}
+        }
+    }
+    if plan.adds_comments {
+        buffer.add_comments(&comments(&project, policy_fault, plan, &outcome, buffer));
+    }
+
     let saved = file.save();
-    if has_weak_draft {
+    if situation.editor_opens && repo.config.picks_comment_marker() {
+        handover.marker = Some(file.buffer.cleanup.marker.clone());
+    }
+    if outcome.is_weak {
         handover.weak_draft = weak_draft::watch(path, &file.buffer, &repo.config);
     }
     handover.leave(repo);
     saved
+}
+
+/// `-F` may have been given a file that an editor once held, which is noted for `commit-msg`.
+fn load(
+    repo: &Repo,
+    path: &Path,
+    operation: Operation,
+    handover: &mut Handover,
+) -> Result<MessageFile> {
+    let mut file = MessageFile::load(path, &repo.config, message_file::editor_opens())?;
+    handover.is_old_editor_file = handover.source == Source::Message
+        && operation == Operation::Ordinary
+        && message_file::is_old_editor_file(&file.buffer);
+    if handover.is_old_editor_file {
+        message_file::treat_as_old_editor_file(&mut file.buffer, &repo.config);
+    }
+    Ok(file)
+}
+
+fn mention_saved_text(repo: &Repo, situation: &Situation, outcome: &mut SubjectOutcome) {
+    if situation.has_gits_comments {
+        outcome.notes.extend([
+            "Your last message was refused; it is in this file:".into(),
+            format!("  {}", files::shown_to_user(&saved::path(repo))),
+        ]);
+    } else if outcome.has_subject {
+        console::warn(&saved::passed_over(repo));
+    }
+}
+
+/// Returns the snapshot, if that is a hash which `commit-msg` need not compute again.
+fn add_footer(
+    project: &Project,
+    policy_fault: Option<&String>,
+    buffer: &mut Buffer,
+) -> Result<Option<String>, String> {
+    if wording::lacks_subject(&buffer.text_with_colons()) {
+        return Ok(None);
+    }
+    if let Some(fault) = policy_fault {
+        return Err(fault.clone());
+    }
+    gate::add_footer(project, buffer, None).map_err(|fault| format!("{fault:#}"))?;
+    let scan = buffer.scan();
+    let hash = scan.snapshot().filter(|value| snapshot::is_sha256(value));
+    Ok(hash.map(str::to_owned))
+}
+
+fn comments(
+    project: &Project,
+    policy_fault: Option<String>,
+    plan: FirstSteps,
+    outcome: &SubjectOutcome,
+    buffer: &Buffer,
+) -> Vec<String> {
+    let footer = match policy_fault {
+        Some(fault) => Err(fault),
+        None if plan.footer == FooterStep::Leave => Ok(Vec::new()),
+        None => preview::lines_for(project, buffer).map_err(|fault| format!("{fault:#}")),
+    };
+    let mut comments = outcome.notes.clone();
+    match footer {
+        Ok(lines) => comments.extend(lines.iter().map(|line| invocation::adapt(line).into())),
+        Err(fault) => comments.extend([
+            "This commit will be refused until this is mended:".into(),
+            format!("  {fault}"),
+        ]),
+    }
+    comments.push("To abort, delete the subject and all text under it.".into());
+    comments.extend_from_slice(&outcome.squash_list);
+    comments.iter().map(|line| text::printable(line)).collect()
 }
 
 fn read_arguments(args: &[OsString]) -> Handover {
@@ -89,118 +169,5 @@ fn read_arguments(args: &[OsString]) -> Handover {
         source,
         reused,
         ..Handover::default()
-    }
-}
-
-struct Preparation<'a> {
-    workspace: Workspace<'a>,
-    policy_fault: Option<String>,
-    situation: Situation,
-}
-
-impl Preparation<'_> {
-    /// Returns whether the subject is now a weak draft.
-    fn carry_out(&self, plan: Plan, buffer: &mut Buffer, handover: &mut Handover) -> Result<bool> {
-        let Situation {
-            source,
-            editor_opens,
-            ..
-        } = self.situation;
-        // Git's own comments are the only proof of which lines it will drop.
-        let may_comment = editor_opens && buffer.has_gits_comments();
-        buffer.remove_comments();
-        let mut outcome = match plan.subject {
-            SubjectStep::Keep => SubjectOutcome::default(),
-            SubjectStep::Draft => subject::draft(self.workspace, &self.situation, buffer),
-            SubjectStep::Squash => squash::fill(self.workspace, &self.situation, buffer),
-            SubjectStep::Reopen => reopen::fill(self.workspace, source, buffer)?,
-        };
-        if source == Source::Message && self.situation.text == TextKind::Authored {
-            squash::warn_of_unmarked_break(self.workspace, buffer);
-        }
-        if source == Source::Template && !outcome.has_subject {
-            handover.template = Some(buffer.stored_text());
-        }
-        if self.situation.saved.is_some() && plan.subject != SubjectStep::Reopen {
-            self.mention_saved_text(&mut outcome, may_comment);
-        }
-        if plan.footer == FooterStep::AddNow && handover.template.is_none() {
-            handover.snapshot = self.stamp(buffer);
-        }
-        if editor_opens && self.workspace.repo.config.picks_comment_marker() {
-            handover.marker = Some(buffer.cleanup.marker.clone());
-        }
-        // `git revert` opens an editor and then skips `commit-msg`, so no footer can be promised.
-        let may_be_git_revert =
-            self.situation.text == TextKind::Revert && plan.subject != SubjectStep::Reopen;
-        let is_weak = outcome.is_weak;
-        if may_comment && !may_be_git_revert {
-            buffer.add_comments(&self.comments(plan, outcome, buffer));
-        }
-        Ok(is_weak)
-    }
-
-    fn mention_saved_text(&self, outcome: &mut SubjectOutcome, may_comment: bool) {
-        if may_comment {
-            let path = files::shown_to_user(&saved::path(self.workspace.repo));
-            outcome
-                .notes
-                .push("Your last message was refused; it is in this file:".into());
-            outcome.notes.push(format!("  {path}"));
-        } else if outcome.has_subject {
-            console::warn(&saved::passed_over(self.workspace.repo));
-        }
-    }
-
-    /// Adds the footer. Returns its snapshot, if that is a hash which `commit-msg` need not compute again.
-    fn stamp(&self, buffer: &mut Buffer) -> Option<String> {
-        if wording::lacks_subject(&buffer.text_with_colons()) {
-            return None;
-        }
-        let stamped = match &self.policy_fault {
-            Some(fault) => Err(fault.clone()),
-            None => self
-                .workspace
-                .stamp(buffer, None)
-                .map_err(|fault| format!("{fault:#}")),
-        };
-        if let Err(fault) = stamped {
-            // No `commit-msg` follows a revert to report it.
-            if self.situation.text == TextKind::Revert {
-                console::warn(&format!("no footer: {fault}"));
-            }
-            return None;
-        }
-        buffer
-            .scan()
-            .snapshot()
-            .filter(|value| snapshot::is_sha256(value))
-            .map(str::to_owned)
-    }
-
-    fn comments(&self, plan: Plan, outcome: SubjectOutcome, buffer: &Buffer) -> Vec<String> {
-        let preview = match &self.policy_fault {
-            Some(fault) => Err(fault.clone()),
-            None if plan.footer == FooterStep::Leave => Ok(Vec::new()),
-            None => self
-                .workspace
-                .preview_for(buffer)
-                .map_err(|fault| format!("{fault:#}")),
-        };
-        let mut comments = outcome.notes;
-        match preview {
-            Ok(lines) => comments.extend(
-                lines
-                    .iter()
-                    .map(|line| invocation::adapt(line).into_owned()),
-            ),
-            Err(fault) => comments.extend([
-                "This commit will be refused until this is mended:".into(),
-                format!("  {fault}"),
-            ]),
-        }
-        comments.push("To abort, delete the subject and all text under it.".into());
-        comments.extend(outcome.squash_list);
-        comments.iter().map(|line| text::printable(line)).collect()
     }
 }

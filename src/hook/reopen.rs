@@ -5,20 +5,21 @@ use std::fs;
 
 use anyhow::Result;
 
-use super::plan::Source;
 use super::saved;
+use super::situation::Source;
 use super::subject::SubjectOutcome;
+use crate::draft::finish;
 use crate::message::buffer::Buffer;
 use crate::message::wording;
-use crate::project::Workspace;
+use crate::project::Project;
 use crate::rules::Stage;
 use crate::rules::setting::Level;
 
 const MAX_REASONS: usize = 4;
 
-pub fn fill(workspace: Workspace, source: Source, buffer: &mut Buffer) -> Result<SubjectOutcome> {
+pub fn fill(project: &Project, source: Source, buffer: &mut Buffer) -> Result<SubjectOutcome> {
     let given = buffer.stored_text();
-    buffer.set_text(&fs::read(saved::path(workspace.repo))?);
+    buffer.set_text(&fs::read(saved::path(project.repo))?);
     let reopened = buffer.stored_text();
     let present: HashSet<&str> = reopened.lines().collect();
     // Keep what `-s` and `--trailer` have just added. Where git filled in a message, keep only the
@@ -37,7 +38,7 @@ pub fn fill(workspace: Workspace, source: Source, buffer: &mut Buffer) -> Result
         buffer.add_trailers(&added);
     }
     let mut notes = vec!["This is your last message, which was refused.".into()];
-    notes.extend(reasons(workspace, buffer));
+    notes.extend(reasons(project, buffer));
     Ok(SubjectOutcome {
         has_subject: true,
         notes,
@@ -46,9 +47,9 @@ pub fn fill(workspace: Workspace, source: Source, buffer: &mut Buffer) -> Result
 }
 
 /// The refusal and its correction once more, since the editor hides the terminal that showed them.
-fn reasons(workspace: Workspace, buffer: &Buffer) -> Vec<String> {
+fn reasons(project: &Project, buffer: &Buffer) -> Vec<String> {
     // The footer is not there yet, so this stage must not ask for one.
-    let verdict = workspace.judge(buffer, None, Stage::Replaying);
+    let verdict = finish::judge(project, buffer, None, Stage::Replaying);
     let entry = verdict.entry();
     let errors = entry
         .faults()

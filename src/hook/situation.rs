@@ -1,11 +1,154 @@
-//! Gathers the `Situation` that the hooks and `git pith commit` decide on.
+//! All that the hooks know about a commit, as plain data, and how it is gathered.
+
+use serde::{Deserialize, Serialize};
 
 use super::handover::Handover;
-use super::plan::{Operation, SavedFor, Situation, Source, TextKind};
 use super::saved::{self, CommitKind};
+use crate::git::message_file;
 use crate::git::repo::Repo;
 use crate::message::buffer::Buffer;
-use crate::project::Workspace;
+use crate::message::cleanup::{self, Mode};
+use crate::message::squash;
+use crate::message::wording::{self, Wording};
+use crate::policy::footer_style::FooterWhen;
+use crate::project::Project;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Situation {
+    pub source: Source,
+    pub editor_opens: bool,
+    /// Git's own comments are the only proof of which lines it will drop.
+    pub has_gits_comments: bool,
+    pub operation: Operation,
+    pub text: TextKind,
+    /// `None` where no text was refused on this branch and HEAD.
+    pub saved: Option<SavedFor>,
+    pub footer: FooterWhen,
+}
+
+impl Situation {
+    pub fn of(
+        project: &Project,
+        handover: &Handover,
+        operation: Operation,
+        buffer: &Buffer,
+    ) -> Self {
+        let editor_opens = message_file::editor_opens();
+        Self {
+            source: handover.source,
+            editor_opens,
+            has_gits_comments: editor_opens && buffer.has_gits_comments(),
+            operation,
+            text: TextKind::of(buffer, handover.source),
+            saved: saved_for(project.repo, handover),
+            footer: project.footer_when(),
+        }
+    }
+}
+
+/// Where git took the message from, as it tells `prepare-commit-msg`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Source {
+    /// Nowhere: a plain `git commit`.
+    Plain,
+    /// `-m` or `-F`, and also a commit that git replays or reverts without an editor.
+    #[default]
+    Message,
+    Template,
+    /// `MERGE_MSG`, which a revert and a cherry-pick write too.
+    Merge,
+    Squash,
+    /// Another commit: `--amend`, `-c` or `-C`.
+    Commit,
+}
+
+impl Source {
+    pub fn named(word: &str) -> Self {
+        match word {
+            "" => Self::Plain,
+            "template" => Self::Template,
+            "merge" => Self::Merge,
+            "squash" => Self::Squash,
+            "commit" => Self::Commit,
+            _ => Self::Message,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    Ordinary,
+    /// The commit will have two parents: it is a merge, or the amend of one.
+    Merge,
+    /// A commit is being copied, by a cherry-pick or by a step of a rebase.
+    Pick,
+    /// A rebase has stopped, to reword, to edit or at a conflict.
+    Rebase,
+}
+
+impl Operation {
+    pub fn replays(self) -> bool {
+        matches!(self, Self::Pick | Self::Rebase)
+    }
+}
+
+/// What a text that was refused on this branch and HEAD has to do with the present commit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SavedFor {
+    /// This is the same operation again, or a plain commit.
+    ThisCommit,
+    AnotherCommit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TextKind {
+    NoSubject,
+    /// What `git merge --squash` wrote.
+    SquashList,
+    Authored,
+    /// Git's own words for a revert.
+    Revert,
+    /// Git's or a forge's own words for a merge.
+    Merge,
+    /// `fixup!`, `squash!` or `amend!`.
+    Autosquash,
+}
+
+impl TextKind {
+    pub fn is_left_alone(self) -> bool {
+        matches!(self, Self::Merge | Self::Autosquash)
+    }
+
+    pub fn of(buffer: &Buffer, source: Source) -> Self {
+        let header = buffer.header();
+        match wording::of(&header) {
+            Wording::Merge => Self::Merge,
+            Wording::Autosquash => Self::Autosquash,
+            Wording::Revert => Self::Revert,
+            _ if source == Source::Squash && squash::is_list(&header) => Self::SquashList,
+            _ if lacks_subject(buffer, source) => Self::NoSubject,
+            _ => Self::Authored,
+        }
+    }
+}
+
+fn lacks_subject(buffer: &Buffer, source: Source) -> bool {
+    let first_line = cleanup::lines(&buffer.raw).next().unwrap_or_default();
+    let starts_blank = first_line.trim_ascii().is_empty();
+    match source {
+        Source::Plain | Source::Template => starts_blank || buffer.cleanup.is_comment(first_line),
+        Source::Squash => wording::lacks_subject(&buffer.text_with_colons()),
+        Source::Message => {
+            let text = buffer.text_with_colons();
+            // Git strips leading blank lines from the author's text. One that is left shows that there was no
+            // text, and that git has added `--trailer`s under it.
+            let is_gits_blank_line = starts_blank && buffer.cleanup.mode != Mode::Verbatim;
+            wording::lacks_subject(&text)
+                || (is_gits_blank_line && wording::is_trailers_alone(&text))
+        }
+        Source::Merge | Source::Commit => false,
+    }
+}
 
 /// What git is doing. It needs no message, so a merge passes even with one that we cannot read.
 pub fn operation(repo: &Repo, handover: &Handover) -> Operation {
@@ -23,28 +166,8 @@ pub fn operation(repo: &Repo, handover: &Handover) -> Operation {
     }
 }
 
-impl Workspace<'_> {
-    /// The situation, but for any refused text, which only `prepare-commit-msg` looks for.
-    pub fn situation(
-        &self,
-        buffer: &Buffer,
-        source: Source,
-        editor_opens: bool,
-        operation: Operation,
-    ) -> Situation {
-        Situation {
-            source,
-            editor_opens,
-            operation,
-            text: TextKind::of(buffer, source),
-            saved: None,
-            footer: self.footer_when(),
-        }
-    }
-}
-
 /// Whether a text was refused on this branch and HEAD, and whether this commit may start from it.
-pub fn saved_for(repo: &Repo, handover: &Handover) -> Option<SavedFor> {
+fn saved_for(repo: &Repo, handover: &Handover) -> Option<SavedFor> {
     let refused = saved::refused_kind(repo)?;
     let is_this_commit = match handover.source {
         Source::Plain | Source::Template => true,
@@ -59,4 +182,23 @@ pub fn saved_for(repo: &Repo, handover: &Handover) -> Option<SavedFor> {
     } else {
         SavedFor::AnotherCommit
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn trailers_alone_are_no_subject_unless_the_author_typed_them() {
+        let kind = |text| TextKind::of(&Buffer::plain(text), Source::Message);
+        assert_eq!(kind("\nRefs: 1\n"), TextKind::NoSubject);
+        assert_eq!(kind("Refs: 1\n"), TextKind::Authored);
+    }
+
+    #[test]
+    fn only_a_squash_has_a_squashs_list() {
+        let list = Buffer::plain(squash::TITLE);
+        assert_eq!(TextKind::of(&list, Source::Squash), TextKind::SquashList);
+        assert_eq!(TextKind::of(&list, Source::Commit), TextKind::Authored);
+    }
 }

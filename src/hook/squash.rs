@@ -1,22 +1,24 @@
 //! Makes one message out of the commits of a `git merge --squash`.
 
-use super::plan::Situation;
+use super::situation::Situation;
 use super::subject::{OfferedDraft, SubjectOutcome, draft};
 use crate::console;
 use crate::draft::intent::squash::is_breaking;
+use crate::draft::squashed;
 use crate::message::buffer::Buffer;
 use crate::message::footer::Footer;
 use crate::message::squash;
 use crate::policy::footer_style::FooterWhen;
-use crate::project::Workspace;
+use crate::project::Project;
+use crate::trail::ids;
 
 /// Replaces git's list with one message that keeps what the squashed commits must not lose.
-pub fn fill(workspace: Workspace, situation: &Situation, buffer: &mut Buffer) -> SubjectOutcome {
+pub fn fill(project: &Project, situation: &Situation, buffer: &mut Buffer) -> SubjectOutcome {
     let mut squashed = buffer.clone();
     let list = squash::take_list(&mut squashed);
     let commits = squash::commits(&list.join("\n"));
     let mut outcome = SubjectOutcome::default();
-    let kept_text = match workspace.only_good_message(&commits) {
+    let kept_text = match squashed::only_good_message(project, &commits) {
         Some(message) => {
             outcome.has_subject = true;
             outcome
@@ -27,18 +29,18 @@ pub fn fill(workspace: Workspace, situation: &Situation, buffer: &mut Buffer) ->
         None => squash::breaking_notes(&commits).join("\n\n"),
     };
     let known_lines = format!("{}\n{kept_text}", squashed.stored_text());
-    let trailers = workspace.kept_trailers(&commits, &known_lines);
+    let trailers = squashed::kept_trailers(project, &commits, &known_lines);
     if !buffer.can_hold(&kept_text) || !buffer.can_hold(&trailers) {
         // Git's list holds the same text in its own bytes, so it stays.
-        return draft(workspace, situation, buffer);
+        return draft(project, situation, buffer);
     }
     squashed.prepend_text(&kept_text, outcome.has_subject);
     if !outcome.has_subject {
         // A body has to leave room for all that the squash keeps.
         let mut with_trailers = squashed.clone();
         with_trailers.add_trailers(&trailers);
-        let messages = workspace.bare_messages(&commits);
-        match OfferedDraft::make(workspace, situation, &with_trailers, &messages) {
+        let messages = squashed::bare_messages(project, &commits);
+        match OfferedDraft::make(project, situation, &with_trailers, &messages) {
             Some(offer) => outcome = offer.write(&mut squashed),
             // Nobody could type a subject, so the list is left for the check to refuse.
             None if !situation.editor_opens => return outcome,
@@ -50,7 +52,7 @@ pub fn fill(workspace: Workspace, situation: &Situation, buffer: &mut Buffer) ->
     }
     // With an editor, `--no-verify` would skip the footer, and lose the ids.
     if situation.editor_opens && outcome.has_subject {
-        add_squashed_ids(workspace, situation, &mut squashed);
+        add_squashed_ids(project, situation, &mut squashed);
     }
     *buffer = squashed;
     SubjectOutcome {
@@ -60,9 +62,9 @@ pub fn fill(workspace: Workspace, situation: &Situation, buffer: &mut Buffer) ->
 }
 
 /// A message that the author gave for a squash is theirs, so what it leaves out is only pointed out.
-pub fn warn_of_unmarked_break(workspace: Workspace, buffer: &Buffer) {
-    let is_breaking = |message: &str| is_breaking(&workspace.without_format(message));
-    let commits = workspace.squashed_commits();
+pub fn warn_of_unmarked_break(project: &Project, buffer: &Buffer) {
+    let is_breaking = |message: &str| is_breaking(&squashed::without_format(project, message));
+    let commits = project.repo.squashed_commits();
     if commits.iter().any(|commit| is_breaking(&commit.message))
         && !is_breaking(&buffer.stored_text())
     {
@@ -72,9 +74,9 @@ pub fn warn_of_unmarked_break(workspace: Workspace, buffer: &Buffer) {
     }
 }
 
-fn add_squashed_ids(workspace: Workspace, situation: &Situation, buffer: &mut Buffer) {
+fn add_squashed_ids(project: &Project, situation: &Situation, buffer: &mut Buffer) {
     if situation.footer != FooterWhen::Never
-        && let Ok(task) = workspace.task_ids(buffer)
+        && let Ok(task) = ids::of_message(project, buffer)
         && task.is_from_squash()
     {
         Footer {

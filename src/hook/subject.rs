@@ -1,14 +1,20 @@
 //! Puts a draft into a message.
 
 use super::draft_notes::draft_comments;
-use super::plan::{Situation, Source};
+use super::situation::{Situation, Source};
 use crate::console;
+use crate::console::spinner::Spinner;
 use crate::draft::compose::Draft;
+use crate::draft::staged;
 use crate::draft::staged::DraftOptions;
+use crate::draft::staged::Staged;
 use crate::message::buffer::Buffer;
 use crate::message::header::{self, Header};
 use crate::policy::personal::{self, DraftMode};
-use crate::project::Workspace;
+use crate::project::Project;
+use crate::provider::asking;
+use crate::provider::context::Context;
+use anyhow::Result;
 
 /// What a step did, and what it has to say in the editor.
 #[derive(Default)]
@@ -21,8 +27,8 @@ pub struct SubjectOutcome {
     pub squash_list: Vec<String>,
 }
 
-pub fn draft(workspace: Workspace, situation: &Situation, buffer: &mut Buffer) -> SubjectOutcome {
-    let Some(offer) = OfferedDraft::make(workspace, situation, buffer, &[]) else {
+pub fn draft(project: &Project, situation: &Situation, buffer: &mut Buffer) -> SubjectOutcome {
+    let Some(offer) = OfferedDraft::make(project, situation, buffer, &[]) else {
         return SubjectOutcome::default();
     };
     // With no editor, git would commit a template's comments.
@@ -42,12 +48,12 @@ pub struct OfferedDraft {
 impl OfferedDraft {
     /// `None` where no draft is wanted, or none can be made.
     pub fn make(
-        workspace: Workspace,
+        project: &Project,
         situation: &Situation,
         buffer: &Buffer,
         squashed: &[String],
     ) -> Option<Self> {
-        let mode = personal::draft_mode(&workspace.repo.config).unwrap_or_else(|error| {
+        let mode = personal::draft_mode(&project.repo.config).unwrap_or_else(|error| {
             console::warn(&format!("{error:#}"));
             DraftMode::Fill
         });
@@ -61,9 +67,11 @@ impl OfferedDraft {
             stays_offline: situation.operation.replays(),
             ..DraftOptions::default()
         };
-        let draft = workspace
-            .staged(&workspace.repo.git)
-            .and_then(|staged| staged.map(|staged| staged.draft_as(options)).transpose());
+        let draft = staged::read(project, &project.repo.git).and_then(|staged| {
+            staged
+                .map(|staged| ask_for_draft(&staged, options, None))
+                .transpose()
+        });
         match draft {
             Ok(draft) => Some(Self {
                 draft: within_charset(draft?, buffer),
@@ -118,4 +126,15 @@ fn within_charset(mut draft: Draft, buffer: &Buffer) -> Draft {
         draft.is_weak = true;
     }
     draft
+}
+
+/// Drafts with a spinner while a provider is at work, and prints what went wrong on the way.
+pub fn ask_for_draft(
+    staged: &Staged,
+    options: DraftOptions,
+    context: Option<&Context>,
+) -> Result<Draft> {
+    let drafted = asking::draft(staged, options, context, Spinner::start)?;
+    drafted.warning.iter().for_each(|line| console::warn(line));
+    Ok(drafted.draft)
 }

@@ -142,6 +142,14 @@ impl Policy {
         Err(entry.unknown(&format!("[{table}] key"), entry.key, names))
     }
 
+    pub fn state_file_name(&self) -> &str {
+        self.state_file.as_deref().unwrap_or(DEFAULT_STATE_FILE)
+    }
+
+    pub fn requires_task(&self) -> bool {
+        self.rules.get(RuleId::TaskIdRequired).is_some()
+    }
+
     pub fn max_bytes(&self) -> usize {
         self.rules.limit(RuleId::MessageMaxBytes)
     }

@@ -2,7 +2,9 @@
 
 use anyhow::{Context, Result, bail};
 
+use super::MIN_CHARS;
 use super::footer_style::FooterWhen;
+use crate::env::Variable;
 use crate::git::config::GitConfig;
 use crate::text;
 
@@ -10,6 +12,7 @@ use crate::text;
 pub const FOOTER_KEY: &str = "pith.footer";
 /// Outranks the team's `[check] autofix`.
 pub const AUTOFIX_KEY: &str = "pith.autofix";
+const MAX_CHARS: Variable = Variable("WORKER_EVOLUTION_COMMIT_SUBJECT_MAX_CHARS");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DraftMode {
@@ -60,6 +63,21 @@ pub fn footer_when(config: &GitConfig) -> Result<Option<FooterWhen>> {
         None => bail!(
             "git config `{FOOTER_KEY}` is {}; use task, always or never",
             text::quoted(value)
+        ),
+    }
+}
+
+/// The longest draft, where the environment outranks the policy's `max-chars`.
+pub fn max_chars() -> Result<Option<usize>> {
+    let Some(value) = MAX_CHARS.get().filter(|value| !value.trim().is_empty()) else {
+        return Ok(None);
+    };
+    match value.trim().parse::<f64>() {
+        Ok(number) if number.is_finite() => Ok(Some((number as usize).max(MIN_CHARS))),
+        _ => bail!(
+            "{} is {}; use a number",
+            MAX_CHARS.name(),
+            text::quoted(&value)
         ),
     }
 }

@@ -9,8 +9,7 @@ use super::kept::{self, Kept};
 use super::{Kind, StateFile, recorded};
 use crate::git::state_refs;
 use crate::message::snapshot::Snapshot;
-use crate::policy::DEFAULT_STATE_FILE;
-use crate::project::Workspace;
+use crate::project::Project;
 use crate::text::{self, misspelling_of};
 use crate::{console, env, state};
 
@@ -37,179 +36,186 @@ pub fn inline(flag: Option<&str>) -> Result<Option<Inline>> {
     }))
 }
 
-impl Workspace<'_> {
-    pub fn state_file_name(&self) -> &str {
-        self.policy
-            .state_file
-            .as_deref()
-            .unwrap_or(DEFAULT_STATE_FILE)
+/// A linked worktree that has no such file uses the main one's.
+pub fn file(project: &Project) -> Result<Option<StateFile>> {
+    let name = project.policy.state_file_name();
+    let own_root = project.repo.work_tree.iter().cloned();
+    let roots: Vec<PathBuf> = own_root.chain(project.repo.main_work_tree()).collect();
+    let file = StateFile::find(&roots, name, &project.repo.common_dir)?;
+    if file.is_none() && project.policy.state_file.is_some() {
+        let cause =
+            anyhow!("it is missing; create it, or change `file` under [state] in .pith.toml");
+        return Err(cause.context(state::unreadable(name)));
     }
+    Ok(file.map(|file| file.ignoring(&project.policy.state_ignore)))
+}
 
-    /// A linked worktree that has no such file uses the main one's.
-    pub fn state_file(&self) -> Result<Option<StateFile>> {
-        let name = self.state_file_name();
-        let own_root = self.repo.work_tree.iter().cloned();
-        let roots: Vec<PathBuf> = own_root.chain(self.repo.main_work_tree()).collect();
-        let file = StateFile::find(&roots, name, &self.repo.common_dir)?;
-        if file.is_none() && self.policy.state_file.is_some() {
-            let cause =
-                anyhow!("it is missing; create it, or change `file` under [state] in .pith.toml");
-            return Err(cause.context(state::unreadable(name)));
-        }
-        Ok(file.map(|file| file.ignoring(&self.policy.state_ignore)))
+/// The snapshot that a commit would get. Nothing is kept.
+pub fn snapshot(project: &Project, flag: Option<&str>) -> Result<Option<Snapshot>> {
+    let keeps = project.policy.keeps_state;
+    Ok(Some(match inline(flag)? {
+        Some(given) if keeps => kept::json_snapshot(&given.snapshot),
+        Some(given) => given.snapshot,
+        None => match file(project)? {
+            Some(file) if keeps => file.snapshot_if_kept(&project.repo.git)?,
+            Some(file) => file.snapshot(project.policy.summarizes_state)?,
+            None => return Ok(None),
+        },
+    }))
+}
+
+/// The snapshot for a commit that is being made. With `[state] keep`, the state is stored in git as it is read.
+pub fn snapshot_to_record(
+    project: &Project,
+    flag: Option<&str>,
+    warnings: &mut Vec<String>,
+) -> Result<Option<Snapshot>> {
+    if !project.policy.keeps_state {
+        return snapshot(project, flag);
     }
-
-    /// The snapshot that a commit would get. Nothing is kept.
-    pub fn present_snapshot(&self, flag: Option<&str>) -> Result<Option<Snapshot>> {
-        let keeps = self.policy.keeps_state;
-        Ok(Some(match inline(flag)? {
-            Some(given) if keeps => kept::json_snapshot(&given.snapshot),
-            Some(given) => given.snapshot,
-            None => match self.state_file()? {
-                Some(file) if keeps => file.snapshot_if_kept(&self.repo.git)?,
-                Some(file) => file.snapshot(self.policy.summarizes_state)?,
-                None => return Ok(None),
-            },
-        }))
-    }
-
-    /// The snapshot for a commit that is being made. With `[state] keep`, the state is stored in git as it is read.
-    pub fn snapshot_to_record(&self, flag: Option<&str>) -> Result<Option<Snapshot>> {
-        if !self.policy.keeps_state {
-            return self.present_snapshot(flag);
-        }
-        let given = inline(flag)?;
-        let faults = match self.ignore_faults() {
-            // An inline state does not depend on a file that cannot be read.
-            Err(_) if given.is_some() => Vec::new(),
-            faults => faults?,
-        };
-        if let Some(fault) = faults.first() {
-            let snapshot = self.present_snapshot(flag)?;
-            if snapshot.is_some() {
-                self.warn_once(&format!(
+    let given = inline(flag)?;
+    let faults = match ignore_faults(project) {
+        // An inline state does not depend on a file that cannot be read.
+        Err(_) if given.is_some() => Vec::new(),
+        faults => faults?,
+    };
+    if let Some(fault) = faults.first() {
+        let snapshot = snapshot(project, flag)?;
+        if snapshot.is_some() {
+            warn_once(
+                project,
+                &format!(
                     "the state is not kept until [state] ignore in .pith.toml is right: {fault}"
-                ));
-            }
-            return Ok(snapshot);
+                ),
+                warnings,
+            );
         }
-        let git = &self.repo.git;
-        let kept = if let Some(given) = given {
-            kept::keep_json(git, given.json.as_bytes())
-                .with_context(|| format!("cannot keep the state that {} gives", given.source))?
-        } else if let Some(file) = self.state_file()? {
-            file.keep(git)?
-        } else {
-            return Ok(None);
-        };
-        self.settle_clash(&kept)?;
-        Ok(Some(kept.snapshot))
+        return Ok(snapshot);
     }
+    let git = &project.repo.git;
+    let kept = if let Some(given) = given {
+        kept::keep_json(git, given.json.as_bytes())
+            .with_context(|| format!("cannot keep the state that {} gives", given.source))?
+    } else if let Some(file) = file(project)? {
+        file.keep(git)?
+    } else {
+        return Ok(None);
+    };
+    settle_clash(project, &kept, warnings)?;
+    Ok(Some(kept.snapshot))
+}
 
-    /// Where two states have one snapshot, the earlier one stays, unless its commit was never made.
-    fn settle_clash(&self, kept: &Kept) -> Result<()> {
-        let Some(clash) = &kept.clash else {
-            return Ok(());
-        };
-        let recorded = kept.snapshot.value();
-        let name = kept::ref_name(&recorded);
-        let is_replaced = !recorded::is_recorded(self.repo, &name)?
-            && state_refs::set(&self.repo.git, &name, &clash.ours, Some(&clash.earlier))?;
-        if !is_replaced {
-            self.warn_once(&format!(
+/// Where two states have one snapshot, the earlier one stays, unless its commit was never made.
+fn settle_clash(project: &Project, kept: &Kept, warnings: &mut Vec<String>) -> Result<()> {
+    let Some(clash) = &kept.clash else {
+        return Ok(());
+    };
+    let recorded = kept.snapshot.value();
+    let name = kept::ref_name(&recorded);
+    let is_replaced = !recorded::is_recorded(project.repo, &name)?
+        && state_refs::set(&project.repo.git, &name, &clash.ours, Some(&clash.earlier))?;
+    if !is_replaced {
+        warn_once(
+            project,
+            &format!(
                 "the snapshot {} already stands for a different state, so this one is not kept and `git pith state \
-                 show` gives the earlier one; change the state's `hash` whenever the rest changes, or leave it out",
+             show` gives the earlier one; change the state's `hash` whenever the rest changes, or leave it out",
                 text::quoted(&recorded)
-            ));
-        }
-        Ok(())
+            ),
+            warnings,
+        );
     }
+    Ok(())
+}
 
-    /// The command and both hooks may each read the state for one commit.
-    fn warn_once(&self, warning: &str) {
-        let file = self.repo.private_file(LAST_WARNING_FILE);
-        let this = format!("{} {warning}", self.repo.head().unwrap_or_default());
-        if !fs::read_to_string(&file).is_ok_and(|last| last == this) {
-            console::warn(warning);
-            // If this fails, the warning is only shown twice.
-            let _ = fs::write(file, this);
-        }
+/// The command and both hooks may each read the state for one commit.
+fn warn_once(project: &Project, warning: &str, warnings: &mut Vec<String>) {
+    let file = project.repo.private_file(LAST_WARNING_FILE);
+    let this = format!("{} {warning}", project.repo.head().unwrap_or_default());
+    if !fs::read_to_string(&file).is_ok_and(|last| last == this) {
+        warnings.push(warning.to_owned());
+        // If this fails, the warning is only shown twice.
+        let _ = fs::write(file, this);
     }
+}
 
-    /// What `[state] ignore` names in vain. Such a name is most likely misspelled, and what it meant is then still
-    /// part of the state.
-    pub fn ignore_faults(&self) -> Result<Vec<String>> {
-        let ignore = &self.policy.state_ignore;
-        if ignore.is_empty() {
-            return Ok(Vec::new());
-        }
-        let no_effect = |reason: &str| {
-            let names: Vec<String> = ignore.iter().map(|name| text::quoted(name)).collect();
-            let names = names.join(", ");
-            Ok(vec![format!(
-                "[state] ignore ({names}) matches nothing: {reason}"
-            )])
-        };
-        let file = match self.state_file()? {
-            None => return no_effect(&format!("there is no {}", self.state_file_name())),
-            Some(file) if file.kind != Kind::Database => {
-                return no_effect(&format!("{} is not a database", file.name));
-            }
-            Some(_) if self.policy.summarizes_state => {
-                return no_effect("`form = \"summary\"` records two counts only");
-            }
-            Some(file) => file,
-        };
-        let known = file.ignorable_names()?;
-        let mut faults = Vec::new();
-        for name in ignore {
-            if known.iter().any(|known| known.eq_ignore_ascii_case(name)) {
-                continue;
-            }
-            let nearest = misspelling_of(name, &known);
-            let hint = nearest.map(|nearest| format!("; did you mean {}?", text::quoted(nearest)));
-            faults.push(format!(
-                "{} in [state] ignore matches no table or column of {}{}",
-                text::quoted(name),
-                file.name,
-                hint.unwrap_or_default()
-            ));
-        }
-        Ok(faults)
+/// What `[state] ignore` names in vain. Such a name is most likely misspelled, and what it meant is then still
+/// part of the state.
+pub fn ignore_faults(project: &Project) -> Result<Vec<String>> {
+    let ignore = &project.policy.state_ignore;
+    if ignore.is_empty() {
+        return Ok(Vec::new());
     }
+    let no_effect = |reason: &str| {
+        let names: Vec<String> = ignore.iter().map(|name| text::quoted(name)).collect();
+        let names = names.join(", ");
+        Ok(vec![format!(
+            "[state] ignore ({names}) matches nothing: {reason}"
+        )])
+    };
+    let file = match file(project)? {
+        None => return no_effect(&format!("there is no {}", project.policy.state_file_name())),
+        Some(file) if file.kind != Kind::Database => {
+            return no_effect(&format!("{} is not a database", file.name));
+        }
+        Some(_) if project.policy.summarizes_state => {
+            return no_effect("`form = \"summary\"` records two counts only");
+        }
+        Some(file) => file,
+    };
+    let known = file.ignorable_names()?;
+    let mut faults = Vec::new();
+    for name in ignore {
+        if known.iter().any(|known| known.eq_ignore_ascii_case(name)) {
+            continue;
+        }
+        let nearest = misspelling_of(name, &known);
+        let hint = nearest.map(|nearest| format!("; did you mean {}?", text::quoted(nearest)));
+        faults.push(format!(
+            "{} in [state] ignore matches no table or column of {}{}",
+            text::quoted(name),
+            file.name,
+            hint.unwrap_or_default()
+        ));
+    }
+    Ok(faults)
+}
 
-    /// Keeps the present state if it is the one that a message already records, as after `task message`.
-    pub fn keep_if_present(&self, recorded: &str) -> Result<()> {
-        if !self.policy.keeps_state {
-            return Ok(());
-        }
-        // JSON is read all the same, since its own `hash` may stand for another state than the kept one.
-        let is_kept = state_refs::target(&self.repo.git, &kept::ref_name(recorded)).is_some();
-        let is_json = || matches!(self.state_file(), Ok(Some(file)) if file.kind == Kind::Json);
-        if is_kept && !is_json() {
-            return Ok(());
-        }
-        let present = self.present_snapshot(None)?;
-        if present.is_some_and(|present| present.matches(recorded) == Some(true)) {
-            self.snapshot_to_record(None)?;
-        }
-        Ok(())
+/// Keeps the present state if it is the one that a message already records, as after `task message`.
+pub fn keep_if_present(
+    project: &Project,
+    recorded: &str,
+    warnings: &mut Vec<String>,
+) -> Result<()> {
+    if !project.policy.keeps_state {
+        return Ok(());
     }
+    // JSON is read all the same, since its own `hash` may stand for another state than the kept one.
+    let is_kept = state_refs::target(&project.repo.git, &kept::ref_name(recorded)).is_some();
+    let is_json = || matches!(file(project), Ok(Some(file)) if file.kind == Kind::Json);
+    if is_kept && !is_json() {
+        return Ok(());
+    }
+    let present = snapshot(project, None)?;
+    if present.is_some_and(|present| present.matches(recorded) == Some(true)) {
+        snapshot_to_record(project, None, warnings)?;
+    }
+    Ok(())
+}
 
-    /// The present snapshot and where it comes from. With `hashes` off, no large file is read for it.
-    pub fn state_preview(&self, hashes: bool) -> Result<Option<(String, String)>> {
-        let (source, is_cheap) = if let Some(given) = inline(None)? {
-            (given.source.to_owned(), true)
-        } else if let Some(file) = self.state_file()? {
-            let is_summary = file.kind == Kind::Database && self.policy.summarizes_state;
-            (file.name, file.kind == Kind::Json || is_summary)
-        } else {
-            return Ok(None);
-        };
-        if !hashes && !is_cheap {
-            return Ok(Some(("sha256:...".into(), source)));
-        }
-        let snapshot = self.present_snapshot(None)?;
-        Ok(snapshot.map(|snapshot| (snapshot.value(), source)))
+/// The present snapshot and where it comes from. With `hashes` off, no large file is read for it.
+pub fn preview(project: &Project, hashes: bool) -> Result<Option<(String, String)>> {
+    let (source, is_cheap) = if let Some(given) = inline(None)? {
+        (given.source.to_owned(), true)
+    } else if let Some(file) = file(project)? {
+        let is_summary = file.kind == Kind::Database && project.policy.summarizes_state;
+        (file.name, file.kind == Kind::Json || is_summary)
+    } else {
+        return Ok(None);
+    };
+    if !hashes && !is_cheap {
+        return Ok(Some(("sha256:...".into(), source)));
     }
+    let snapshot = snapshot(project, None)?;
+    Ok(snapshot.map(|snapshot| (snapshot.value(), source)))
 }

@@ -11,7 +11,7 @@ use crate::git::range::Range;
 use crate::git::repo::Repo;
 use crate::message::{record, sections};
 use crate::policy::entry::FILE;
-use crate::project::Workspace;
+use crate::project::Project;
 
 /// The snapshot in a commit's footer.
 pub fn recorded_snapshot(repo: &Repo, commit: &str) -> Result<Option<String>> {
@@ -55,20 +55,18 @@ fn each_recorded_state(
     })
 }
 
-impl Workspace<'_> {
-    /// The `[state] ignore` that a commit was made under: its own, or the present one if `.pith.toml` is untracked.
-    pub fn ignore_list_of(&self, commit: &str) -> Vec<String> {
-        let git = &self.repo.git;
-        let present = || self.policy.state_ignore.clone();
-        if let Ok(bytes) = git.output(["cat-file", "blob", &format!("{commit}:{FILE}")]) {
-            return ignore_list_in(&bytes).unwrap_or_else(present);
-        }
-        let is_tracked = git.output(["cat-file", "-e", &format!("HEAD:{FILE}")]);
-        if is_tracked.is_ok() {
-            return Vec::new();
-        }
-        present()
+/// The `[state] ignore` that a commit was made under: its own, or the present one if `.pith.toml` is untracked.
+pub fn ignore_list_of(project: &Project, commit: &str) -> Vec<String> {
+    let git = &project.repo.git;
+    let present = || project.policy.state_ignore.clone();
+    if let Ok(bytes) = git.output(["cat-file", "blob", &format!("{commit}:{FILE}")]) {
+        return ignore_list_in(&bytes).unwrap_or_else(present);
     }
+    let is_tracked = git.output(["cat-file", "-e", &format!("HEAD:{FILE}")]);
+    if is_tracked.is_ok() {
+        return Vec::new();
+    }
+    present()
 }
 
 /// Reads this one key, so that a fault elsewhere in an old policy does not matter. `None` if it is not TOML.

@@ -10,8 +10,11 @@ use crate::message::snapshot::Snapshot;
 use crate::message::task_id::UNTRACKED;
 use crate::message::trailers::SNAPSHOT_KEY;
 use crate::policy::footer_style::{FooterWhen, SnapshotWhen};
-use crate::project::Workspace;
+use crate::project::Project;
+use crate::state::present;
 use crate::text;
+use crate::trail::ids;
+use crate::trail::stamp;
 
 /// A preview shows this much of a snapshot.
 const PREVIEW_CHARS: usize = 120;
@@ -30,84 +33,87 @@ pub struct FooterPreview {
     pub state_source: Option<String>,
 }
 
-impl Workspace<'_> {
-    pub fn footer_preview(&self, buffer: &Buffer, hashing: Hashing) -> Result<FooterPreview> {
-        let mut preview = FooterPreview {
-            task: self.task_ids(buffer)?,
-            snapshot: None,
-            state_source: None,
+pub fn footer(project: &Project, buffer: &Buffer, hashing: Hashing) -> Result<FooterPreview> {
+    let mut preview = FooterPreview {
+        task: ids::of_message(project, buffer)?,
+        snapshot: None,
+        state_source: None,
+    };
+    if project.footer_when() == FooterWhen::Never
+        || project.policy.footer.snapshot == SnapshotWhen::Never
+    {
+        return Ok(preview);
+    }
+    if let Some((value, source)) = present::preview(project, hashing == Hashing::Now)? {
+        (preview.snapshot, preview.state_source) = (Some(value), Some(source));
+    } else {
+        let own = Footer::found(&buffer.scan()).snapshot;
+        preview.snapshot = own
+            .or_else(|| stamp::empty_snapshot(project, &preview.task.ids))
+            .map(|snapshot| snapshot.value());
+    }
+    Ok(preview)
+}
+
+/// Lines that show the next commit's footer, and why it has no task if it has none.
+pub fn next_commit(project: &Project, hashing: Hashing) -> Result<Vec<String>> {
+    preview_lines(project, &Buffer::plain(""), hashing, true)
+}
+
+/// Lines that show the footer that this message will get. Most people have no task, and need not hear of
+/// that at each commit unless the policy asks for one.
+pub fn lines_for(project: &Project, buffer: &Buffer) -> Result<Vec<String>> {
+    preview_lines(
+        project,
+        buffer,
+        Hashing::Later,
+        project.policy.requires_task(),
+    )
+}
+
+fn preview_lines(
+    project: &Project,
+    buffer: &Buffer,
+    hashing: Hashing,
+    explains_missing_task: bool,
+) -> Result<Vec<String>> {
+    let preview = footer(project, buffer, hashing)?;
+    let key = &project.policy.footer.task_key;
+    let mut lines = Vec::new();
+    if project.footer_when() == FooterWhen::Never {
+        lines.push("Commits get no footer, because the footer setting is `never`.".to_owned());
+        if let (Some(id), Some(source)) = (preview.task.ids.first(), &preview.task.source) {
+            lines.push(format!("The task is {id}, from {source}."));
+        }
+        return Ok(lines);
+    }
+    lines.extend(preview.task.ids.iter().map(|id| format!("  {key}: {id}")));
+    if let Some(value) = &preview.snapshot {
+        lines.push(format!(
+            "  {SNAPSHOT_KEY}: {}",
+            text::ellipsize(value, PREVIEW_CHARS)
+        ));
+    }
+    if !lines.is_empty() {
+        lines.insert(
+            0,
+            format!("The next commit gets this footer{}:", preview.sources()),
+        );
+    }
+    let lacks_task = preview.task.ids.is_empty() || preview.task.is_stand_in;
+    if lacks_task && explains_missing_task {
+        let effect = match preview.task.ids.first() {
+            Some(id) if id == UNTRACKED => format!("`{UNTRACKED}` stands in"),
+            Some(_) => "the branch's name stands in".to_owned(),
+            None => format!("no {key}"),
         };
-        if self.footer_when() == FooterWhen::Never
-            || self.policy.footer.snapshot == SnapshotWhen::Never
-        {
-            return Ok(preview);
-        }
-        if let Some((value, source)) = self.state_preview(hashing == Hashing::Now)? {
-            (preview.snapshot, preview.state_source) = (Some(value), Some(source));
-        } else {
-            let own = Footer::found(&buffer.scan()).snapshot;
-            preview.snapshot = own
-                .or_else(|| self.empty_snapshot(&preview.task.ids))
-                .map(|snapshot| snapshot.value());
-        }
-        Ok(preview)
+        lines.push(format!(
+            "There is no task, so {effect}; {}.",
+            task::HOW_TO_START
+        ));
+        lines.push(format!("  Why: {}.", task::why_none(project)?));
     }
-
-    /// Lines that show the next commit's footer, and why it has no task if it has none.
-    pub fn preview(&self, hashing: Hashing) -> Result<Vec<String>> {
-        self.preview_lines(&Buffer::plain(""), hashing, true)
-    }
-
-    /// Lines that show the footer that this message will get. Most people have no task, and need not hear of
-    /// that at each commit unless the policy asks for one.
-    pub fn preview_for(&self, buffer: &Buffer) -> Result<Vec<String>> {
-        self.preview_lines(buffer, Hashing::Later, self.requires_task())
-    }
-
-    fn preview_lines(
-        &self,
-        buffer: &Buffer,
-        hashing: Hashing,
-        explains_missing_task: bool,
-    ) -> Result<Vec<String>> {
-        let preview = self.footer_preview(buffer, hashing)?;
-        let key = &self.policy.footer.task_key;
-        let mut lines = Vec::new();
-        if self.footer_when() == FooterWhen::Never {
-            lines.push("Commits get no footer, because the footer setting is `never`.".to_owned());
-            if let (Some(id), Some(source)) = (preview.task.ids.first(), &preview.task.source) {
-                lines.push(format!("The task is {id}, from {source}."));
-            }
-            return Ok(lines);
-        }
-        lines.extend(preview.task.ids.iter().map(|id| format!("  {key}: {id}")));
-        if let Some(value) = &preview.snapshot {
-            lines.push(format!(
-                "  {SNAPSHOT_KEY}: {}",
-                text::ellipsize(value, PREVIEW_CHARS)
-            ));
-        }
-        if !lines.is_empty() {
-            lines.insert(
-                0,
-                format!("The next commit gets this footer{}:", preview.sources()),
-            );
-        }
-        let lacks_task = preview.task.ids.is_empty() || preview.task.is_stand_in;
-        if lacks_task && explains_missing_task {
-            let effect = match preview.task.ids.first() {
-                Some(id) if id == UNTRACKED => format!("`{UNTRACKED}` stands in"),
-                Some(_) => "the branch's name stands in".to_owned(),
-                None => format!("no {key}"),
-            };
-            lines.push(format!(
-                "There is no task, so {effect}; {}.",
-                task::HOW_TO_START
-            ));
-            lines.push(format!("  Why: {}.", self.why_no_task()?));
-        }
-        Ok(lines)
-    }
+    Ok(lines)
 }
 
 impl FooterPreview {

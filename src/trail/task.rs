@@ -4,8 +4,9 @@ use anyhow::Result;
 
 use super::started;
 use crate::message::task_id;
-use crate::project::Workspace;
+use crate::project::Project;
 use crate::state::StateFile;
+use crate::state::present;
 use crate::{env, text};
 
 pub const HOW_TO_START: &str = "start one with `git pith task start ID`";
@@ -29,88 +30,86 @@ impl Task {
     }
 }
 
-impl Workspace<'_> {
-    /// The task for a message that names none itself. It is never a stand-in.
-    pub fn task(&self) -> Result<Option<Task>> {
-        match self.named_task()? {
-            Some(task) => Ok(Some(task)),
-            None => self.assumed_task(),
+/// The task for a message that names none itself. It is never a stand-in.
+pub fn current(project: &Project) -> Result<Option<Task>> {
+    match named(project)? {
+        Some(task) => Ok(Some(task)),
+        None => assumed(project),
+    }
+}
+
+/// The task that this user has named, for this command or for this branch.
+pub fn named(project: &Project) -> Result<Option<Task>> {
+    if let Some(id) = env::PITH_TASK_ID.get() {
+        return Task::new(id, env::PITH_TASK_ID.name(), None).map(Some);
+    }
+    if let Some(task) = started::find(project.repo) {
+        return Task::new(task.id, "`git pith task start`", task.title).map(Some);
+    }
+    let id = project
+        .repo
+        .branch()
+        .and_then(|branch| project.policy.branch_rules.task_id(&branch));
+    id.map(|id| Task::new(id, "the branch name", None))
+        .transpose()
+}
+
+/// The task that any commit here is assumed to belong to.
+pub fn assumed(project: &Project) -> Result<Option<Task>> {
+    if let Some(file) = usable_state_file(project)
+        && let [task] = &file.tasks_in_progress()?[..]
+    {
+        let source = format!("the task in progress in {}", file.name);
+        return Task::new(task.id.clone(), &source, task.title.clone()).map(Some);
+    }
+    let id = project.policy.default_task.clone();
+    id.map(|id| Task::new(id, "[task] default in .pith.toml", None))
+        .transpose()
+}
+
+/// The task's title, wherever its id came from.
+pub fn title(project: &Project, task: &Task) -> Option<String> {
+    let when_started = || {
+        started::find(project.repo)
+            .filter(|started| started.id == task.id)?
+            .title
+    };
+    let in_database = || usable_state_file(project)?.task_title(&task.id).ok()?;
+    task.title
+        .clone()
+        .or_else(when_started)
+        .or_else(in_database)
+}
+
+/// Why `task` finds none.
+pub fn why_none(project: &Project) -> Result<String> {
+    if let Some(file) = usable_state_file(project) {
+        let count = file.tasks_in_progress()?.len();
+        if count > 1 {
+            return Ok(format!(
+                "several tasks ({count}) are in progress in {}, so it names none",
+                file.name
+            ));
         }
     }
-
-    /// The task that this user has named, for this command or for this branch.
-    pub fn named_task(&self) -> Result<Option<Task>> {
-        if let Some(id) = env::PITH_TASK_ID.get() {
-            return Task::new(id, env::PITH_TASK_ID.name(), None).map(Some);
+    Ok(match project.repo.branch() {
+        Some(branch) => {
+            let advice = project
+                .policy
+                .branch_rules
+                .advice(&branch)
+                .map(|advice| format!(" ({advice})"));
+            format!(
+                "none was started, and the branch name {} holds no id{}",
+                text::quoted(&branch),
+                advice.unwrap_or_default()
+            )
         }
-        if let Some(task) = started::find(self.repo) {
-            return Task::new(task.id, "`git pith task start`", task.title).map(Some);
-        }
-        let id = self
-            .repo
-            .branch()
-            .and_then(|branch| self.policy.branch_rules.task_id(&branch));
-        id.map(|id| Task::new(id, "the branch name", None))
-            .transpose()
-    }
+        None => "none was started, and HEAD is on no branch".to_owned(),
+    })
+}
 
-    /// The task that any commit here is assumed to belong to.
-    pub fn assumed_task(&self) -> Result<Option<Task>> {
-        if let Some(file) = self.usable_state_file()
-            && let [task] = &file.tasks_in_progress()?[..]
-        {
-            let source = format!("the task in progress in {}", file.name);
-            return Task::new(task.id.clone(), &source, task.title.clone()).map(Some);
-        }
-        let id = self.policy.default_task.clone();
-        id.map(|id| Task::new(id, "[task] default in .pith.toml", None))
-            .transpose()
-    }
-
-    /// The task's title, wherever its id came from.
-    pub fn task_title(&self, task: &Task) -> Option<String> {
-        let when_started = || {
-            started::find(self.repo)
-                .filter(|started| started.id == task.id)?
-                .title
-        };
-        let in_database = || self.usable_state_file()?.task_title(&task.id).ok()?;
-        task.title
-            .clone()
-            .or_else(when_started)
-            .or_else(in_database)
-    }
-
-    /// Why `task` finds none.
-    pub fn why_no_task(&self) -> Result<String> {
-        if let Some(file) = self.usable_state_file() {
-            let count = file.tasks_in_progress()?.len();
-            if count > 1 {
-                return Ok(format!(
-                    "several tasks ({count}) are in progress in {}, so it names none",
-                    file.name
-                ));
-            }
-        }
-        Ok(match self.repo.branch() {
-            Some(branch) => {
-                let advice = self
-                    .policy
-                    .branch_rules
-                    .advice(&branch)
-                    .map(|advice| format!(" ({advice})"));
-                format!(
-                    "none was started, and the branch name {} holds no id{}",
-                    text::quoted(&branch),
-                    advice.unwrap_or_default()
-                )
-            }
-            None => "none was started, and HEAD is on no branch".to_owned(),
-        })
-    }
-
-    /// A state file that cannot be found is reported where the snapshot is read.
-    fn usable_state_file(&self) -> Option<StateFile> {
-        self.state_file().ok().flatten()
-    }
+/// A state file that cannot be found is reported where the snapshot is read.
+fn usable_state_file(project: &Project) -> Option<StateFile> {
+    present::file(project).ok().flatten()
 }

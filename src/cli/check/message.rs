@@ -9,26 +9,25 @@ use super::CheckArgs;
 use crate::check::report::{Format, Report, Totals};
 use crate::check::verdict::{Submission, Verdict};
 use crate::console;
+use crate::draft::finish;
 use crate::draft::finish::with_fixes;
 use crate::git::message_file::{self, MessageFile};
 use crate::git::repo::Repo;
 use crate::message::buffer::Buffer;
 use crate::policy::Policy;
-use crate::project::{self, Workspace};
+use crate::project::{self, Project};
 use crate::rules::Stage;
 
 pub fn run(args: &CheckArgs, format: Format) -> Result<Totals> {
     let repo = Repo::find()?;
-    let policy = project::policy_if_any(repo.as_ref())?;
-    let workspace = repo.as_ref().map(|repo| Workspace {
-        repo,
-        policy: &policy,
-    });
+    let project = repo.as_ref().map(Project::of).transpose()?;
+    let (project, defaults) = (project.as_ref(), Policy::default());
+    let policy = project.map_or(&defaults, |project| &project.policy);
     let (mut buffer, file) = read(args, repo.as_ref())?;
     let mut out: Box<dyn Write> = Box::new(console::stdout());
     if args.fix {
-        let verdict = judge(workspace, &policy, &buffer);
-        buffer = with_fixes(&buffer, &verdict, &policy, workspace);
+        let verdict = judge(project, policy, &buffer);
+        buffer = with_fixes(&buffer, &verdict, policy, project);
         if let Some(mut file) = file {
             file.buffer = buffer.clone();
             file.save()?;
@@ -42,7 +41,7 @@ pub fn run(args: &CheckArgs, format: Format) -> Result<Totals> {
         }
     }
     let mut report = Report::new(out, format, false, args.strict);
-    report.add(&judge(workspace, &policy, &buffer).entry())?;
+    report.add(&judge(project, policy, &buffer).entry())?;
     Ok(report.finish()?)
 }
 
@@ -70,9 +69,9 @@ fn read(args: &CheckArgs, repo: Option<&Repo>) -> Result<(Buffer, Option<Message
     Ok((buffer, file))
 }
 
-fn judge(workspace: Option<Workspace>, policy: &Policy, buffer: &Buffer) -> Verdict<'static> {
-    match workspace {
-        Some(workspace) => workspace.judge(buffer, None, Stage::Writing),
+fn judge(project: Option<&Project>, policy: &Policy, buffer: &Buffer) -> Verdict<'static> {
+    match project {
+        Some(project) => finish::judge(project, buffer, None, Stage::Writing),
         None => Verdict::of(Submission::of(buffer, None), policy, Stage::Writing),
     }
 }

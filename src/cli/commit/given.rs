@@ -8,7 +8,7 @@ use crate::message::buffer::Buffer;
 use crate::message::header::Header;
 use crate::message::wording::{self, Wording};
 use crate::message::{footer, words};
-use crate::project::Workspace;
+use crate::project::Project;
 
 #[derive(Default)]
 pub struct Given {
@@ -21,7 +21,7 @@ pub struct Given {
 }
 
 impl Given {
-    pub fn of(workspace: Workspace, args: &CommitArgs) -> Result<Self> {
+    pub fn of(project: &Project, args: &CommitArgs) -> Result<Self> {
         let text = args.message.join("\n\n");
         let text = text.trim();
         let (first_line, body) = text.split_once('\n').unwrap_or((text, ""));
@@ -29,26 +29,29 @@ impl Given {
         Ok(Self {
             hint: hint.or_else(|| args.draft.hint.clone()),
             body: body.trim_start_matches(['\r', '\n']).to_owned(),
-            amended: args.amend.then(|| workspace.head_message()).transpose()?,
+            amended: args
+                .amend
+                .then(|| project.repo.head_message())
+                .transpose()?,
         })
     }
 
     /// A subject that is used as it stands. One word with no type is not finished, so the check refuses it.
     /// A task's completion, a revert and a `fixup!` would lose their meaning in a new draft.
-    pub fn literal_subject(&self, workspace: Workspace, has_type: bool) -> Option<&str> {
+    pub fn literal_subject(&self, project: &Project, has_type: bool) -> Option<&str> {
         if let Some(hint) = &self.hint {
             let is_too_little = words::is_one_word(hint) && !hint.contains(':') && !has_type;
             return is_too_little.then_some(hint);
         }
         let old = self.amended_subject();
         let has_meaning = wording::of(old) != Wording::Authored
-            || footer::is_completion_header(workspace.policy.format.inner(old));
+            || footer::is_completion_header(project.policy.format.inner(old));
         has_meaning.then_some(old)
     }
 
     /// Whether the amended subject has a `!`, which the new one keeps.
-    pub fn is_breaking(&self, workspace: Workspace) -> bool {
-        let subject = workspace.policy.format.inner(self.amended_subject());
+    pub fn is_breaking(&self, project: &Project) -> bool {
+        let subject = project.policy.format.inner(self.amended_subject());
         Header::parse(subject).is_ok_and(|header| header.breaking)
     }
 
@@ -94,8 +97,8 @@ impl Given {
     }
 
     /// Puts the task that stood around the amended subject around the new one.
-    pub fn keep_task_in_subject(&self, workspace: Workspace, message: &mut Buffer) {
-        let format = &workspace.policy.format;
+    pub fn keep_task_in_subject(&self, project: &Project, message: &mut Buffer) {
+        let format = &project.policy.format;
         if let Some(task) = format.read(self.amended_subject(), &[]).task {
             let line = format.complete(&message.header(), Some(task), &message.cleanup.marker);
             message.set_header(&line, false);

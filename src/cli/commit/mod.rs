@@ -18,6 +18,7 @@ use super::questions;
 use super::suggest::DraftArgs;
 use crate::committing::{Ending, PendingCommit, Take};
 use crate::console::{self, Outcome};
+use crate::draft::staged;
 use crate::draft::staged::Staged;
 use crate::git::commit_command::CommitCommand;
 use crate::git::remote::Push;
@@ -25,8 +26,9 @@ use crate::git::repo::Repo;
 use crate::hook::saved;
 use crate::message::buffer::Buffer;
 use crate::message::snapshot;
-use crate::project::{self, Workspace};
+use crate::project::{self, Project};
 use crate::provider::context::{self, Context};
+use crate::trail::preview;
 use crate::{env, files};
 use given::Given;
 use session::Session;
@@ -91,11 +93,7 @@ fn round(
     context: Option<&Context>,
     own_message: Option<Buffer>,
 ) -> Result<Round> {
-    let policy = project::policy(repo)?;
-    let workspace = Workspace {
-        repo,
-        policy: &policy,
-    };
+    let project = &Project::of(repo)?;
     ensure!(
         args.yes || io::stdin().is_terminal(),
         "there is no terminal to ask on; pass --yes to commit the draft"
@@ -106,14 +104,16 @@ fn round(
     } else {
         Take::AsGitOrElseAll
     };
-    let choose = || PendingCommit::choose(repo, take, git_args, workspace.state_file_name());
+    let choose = || PendingCommit::choose(repo, take, git_args, project.policy.state_file_name());
     let pending = choose()?;
     // A footer that cannot be made is better known before a provider is paid.
-    let given = Given::of(workspace, args)?;
-    let footer =
-        workspace.preview_for(&Buffer::plain(given.amended.as_deref().unwrap_or_default()))?;
+    let given = Given::of(project, args)?;
+    let footer = preview::lines_for(
+        project,
+        &Buffer::plain(given.amended.as_deref().unwrap_or_default()),
+    )?;
     name_left_out(&pending);
-    let Some(staged) = change_of(workspace, &pending, args.amend)? else {
+    let Some(staged) = change_of(project, &pending, args.amend)? else {
         console::note("git-pith: nothing to commit.");
         return Ok(stopped(repo, args, own_message.is_some()));
     };
@@ -126,7 +126,7 @@ fn round(
         console::warn(&saved::passed_over(repo));
     }
 
-    let mut session = Session::new(workspace, args, &given, &staged, context);
+    let mut session = Session::new(project, args, &given, &staged, context);
     let Some(accepted) = session.accepted_message(own_message)? else {
         console::note("Nothing was committed, and the index is as it was.");
         return Ok(stopped(repo, args, session.is_saved));
@@ -180,14 +180,14 @@ pub fn name_left_out(pending: &PendingCommit) {
 
 /// `None` if there is nothing to commit.
 fn change_of<'a>(
-    workspace: Workspace<'a>,
+    project: &'a Project<'a>,
     pending: &PendingCommit,
     amends: bool,
 ) -> Result<Option<Staged<'a>>> {
     let staged = if amends {
-        workspace.amended(pending.git())?
+        staged::amended(project, pending.git())?
     } else {
-        workspace.staged(pending.git())?
+        staged::read(project, pending.git())?
     };
     let Some(mut staged) = staged else {
         return Ok(None);

@@ -10,17 +10,22 @@ use super::{CommitArgs, arguments};
 use crate::check::wrap;
 use crate::cli::{questions, suggest};
 use crate::draft::compose::Draft;
+use crate::draft::finish;
+use crate::draft::squashed;
+use crate::draft::staged;
 use crate::draft::staged::{DraftOptions, Staged};
 use crate::git::commit_command::CommitCommand;
 use crate::git::message_file;
 use crate::hook::gate;
-use crate::hook::plan::Operation;
+use crate::hook::plan;
 use crate::hook::saved::{self, CommitKind};
+use crate::hook::situation::{Operation, Source, TextKind};
+use crate::hook::subject::ask_for_draft;
 use crate::message::buffer::Buffer;
 use crate::message::header::{self, Header, Prefix};
 use crate::message::squash::SquashedCommit;
 use crate::message::wording;
-use crate::project::Workspace;
+use crate::project::Project;
 use crate::provider::context::Context;
 use crate::rules::{Linter, Stage, fix};
 use crate::{console, files, interrupt, shell};
@@ -33,7 +38,7 @@ pub struct Accepted {
 }
 
 pub struct Session<'a> {
-    workspace: Workspace<'a>,
+    project: &'a Project<'a>,
     args: &'a CommitArgs,
     given: &'a Given,
     staged: &'a Staged<'a>,
@@ -50,19 +55,19 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn new(
-        workspace: Workspace<'a>,
+        project: &'a Project<'a>,
         args: &'a CommitArgs,
         given: &'a Given,
         staged: &'a Staged<'a>,
         context: Option<&'a Context>,
     ) -> Self {
         Self {
-            workspace,
+            project,
             args,
             given,
             staged,
             context,
-            squashed: workspace.squashed_commits(),
+            squashed: project.repo.squashed_commits(),
             offered: Vec::new(),
             settled: Vec::new(),
             is_saved: false,
@@ -118,32 +123,34 @@ impl<'a> Session<'a> {
 
     /// The draft only fills the lists of types and scopes here, so no provider is asked for it.
     fn resume(&mut self, message: Buffer) -> Result<(Draft, Buffer)> {
-        let draft = self.staged.draft_as(DraftOptions {
+        let options = DraftOptions {
             stays_offline: true,
             ..self.options()
-        })?;
+        };
+        let draft = ask_for_draft(self.staged, options, self.context)?;
         self.is_saved = true;
         self.show_changed(&message.stored_text());
         Ok((draft, message))
     }
 
     fn draft(&mut self) -> Result<(Draft, Buffer)> {
-        let squashed = self.workspace.bare_messages(&self.squashed);
+        let squashed = squashed::bare_messages(self.project, &self.squashed);
         let has_type = self.args.draft.kind.is_some();
-        let literal = self.given.literal_subject(self.workspace, has_type);
+        let literal = self.given.literal_subject(self.project, has_type);
         // Whoever regenerates wants a draft after all.
         let literal = literal.filter(|_| self.offered.is_empty());
-        let mut draft = self.staged.draft_as(DraftOptions {
+        let options = DraftOptions {
             squashed: &squashed,
             stays_offline: literal.is_some(),
             ..self.options()
-        })?;
+        };
+        let mut draft = ask_for_draft(self.staged, options, self.context)?;
         if let Some(subject) = literal {
             subject.clone_into(&mut draft.subject);
         }
         suggest::explain_missing_body(&self.args.draft, &draft);
         let text = self.given.under(&draft.text());
-        let mut text = self.workspace.with_kept_text(&text, &self.squashed);
+        let mut text = squashed::with_kept_text(self.project, &text, &self.squashed);
         ensure!(
             self.squashed.is_empty() || self.buffer_of("").can_hold(&text),
             "git-pith cannot write the squashed commits' text in this `i18n.commitEncoding`; finish the squash with `git commit`"
@@ -157,10 +164,9 @@ impl<'a> Session<'a> {
         }
         let mut message = self.buffer_of(&text);
         if self.given.hint.is_some() {
-            message = wrap::wrapped(&message, &self.workspace.policy.rules);
+            message = wrap::wrapped(&message, &self.project.policy.rules);
         }
-        self.given
-            .keep_task_in_subject(self.workspace, &mut message);
+        self.given.keep_task_in_subject(self.project, &mut message);
         self.offered.push(draft.subject.clone());
         if self.args.yes {
             return Ok((draft, message));
@@ -181,16 +187,15 @@ impl<'a> Session<'a> {
     }
 
     fn options(&self) -> DraftOptions<'_> {
-        let repo = self.workspace.repo;
-        let kept_text = self.workspace.with_kept_text("", &self.squashed);
+        let repo = self.project.repo;
+        let kept_text = squashed::with_kept_text(self.project, "", &self.squashed);
         let mut options = DraftOptions {
-            context: self.context,
             declined: &self.offered,
             reserved_bytes: arguments::added_bytes(&self.args.git_args, &repo.author())
                 + kept_text.trim_end().len()
                 + self.given.kept_text().len(),
             hint: self.given.hint.as_deref(),
-            breaking: self.args.draft.breaking || self.given.is_breaking(self.workspace),
+            breaking: self.args.draft.breaking || self.given.is_breaking(self.project),
             ..suggest::options(&self.args.draft)
         };
         for (part, value) in &self.settled {
@@ -208,7 +213,7 @@ impl<'a> Session<'a> {
     where
         'a: 'd,
     {
-        let rules = &self.workspace.policy.rules;
+        let rules = &self.project.policy.rules;
         Choices { draft, rules }
     }
 
@@ -223,7 +228,7 @@ impl<'a> Session<'a> {
             Part::Type | Part::Scope | Part::Description => false,
         };
         let header = message.header();
-        let is_bare = self.workspace.policy.format.inner(&header) == header;
+        let is_bare = self.project.policy.format.inner(&header) == header;
         is_bare && !is_long && self.buffer_of(&text).stored() == message.stored()
     }
 
@@ -258,11 +263,11 @@ impl<'a> Session<'a> {
 
     /// A line with no type keeps the type, the scope and the `!` that were shown, unless it starts as `Fix …` does.
     fn reword(&mut self, line: &str, message: &mut Buffer) {
-        let policy = self.workspace.policy;
+        let policy = &self.project.policy;
         let old = message.header();
         let shown = Parts::of(policy.format.inner(&old));
         let prefix = if shown.kind.is_empty() {
-            self.workspace.guess_prefix(line)
+            staged::guess_prefix(self.project, line)
         } else {
             Some(Prefix {
                 kind: shown.kind,
@@ -278,7 +283,7 @@ impl<'a> Session<'a> {
             subject = header::join(header.kind(), header.scope(), true, header.subject());
         }
         message.set_header(&subject, false);
-        self.given.keep_task_in_subject(self.workspace, message);
+        self.given.keep_task_in_subject(self.project, message);
         self.save(message);
         self.show_changed(&message.stored_text());
     }
@@ -299,7 +304,7 @@ impl<'a> Session<'a> {
     }
 
     fn run_editor(&self, message: &Buffer) -> Result<Buffer> {
-        let repo = self.workspace.repo;
+        let repo = self.project.repo;
         let path = repo.git_dir.join("COMMIT_EDITMSG");
         let mut buffer = message_file::buffer(b"", &repo.config, true);
         buffer.set_text(&message.raw);
@@ -324,10 +329,8 @@ impl<'a> Session<'a> {
     fn show_changed(&mut self, text: &str) {
         dialogue::show_message("Your message:", text);
         let subject = text.lines().next().unwrap_or_default();
-        if let Some(problem) = self
-            .workspace
-            .composer_without_task()
-            .problem(self.workspace.policy.format.inner(subject))
+        if let Some(problem) = staged::composer_without_task(self.project)
+            .problem(self.project.policy.format.inner(subject))
         {
             questions::explain(&format!("The check says: {problem}."));
         }
@@ -338,8 +341,8 @@ impl<'a> Session<'a> {
     fn corrected(&self, message: &Buffer) -> Option<Buffer> {
         // The footer is added only on acceptance, so this stage must not ask for one.
         let stage = Stage::Replaying;
-        let verdict = self.workspace.judge(message, None, stage);
-        let corrected = self.workspace.correct(message, &verdict, stage)?;
+        let verdict = finish::judge(self.project, message, None, stage);
+        let corrected = finish::correct(self.project, message, &verdict, stage)?;
         Some(corrected.message)
     }
 
@@ -350,11 +353,11 @@ impl<'a> Session<'a> {
         } else {
             CommitKind::New
         };
-        self.is_saved |= saved::keep(self.workspace.repo, &message.stored(), &kind).is_ok();
+        self.is_saved |= saved::keep(self.project.repo, &message.stored(), &kind).is_ok();
     }
 
     fn buffer_of(&self, text: &str) -> Buffer {
-        let mut buffer = message_file::buffer(b"", &self.workspace.repo.config, false);
+        let mut buffer = message_file::buffer(b"", &self.project.repo.config, false);
         buffer.splice(0..0, text);
         buffer
     }
@@ -362,14 +365,11 @@ impl<'a> Session<'a> {
     /// `None` if the check refuses it.
     fn with_footer_if_it_passes(&self, text: &Buffer) -> Result<Option<Accepted>> {
         let mut message = text.clone();
-        let check = if CommitCommand::with_arguments(&self.args.git_args).skips_the_check {
-            gate::Check::Skip
-        } else {
-            gate::Check::Run
-        };
-        let ordinary = Operation::Ordinary;
-        if let Some(objection) = gate::finish(self.workspace, &mut message, ordinary, None, check)?
-        {
+        let mut plan = plan::last_steps(Operation::Ordinary, TextKind::of(text, Source::Message));
+        if CommitCommand::with_arguments(&self.args.git_args).skips_the_check {
+            plan.check = None;
+        }
+        if let Some(objection) = gate::finish(self.project, &mut message, plan, None)? {
             objection.print_summary();
             objection.print_problems();
             return Ok(None);

@@ -12,6 +12,7 @@ use clap::Args;
 use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser};
 
 use super::questions;
+use crate::console::spinner::Spinner;
 use crate::console::{self, Outcome};
 use crate::env;
 use crate::git::repo::Repo;
@@ -67,10 +68,7 @@ pub fn run(args: &ConnectArgs) -> Result<Outcome> {
         ))?;
     } else {
         let model = model.or_else(|| store.model_for(&name));
-        let sources = Sources {
-            config: &store.config,
-            variable: &env::var,
-        };
+        let sources = Sources::of(&store.config);
         let settings = sources.settings_for(&name, model.clone().or_else(|| MODEL.get()))?;
         let root = repo.as_ref().and_then(|repo| repo.work_tree.as_deref());
         let mut provider = provider::open(&settings.backend, root)?;
@@ -180,7 +178,10 @@ fn try_out(provider: &mut dyn Provider, settings: &Settings) -> Result<()> {
         provider.describe()
     ))?;
     let start = Instant::now();
-    let cause = match asking::probe(provider, settings) {
+    let spinner = Spinner::start(settings);
+    let answer = asking::probe(provider, settings);
+    drop(spinner);
+    let cause = match answer {
         Ok(ProbeAnswer::Subject(subject)) => {
             let seconds = start.elapsed().as_secs_f32();
             return Ok(console::line(&format!(

@@ -15,7 +15,7 @@ use crate::cli::output::{pager, table};
 use crate::console::{self, Outcome};
 use crate::git::repo::Repo;
 use crate::message::snapshot::Snapshot;
-use crate::project::{self, Workspace};
+use crate::project::{self, Project};
 use crate::state::tables::Tables;
 use crate::state::{Content, diff, digest, present};
 
@@ -76,8 +76,7 @@ fn present(repo: &Repo, old: &Recorded) -> Result<Content<'static>> {
     if let Some(given) = present::inline(None)? {
         return Ok(Content::Json(given.json));
     }
-    let policy = &project::policy(repo)?;
-    let file = Workspace { repo, policy }.state_file()?.context(
+    let file = present::file(&Project::of(repo)?)?.context(
         "there is no present state; name a second commit, or give one with PITH_STATE or [state] file",
     )?;
     file.ignoring_only(&old.state.facts.ignore.0).open()

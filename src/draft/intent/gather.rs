@@ -10,6 +10,7 @@ use crate::git::range::Range;
 use crate::git::repo::Repo;
 use crate::message::{record, wording};
 use crate::policy::subject_format::SubjectFormat;
+use crate::trail::task;
 use crate::{env, text};
 
 /// A task's earlier commits are looked for among this many of the newest.
@@ -17,20 +18,20 @@ const RECENT_COMMITS: &str = "--max-count=300";
 
 impl Staged<'_> {
     pub fn intent(&self, options: &DraftOptions) -> Intent {
-        let (workspace, repo) = (self.workspace, self.workspace.repo);
+        let (project, repo) = (self.project, self.project.repo);
         let hint = options
             .hint
             .map(str::to_owned)
             .or_else(|| env::PITH_HINT.get());
-        let subjects = standing_subjects(options.squashed, &workspace.policy.format);
+        let subjects = standing_subjects(options.squashed, &project.policy.format);
         let branch = repo
             .branch()
             .filter(|name| !branch::is_trunk(name) && !repo.is_default_branch(name));
         // A fault in the task's id is reported where the footer is written.
-        let task = workspace.task().ok().flatten();
+        let task = task::current(project).ok().flatten();
         let title = task
             .as_ref()
-            .and_then(|task| clean_line(&workspace.task_title(task)?));
+            .and_then(|task| clean_line(&task::title(project, task)?));
         let is_one_commit = options.squashed.is_empty();
         let starts_branch = branch.as_deref().is_some_and(|name| {
             self.is_whole_branch || (is_one_commit && starts_branch(repo, name))
@@ -55,7 +56,7 @@ impl Staged<'_> {
 
     /// Whether a recent commit has the task's id or, where no footer is written, its title.
     fn has_begun(&self, id: &str, title: &str) -> bool {
-        let (repo, policy) = (self.workspace.repo, self.workspace.policy);
+        let (repo, policy) = (self.project.repo, &self.project.policy);
         let title = title.to_lowercase();
         let mut has_begun = false;
         // Where the history cannot be read, the title is still the best that is known.

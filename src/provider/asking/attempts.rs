@@ -4,7 +4,6 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 
-use crate::console::spinner::Spinner;
 use crate::draft::compose::{Composer, Judgement};
 use crate::provider::prompt::{Prompt, PromptInput, examples};
 use crate::provider::reply::body::Body;
@@ -53,7 +52,6 @@ struct Progress {
 impl RetryLoop<'_> {
     pub fn run(&self, provider: &mut dyn Provider) -> Result<Accepted> {
         let deadline = Instant::now() + self.settings.timeout;
-        let _spinner = Spinner::start(self.settings);
         let mut progress = Progress {
             room: self.input.style.room(),
             objection: None,

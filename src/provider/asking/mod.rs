@@ -13,23 +13,114 @@ use super::prompt::{Prompt, PromptInput, Style, exclude};
 use super::settings::{Settings, Sources};
 use crate::draft::Guess;
 use crate::draft::compose::{Composer, Draft, DraftSource};
-use crate::draft::staged::{DraftOptions, Staged, sources};
+use crate::draft::staged::{DraftOptions, Staged};
 use crate::git::{attributes, config};
 use crate::policy::personal;
+use crate::provider::context;
 use crate::{project, provider};
 use attempts::{RetryLoop, masked_prompt};
 pub use probe::{ProbeAnswer, probe};
+use std::borrow::Cow;
 
-/// What a provider may be asked about the staged change.
-pub struct Question<'a> {
-    pub staged: &'a Staged<'a>,
-    pub composer: &'a Composer<'a>,
-    pub guess: &'a Guess,
-    pub context: &'a Context,
-    pub options: DraftOptions<'a>,
+pub struct Drafted {
+    pub draft: Draft,
+    /// All that went wrong on the way, for the caller to print.
+    pub warning: Option<String>,
 }
 
-pub struct Answer {
+/// From the provider, else the author's or an agent's words, else the change alone. Without a `context`, that of
+/// `PITH_CONTEXT` is read. What `while_waiting` returns lives for as long as the provider is being asked.
+pub fn draft<Guard>(
+    staged: &Staged,
+    options: DraftOptions,
+    context: Option<&Context>,
+    while_waiting: impl FnOnce(&Settings) -> Guard,
+) -> Result<Drafted> {
+    let intent = staged.intent(&options);
+    if let Some(draft) = staged.settled_draft(&intent, &options)? {
+        let warning = None;
+        return Ok(Drafted { draft, warning });
+    }
+    let mut faults = Vec::new();
+    let context = context_to_use(context, options, &mut faults)?;
+    let guess = staged.guess(&intent, intent.hint.as_deref(), options.kind);
+    let composer = staged.composer(&guess, &options)?;
+    let offline = staged.offline_draft(&composer, &guess, &context.subjects, options.declined);
+    let question = Question {
+        staged,
+        composer: &composer,
+        guess: &guess,
+        context: &context,
+        options,
+    };
+    let answer = question.ask(while_waiting);
+    let draft = match answer.or_else(|fault| tolerate(fault, options, &mut faults))? {
+        Some(answer) => answer.into_draft(offline),
+        None => offline,
+    };
+    let warning = (!faults.is_empty()).then(|| {
+        let (faults, origin) = (faults.join("; "), draft.origin());
+        format!("{faults}. The subject is drafted {origin}.")
+    });
+    Ok(Drafted { draft, warning })
+}
+
+/// What a provider would be sent first, and the faults that were passed over.
+pub fn first_prompt(
+    staged: &Staged,
+    options: DraftOptions,
+    context: Option<&Context>,
+) -> Result<(Prompt, Vec<String>)> {
+    let mut faults = Vec::new();
+    let context = context_to_use(context, options, &mut faults)?;
+    let intent = staged.intent(&options);
+    let guess = staged.guess(&intent, intent.hint.as_deref(), options.kind);
+    let question = Question {
+        staged,
+        composer: &staged.composer(&guess, &options)?,
+        guess: &guess,
+        context: &context,
+        options,
+    };
+    Ok((question.prompt()?, faults))
+}
+
+fn context_to_use<'a>(
+    given: Option<&'a Context>,
+    options: DraftOptions,
+    faults: &mut Vec<String>,
+) -> Result<Cow<'a, Context>> {
+    match given {
+        Some(given) => Ok(Cow::Borrowed(given)),
+        None => context::from_env()
+            .or_else(|fault| tolerate(fault, options, faults))
+            .map(Cow::Owned),
+    }
+}
+
+/// Notes a fault and goes on with nothing, if that is allowed.
+fn tolerate<T: Default>(
+    fault: anyhow::Error,
+    options: DraftOptions,
+    faults: &mut Vec<String>,
+) -> Result<T> {
+    if options.forbids_fallback {
+        return Err(fault);
+    }
+    faults.push(format!("{fault:#}"));
+    Ok(T::default())
+}
+
+/// What a provider may be asked about the staged change.
+struct Question<'a> {
+    staged: &'a Staged<'a>,
+    composer: &'a Composer<'a>,
+    guess: &'a Guess,
+    context: &'a Context,
+    options: DraftOptions<'a>,
+}
+
+struct Answer {
     subject: String,
     body: Option<String>,
     provider: String,
@@ -37,7 +128,7 @@ pub struct Answer {
 
 impl Answer {
     /// The provider's draft, to which the offline one becomes an alternative.
-    pub fn into_draft(self, offline: Draft) -> Draft {
+    fn into_draft(self, offline: Draft) -> Draft {
         Draft {
             source: DraftSource::Provider(self.provider),
             body: self.body,
@@ -48,22 +139,19 @@ impl Answer {
 
 impl Question<'_> {
     /// `None` where there is no provider to ask.
-    pub fn ask(&self) -> Result<Option<Answer>> {
-        let repo = self.staged.workspace.repo;
+    fn ask<Guard>(&self, while_waiting: impl FnOnce(&Settings) -> Guard) -> Result<Option<Answer>> {
+        let repo = self.staged.project.repo;
         // Reported here, as the composer can only pass over a bad value.
-        sources(repo).max_chars()?;
-        let has_provider = sources(repo).provider()?.is_some();
+        personal::max_chars()?;
+        let has_provider = Sources::of(&repo.config).provider()?.is_some();
         if !has_provider || self.options.stays_offline || !project::is_policy_known(repo) {
             return Ok(None);
         }
         // A misspelt `off` may be this user's way to say that commits send nothing.
         personal::draft_mode(&repo.config)?;
         // Before anything leaves the machine, git itself confirms where it may go.
-        let confirmed = Sources {
-            config: &config::from_program(&repo.git)?,
-            ..sources(repo)
-        };
-        let Some(settings) = confirmed.provider()? else {
+        let config = config::from_program(&repo.git)?;
+        let Some(settings) = Sources::of(&config).provider()? else {
             return Ok(None);
         };
         let mut provider = provider::open(&settings.backend, repo.work_tree.as_deref())?;
@@ -72,9 +160,11 @@ impl Question<'_> {
             input: self.input(Some(&settings))?,
             composer: self.composer,
         };
+        let waiting = while_waiting(&settings);
         let accepted = retry_loop.run(&mut *provider)?;
-        let (workspace, reserved_bytes) = (self.staged.workspace, self.options.reserved_bytes);
-        let fit = |whole| body::fit(workspace, &accepted.subject, &whole, reserved_bytes);
+        drop(waiting);
+        let (project, reserved_bytes) = (self.staged.project, self.options.reserved_bytes);
+        let fit = |whole| body::fit(project, &accepted.subject, &whole, reserved_bytes);
         Ok(Some(Answer {
             body: accepted.body.and_then(fit),
             subject: accepted.subject,
@@ -83,8 +173,8 @@ impl Question<'_> {
     }
 
     /// What the chosen provider would be sent first. Faulty settings do not keep it from being shown.
-    pub fn prompt(&self) -> Result<Prompt> {
-        let settings = sources(self.staged.workspace.repo)
+    fn prompt(&self) -> Result<Prompt> {
+        let settings = Sources::of(&self.staged.project.repo.config)
             .provider()
             .ok()
             .flatten();
@@ -93,7 +183,7 @@ impl Question<'_> {
     }
 
     fn input(&self, settings: Option<&Settings>) -> Result<PromptInput<'_>> {
-        let (repo, policy) = (self.staged.workspace.repo, self.staged.workspace.policy);
+        let (repo, policy) = (self.staged.project.repo, &self.staged.project.policy);
         let is_small_model = settings.is_some_and(|settings| settings.backend.is_local_server());
         Ok(PromptInput {
             change: &self.staged.change,
@@ -111,13 +201,13 @@ impl Question<'_> {
             } else {
                 Style::Full
             },
-            wants_body: self.options.body || sources(repo).wants_body()?,
+            wants_body: self.options.body || Sources::of(&repo.config).wants_body()?,
         })
     }
 
     /// The paths whose content the policy or git's attributes withhold.
     fn excluded(&self) -> Result<HashSet<String>> {
-        let (repo, policy) = (self.staged.workspace.repo, self.staged.workspace.policy);
+        let (repo, policy) = (self.staged.project.repo, &self.staged.project.policy);
         let files = self.staged.change.files.iter();
         let paths: Vec<&str> = files
             .filter(|file| !file.hunks.is_empty())

@@ -3,7 +3,6 @@
 use std::time::Instant;
 
 use super::attempts::candidates;
-use crate::console::spinner::Spinner;
 use crate::draft::compose::{Composer, Judgement};
 use crate::message::header::Prefix;
 use crate::provider::prompt::Prompt;
@@ -17,7 +16,6 @@ pub enum ProbeAnswer {
 }
 
 pub fn probe(provider: &mut dyn Provider, settings: &Settings) -> Result<ProbeAnswer, Failure> {
-    let _spinner = Spinner::start(settings);
     let reply = provider.ask(&Prompt::probe(), Instant::now() + settings.timeout)?;
     let reply = Key::conceal(&reply);
     // The question does not state the repository's rules, so the answer is held to the default ones.

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail};
 
 use super::catalog::{self, Api, COMMAND, OFFLINE, PROGRAMS, SERVICES, Service};
 use super::{Backend, Endpoint, Settings};
+use crate::env;
 use crate::env::Variable;
 use crate::git::config::GitConfig;
 use crate::policy::MIN_CHARS;
@@ -21,7 +22,6 @@ const TEMPERATURE: Variable = Variable("WORKER_EVOLUTION_COMMIT_TEMPERATURE");
 const MAX_OUTPUT_TOKENS: Variable = Variable("WORKER_EVOLUTION_COMMIT_MAX_OUTPUT_TOKENS");
 const ATTEMPTS: Variable = Variable("WORKER_EVOLUTION_COMMIT_MAX_RETRIES");
 const BACKOFF: Variable = Variable("WORKER_EVOLUTION_COMMIT_RETRY_BACKOFF_SECONDS");
-const MAX_CHARS: Variable = Variable("WORKER_EVOLUTION_COMMIT_SUBJECT_MAX_CHARS");
 
 const DEFAULT_ATTEMPTS: f64 = 3.0;
 const DEFAULT_BACKOFF_SECONDS: f64 = 2.0;
@@ -68,7 +68,15 @@ impl Given {
     }
 }
 
-impl Sources<'_> {
+impl<'a> Sources<'a> {
+    /// This config and the process's environment.
+    pub fn of(config: &'a GitConfig) -> Self {
+        Self {
+            config,
+            variable: &env::var,
+        }
+    }
+
     /// `None` for `offline`, whatever else is set.
     pub fn provider(&self) -> Result<Option<Settings>> {
         let Some(given) = self.variable_or_key(PROVIDER, PROVIDER_KEY) else {
@@ -102,12 +110,6 @@ impl Sources<'_> {
             has_own_retries: attempts.is_some() || backoff.is_some(),
             timeout: seconds(timeout.max(MIN_TIMEOUT_SECONDS)),
         })
-    }
-
-    /// What stands in for the policy's `max-chars`.
-    pub fn max_chars(&self) -> Result<Option<usize>> {
-        let number = self.env(MAX_CHARS).map(Given::number).transpose()?;
-        Ok(number.map(|number| (number as usize).max(MIN_CHARS)))
     }
 
     /// Whether every draft is to have a body.

@@ -1,20 +1,21 @@
 //! What there is to say of the state file and of `[state] ignore`.
 
-use crate::project::Workspace;
+use crate::project::Project;
 use crate::state::Kind;
+use crate::state::present;
 
-pub fn ignore_warnings(workspace: &Workspace) -> Vec<String> {
+pub fn ignore_warnings(project: &Project) -> Vec<String> {
     // A state that cannot be read is reported with the next commit's footer.
-    let mut warnings = workspace.ignore_faults().unwrap_or_default();
-    if workspace.policy.keeps_state && !warnings.is_empty() {
+    let mut warnings = present::ignore_faults(project).unwrap_or_default();
+    if project.policy.keeps_state && !warnings.is_empty() {
         warnings.push("no state is kept until every name in [state] ignore matches".into());
     }
     warnings
 }
 
 /// A live database that git copies around goes stale, and takes whatever it holds to the remote.
-pub fn sharing_note(workspace: &Workspace) -> Option<String> {
-    let (repo, file) = (workspace.repo, workspace.state_file().ok()??);
+pub fn sharing_note(project: &Project) -> Option<String> {
+    let (repo, file) = (project.repo, present::file(project).ok()??);
     let own_copy = repo.work_tree.as_ref()?.join(&file.name);
     if file.kind != Kind::Database || !own_copy.exists() {
         return None;

@@ -11,7 +11,7 @@ const ANGULAR_HEADER_LENGTH: usize = 72;
 pub enum Base {
     Conventional,
     Angular,
-    /// It makes the names of the workspace's packages the scopes.
+    /// It makes the names of the project's packages the scopes.
     WorkspaceScopes,
     Unknown(String),
 }

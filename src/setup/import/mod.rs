@@ -58,7 +58,7 @@ pub fn is_script(file: &str) -> bool {
     matches!(ending, Some("js" | "cjs" | "mjs" | "ts" | "cts" | "mts"))
 }
 
-/// `packages` is called only for a config that takes its scopes from the workspace.
+/// `packages` is called only for a config that takes its scopes from the project.
 pub fn convert(document: &Json, packages: impl Fn() -> Packages) -> Result<Import> {
     let config = document.get("commitlint").unwrap_or(document);
     ensure!(config.is_object(), "it is not a commitlint config");
@@ -202,12 +202,12 @@ impl Import {
         }
     }
 
-    /// Names the workspace's folders, so that a new package is a scope without a change to the policy.
+    /// Names the project's folders, so that a new package is a scope without a change to the policy.
     fn take_scopes_from(&mut self, packages: Packages, is_resolved: bool) {
         self.not_carried.extend(packages.unread);
         if packages.folders.is_empty() {
             self.not_carried.push(
-                "the scopes from the workspace, whose packages were not found; name their `folders` in `scope-enum`".into(),
+                "the scopes from the project, whose packages were not found; name their `folders` in `scope-enum`".into(),
             );
             return;
         }
@@ -220,7 +220,7 @@ impl Import {
             scopes = printed.list().iter().cloned().collect();
             if !packages.names.is_subset(&scopes) {
                 self.not_carried.push(
-                    "the link between `scope-enum` and the workspace, since the list leaves some packages out; it is now fixed".into(),
+                    "the link between `scope-enum` and the project, since the list leaves some packages out; it is now fixed".into(),
                 );
                 return;
             }

@@ -43,7 +43,7 @@ pub fn plan(repo: &Repo, root: &Path, wishes: Wishes) -> Result<Plan> {
     );
     let mut changes = Changes::default();
     let mut proposal = Proposal::new(repo, changes.text(&policy_file)?)?;
-    let survey = Survey::of(repo, root, proposal.policy())?;
+    let survey = Survey::of(repo, root)?;
     propose::all(&mut proposal, &survey, wishes)?;
     let trial = Trial::of(repo, proposal.policy(), &survey.commits);
     let Proposal {

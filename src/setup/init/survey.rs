@@ -10,9 +10,10 @@ use crate::git::range::Range;
 use crate::git::repo::Repo;
 use crate::message::wording;
 use crate::policy::Policy;
-use crate::project::Workspace;
+use crate::project::Project;
 use crate::setup::import::{Import, Packages, file};
 use crate::setup::packages;
+use crate::state::present;
 
 /// Enough to hold 200 commits by people where bots write most of them.
 const SAMPLED_COMMITS: &str = "--max-count=2000";
@@ -39,7 +40,7 @@ pub struct SampledCommit {
 }
 
 impl Survey {
-    pub fn of(repo: &Repo, root: &Path, policy: &Policy) -> Result<Self> {
+    pub fn of(repo: &Repo, root: &Path) -> Result<Self> {
         let mut commits = Vec::new();
         commits::each(repo, &Range::all(repo), &[SAMPLED_COMMITS], |commit| {
             commits.push(SampledCommit {
@@ -61,7 +62,7 @@ impl Survey {
         branches.dedup();
         let commitlint = file::find(root).map(|file| (file, import(root, file, repo)));
         // A state that is named but cannot be read is still a state.
-        let has_state = !matches!(Workspace { repo, policy }.state_file(), Ok(None));
+        let has_state = !matches!(present::file(&Project::of(repo)?), Ok(None));
         Ok(Self {
             commits,
             branches,
