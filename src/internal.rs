@@ -7,8 +7,8 @@ pub mod check {
         pub mod rule_docs {
             pub use crate::check::report::rule_docs::page;
         }
-        pub mod snippet {
-            pub use crate::check::report::snippet::render;
+        pub mod human {
+            pub use crate::check::report::human::snippet;
         }
     }
 }

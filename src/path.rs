@@ -40,7 +40,7 @@ pub fn common_folder<'a>(paths: impl IntoIterator<Item = &'a str>) -> &'a str {
 }
 
 /// Whether `path` is `folder` or lies under it.
-pub fn is_within(path: &str, folder: &str) -> bool {
+fn is_within(path: &str, folder: &str) -> bool {
     path.strip_prefix(folder)
         .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }

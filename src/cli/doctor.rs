@@ -11,11 +11,10 @@ use crate::project::{self, Project};
 use crate::provider::context;
 use crate::setup::doctor::hooks::hooks;
 pub use crate::setup::doctor::hooks::lfs_upload;
-use crate::setup::doctor::policy::{commitlint_advice, policy_source, unlisted_types};
-use crate::setup::doctor::provider::chosen_provider;
-use crate::setup::doctor::state;
-use crate::trail::preview;
-use crate::trail::preview::Hashing;
+use crate::setup::doctor::{
+    self, chosen_provider, commitlint_advice, policy_source, unlisted_types,
+};
+use crate::trail::preview::{self, Hashing};
 
 pub fn run() -> Result<Outcome> {
     let repo = Repo::open()?;
@@ -46,10 +45,10 @@ pub fn run() -> Result<Outcome> {
         if let Some(advice) = unlisted_types(&repo, &project.policy) {
             console::line(&format!("note    {advice}"))?;
         }
-        if let Some(note) = state::sharing_note(project) {
+        if let Some(note) = doctor::sharing_note(project) {
             console::line(&format!("note    {note}"))?;
         }
-        for warning in state::ignore_warnings(project) {
+        for warning in doctor::ignore_warnings(project) {
             console::line(&format!("warning {warning}"))?;
         }
         is_sound &= next_steps(&repo)?;

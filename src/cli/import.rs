@@ -8,7 +8,7 @@ use clap::Args;
 use crate::console::{self, Outcome};
 use crate::git::repo::Repo;
 use crate::policy::entry::FILE;
-use crate::setup::import::{self, PRINT_CONFIG, file};
+use crate::setup::import::{self, PRINT_CONFIG};
 use crate::{files, project};
 
 #[derive(Args)]
@@ -35,7 +35,8 @@ pub fn run(args: &ImportArgs) -> Result<Outcome> {
     );
     let work_tree = Repo::find().ok().flatten().and_then(|repo| repo.work_tree);
     let root = work_tree.as_deref().unwrap_or(Path::new("."));
-    let import = file::import(&args.file, root).with_context(|| format!("cannot import {name}"))?;
+    let import =
+        import::read_config(&args.file, root).with_context(|| format!("cannot import {name}"))?;
     if args.stdout {
         console::result(import.toml().trim_end())?;
     } else {

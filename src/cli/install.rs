@@ -90,7 +90,7 @@ pub fn install(args: &InstallArgs) -> Result<Outcome> {
     if let (Some(id), Some(repo)) = (&args.task, &repo) {
         ignore_closed_output(task::start(repo, id, "").map(drop))?;
     }
-    if is_asking && let Err(fault) = connect::offer(args.global) {
+    if is_asking && let Err(fault) = connect::offer_a_model(args.global) {
         console::warn(&format!("no model was connected: {fault:#}"));
     }
     // A `prepare` script runs this at every `npm install`, where more output would be noise.

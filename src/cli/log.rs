@@ -9,9 +9,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::Format;
-use super::output::json_array::JsonArray;
-use super::output::pager;
-use super::output::table::{self, Table};
+use super::output::{self, JsonArray, Table};
 use crate::console::{self, Outcome};
 use crate::git::commits;
 use crate::git::range::{self, Range};
@@ -75,7 +73,7 @@ pub fn run(args: &LogArgs) -> Result<Outcome> {
     let range = range(&repo, args)?;
     let rows = match args.format {
         Format::Json => print_json(&trail, &range, args)?,
-        Format::Human => pager::page(&repo, |out| print_table(out, &trail, &range, args))?,
+        Format::Human => output::page(&repo, |out| print_table(out, &trail, &range, args))?,
     };
     if rows == 0 {
         explain_no_rows(&trail, range, args)?;
@@ -123,8 +121,8 @@ pub fn cell(value: &str, limit: usize) -> String {
     text::ellipsize(&text::printable(text::head(value, SEARCHED_CHARS)), limit).into_owned()
 }
 
-pub fn task_cell(id: &str) -> table::Cell {
-    (cell(id, MAX_TASK_CHARS), table::CYAN)
+pub fn task_cell(id: &str) -> output::Cell {
+    (cell(id, MAX_TASK_CHARS), output::CYAN)
 }
 
 fn print_json(trail: &Trail, range: &Range, args: &LogArgs) -> Result<usize> {
@@ -141,10 +139,10 @@ fn print_table(out: &mut dyn Write, trail: &Trail, range: &Range, args: &LogArgs
     let mut table = Table::new(out, ["COMMIT", "TASK", "STATE", "SUBJECT"]);
     let rows = each_row(trail, range, args, |row| {
         Ok(table.add(vec![
-            (range::short(row.commit).into(), table::YELLOW),
+            (range::short(row.commit).into(), output::YELLOW),
             task_cell(row.task_id),
-            (cell(row.snapshot, MAX_SNAPSHOT_CHARS), table::FAINT),
-            (cell(row.subject, MAX_SUBJECT_CHARS), table::PLAIN),
+            (cell(row.snapshot, MAX_SNAPSHOT_CHARS), output::FAINT),
+            (cell(row.subject, MAX_SUBJECT_CHARS), output::PLAIN),
         ])?)
     })?;
     table.finish()?;

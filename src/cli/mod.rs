@@ -1,8 +1,8 @@
 //! The command line. Its names and flags are a promise: add to them, but change none.
 
-mod check;
-mod commit;
-mod connect;
+pub mod check;
+pub mod commit;
+pub mod connect;
 mod doctor;
 mod explain;
 mod import;
@@ -12,10 +12,9 @@ mod log;
 mod manual;
 pub mod output;
 mod questions;
-mod state;
+pub mod state;
 mod suggest;
-mod task;
-mod task_list;
+pub mod task;
 mod verify;
 
 use std::ffi::OsString;

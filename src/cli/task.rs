@@ -1,29 +1,31 @@
 //! `git pith task`.
 
+use std::io::Write;
+
 use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand};
 use serde_json::json;
 
 use super::Format;
-use super::task_list::TaskListArgs;
+use super::log::{self, CommitsArgs};
+use super::output::{self, Cell, Table};
 use crate::check::report::json;
 use crate::committing::{Ending, PendingCommit, Take};
 use crate::console::{self, Outcome};
 use crate::draft::compose;
-use crate::git::message_file;
 use crate::git::repo::Repo;
+use crate::git::{commits, message_file};
 use crate::message::buffer::Buffer;
 use crate::message::footer::{self, Footer};
+use crate::message::sections;
 use crate::message::snapshot::Snapshot;
 use crate::policy::Policy;
 use crate::policy::footer_style::SnapshotWhen;
 use crate::project::{self, Project};
 use crate::state::present;
-use crate::trail::ids;
-use crate::trail::preview;
-use crate::trail::preview::Hashing;
-use crate::trail::started;
-use crate::trail::task;
+use crate::trail::audit::{History, Status, TaskSummary, TracedCommit};
+use crate::trail::preview::{self, Hashing};
+use crate::trail::{history, ids, started, task};
 use crate::{env, shell};
 
 #[derive(Subcommand)]
@@ -77,7 +79,7 @@ pub fn run(command: TaskCommand) -> Result<Outcome> {
         TaskCommand::Show { format } => show(&Repo::open()?, format),
         TaskCommand::Complete { id, state } => complete(&Repo::open()?, id, state.json.as_deref()),
         TaskCommand::Message { id, state } => message(&id, state.json.as_deref()),
-        TaskCommand::List(args) => super::task_list::run(&args),
+        TaskCommand::List(args) => list(&args),
     }
 }
 
@@ -237,4 +239,91 @@ fn commit_completion(
         "git-pith: {cause}, so the task and your changes are as they were; run this again to complete it."
     ));
     Ok(false)
+}
+
+#[derive(Args)]
+pub struct TaskListArgs {
+    #[command(flatten)]
+    pub commits: CommitsArgs,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+const MAX_AUTHORS_CHARS: usize = 80;
+
+fn list(args: &TaskListArgs) -> Result<Outcome> {
+    let repo = Repo::open()?;
+    let tasks = summaries(&repo, args)?;
+    if args.format == Format::Json {
+        console::result(&json::inert(&tasks)?)?;
+    } else if tasks.is_empty() {
+        console::note("No commit has a task.");
+    } else {
+        output::page(&repo, |out| print_table(out, &tasks))?;
+    }
+    log::warn_if_shallow(&repo);
+    Ok(Outcome::Fine)
+}
+
+fn summaries(repo: &Repo, args: &TaskListArgs) -> Result<Vec<TaskSummary>> {
+    let trail = log::trail(repo);
+    let range = history::range(repo, args.commits.range.as_deref(), args.commits.all)?;
+    let mut history = History::default();
+    commits::each(repo, &range, &[history::WITH_DATES], |commit| {
+        let message = sections::normalize(commit.message);
+        let records = trail.records(&message).into_iter();
+        let task_ids: Vec<&str> = records
+            .filter(history::names_a_task)
+            .map(|record| record.task_id)
+            .collect();
+        let mut merged_ids = Vec::new();
+        if commit.is_merge && history.has_revert_of(commit.id) {
+            merged_ids = history::merged_by(repo, commit.id);
+        }
+        history.add(&TracedCommit {
+            id: commit.id,
+            author: commit.author,
+            date: commit.date,
+            message: &message,
+            task_ids: &task_ids,
+            merged_ids: &merged_ids,
+        });
+        Ok(true)
+    })?;
+    Ok(history.summaries())
+}
+
+fn print_table(out: &mut dyn Write, tasks: &[TaskSummary]) -> Result<()> {
+    let titles = ["TASK", "STATUS", "COMMITS", "FIRST", "LAST", "AUTHORS"];
+    let mut table = Table::new(out, titles);
+    for task in tasks {
+        table.add(row(task))?;
+    }
+    Ok(table.finish()?)
+}
+
+fn row(task: &TaskSummary) -> Vec<Cell> {
+    let status_style = match task.status {
+        Status::Open => output::YELLOW,
+        Status::Complete => output::GREEN,
+        Status::Reverted => output::RED,
+    };
+    let day = |date: &str| date.split('T').next().unwrap_or_default().to_owned();
+    let names: Vec<&str> = task
+        .authors
+        .iter()
+        .map(|author| author.split(" <").next().unwrap_or_default())
+        .collect();
+    vec![
+        log::task_cell(&task.task_id),
+        (task.status.name().into(), status_style),
+        (task.commits.to_string(), output::PLAIN),
+        (day(&task.first), output::FAINT),
+        (day(&task.last), output::FAINT),
+        (
+            log::cell(&names.join(", "), MAX_AUTHORS_CHARS),
+            output::PLAIN,
+        ),
+    ]
 }

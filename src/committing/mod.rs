@@ -15,7 +15,7 @@ use tempfile::NamedTempFile;
 
 use crate::git::program::{Git, literal_pathspecs, with_nul_after_each};
 use crate::git::repo::Repo;
-use crate::git::tree;
+use crate::git::tracked;
 use crate::interrupt;
 use crate::message::buffer::Buffer;
 use all_changes::AllChanges;
@@ -65,7 +65,7 @@ impl Position {
         Ok(Self {
             branch: repo.branch(),
             operation: repo.unfinished_operation(),
-            staged: tree::staged_listing(&repo.git, head.as_deref())?,
+            staged: tracked::staged_listing(&repo.git, head.as_deref())?,
             head,
         })
     }
@@ -150,7 +150,7 @@ impl<'a> PendingCommit<'a> {
 
     fn listing(&self) -> Result<Vec<u8>> {
         match &self.preview {
-            Some(preview) => tree::staged_listing(&preview.git, self.position.head.as_deref()),
+            Some(preview) => tracked::staged_listing(&preview.git, self.position.head.as_deref()),
             None => Ok(self.position.staged.clone()),
         }
     }

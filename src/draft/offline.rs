@@ -5,12 +5,10 @@ use anyhow::{Result, bail, ensure};
 use super::change::diff;
 use super::compose::{Composer, Draft, DraftSource, Fixed, MAX_LINE, one_line};
 use super::intent::{Intent, Origin, squash};
-use super::staged::{DraftOptions, Staged};
-use super::{Guess, git_log};
-use crate::draft::squashed;
-use crate::draft::staged;
+use super::staged::{self, DraftOptions, Staged};
+use super::{Guess, git_log, squashed};
 use crate::git::range::Range;
-use crate::git::{commits, tree};
+use crate::git::{commits, tracked};
 use crate::message::header::Header;
 use crate::project::Project;
 use crate::rules::RuleId;
@@ -54,7 +52,7 @@ pub fn of_range<'a>(project: &'a Project<'a>, spec: &str) -> Result<(Staged<'a>,
     let history = fork
         .as_ref()
         .and_then(|fork| git_log::read(git, fork, &|line| format.inner(line)).ok());
-    let base = fork.map_or_else(|| tree::empty_tree(git), Ok)?;
+    let base = fork.map_or_else(|| tracked::empty_tree(git), Ok)?;
     let staged = Staged {
         project: project,
         change: diff::of_commit(git, &base, tip)?,

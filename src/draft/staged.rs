@@ -193,7 +193,7 @@ pub fn amended<'a>(project: &'a Project<'a>, git: &Git) -> Result<Option<Staged<
 }
 
 /// What the author's words are about. `None` outside a commit, if nothing is staged.
-pub fn change_being_committed<'a>(project: &'a Project<'a>) -> Option<Staged<'a>> {
+fn change_being_committed<'a>(project: &'a Project<'a>) -> Option<Staged<'a>> {
     let git = &project.repo.git;
     let staged = if project.repo.is_amending(None) {
         amended(project, git)

@@ -4,9 +4,8 @@ use std::collections::HashSet;
 
 use anyhow::{Result, ensure};
 
-use super::program::{Git, input_file};
+use super::program::{Git, GitVersion, input_file};
 use super::repo::Repo;
-use super::version::GitVersion;
 
 /// Git passes over the `.gitattributes` of a folder that a sparse checkout leaves out.
 const WHOLE_INDEX: [&str; 2] = ["-c", "core.sparseCheckout=false"];

@@ -9,7 +9,7 @@ use encoding_rs::Encoding;
 
 use super::commit_command::CommitCommand;
 use super::config::GitConfig;
-use super::version::GitVersion;
+use super::program::GitVersion;
 use crate::message::buffer::Buffer;
 use crate::message::cleanup::{Cleanup, Editor, Settings};
 use crate::{env, files};

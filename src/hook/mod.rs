@@ -1,14 +1,12 @@
 //! What the installed hooks run.
 
 mod commit_msg;
-mod draft_notes;
 pub mod gate;
 pub mod handover;
 pub mod plan;
 mod prepare;
 mod push;
 pub mod refusal;
-mod reopen;
 pub mod saved;
 pub mod situation;
 mod squash;
@@ -23,7 +21,7 @@ use anyhow::{Result, bail};
 use crate::console::{self, Outcome};
 use crate::env;
 use crate::git::repo::Repo;
-use crate::setup::install::{Hook, config_hooks, duplicate, global, lfs, probe};
+use crate::setup::install::{Hook, config_hooks, global, lfs, probe, route};
 
 pub fn run(hook: Hook, args: &[OsString]) -> Result<Outcome> {
     // A local push hands its environment to the receiver, whose gate is not the pusher's to open.
@@ -107,9 +105,9 @@ impl<'a> HookCall<'a> {
 
     pub fn run(&self) -> Result<Outcome> {
         let gives_way = if self.is_from_config {
-            duplicate::config_hook_gives_way(self.hook)
+            route::config_hook_gives_way(self.hook)
         } else {
-            duplicate::stub_gives_way(self.hook)
+            route::stub_gives_way(self.hook)
         };
         if gives_way {
             return Ok(Outcome::Fine);

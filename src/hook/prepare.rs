@@ -9,7 +9,7 @@ use super::handover::Handover;
 use super::plan::{self, FirstSteps, FooterStep, SubjectStep};
 use super::situation::{self, Operation, Situation, Source};
 use super::subject::{self, SubjectOutcome};
-use super::{gate, reopen, saved, squash, weak_draft};
+use super::{gate, saved, squash, weak_draft};
 use crate::git::message_file::{self, MessageFile};
 use crate::git::repo::Repo;
 use crate::message::buffer::Buffer;
@@ -44,7 +44,7 @@ pub fn run(repo: &Repo, path: &Path, args: &[OsString]) -> Result<()> {
         SubjectStep::Keep => SubjectOutcome::default(),
         SubjectStep::Draft => subject::draft(&project, &situation, buffer),
         SubjectStep::Squash => squash::fill(&project, &situation, buffer),
-        SubjectStep::Reopen => reopen::fill(&project, situation.source, buffer)?,
+        SubjectStep::Reopen => subject::reopen(&project, situation.source, buffer)?,
     };
     if plan.warns_of_dropped_break {
         squash::warn_of_unmarked_break(&project, buffer);

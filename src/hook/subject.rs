@@ -1,20 +1,26 @@
 //! Puts a draft into a message.
 
-use super::draft_notes::draft_comments;
+use std::collections::HashSet;
+use std::fs;
+
+use anyhow::Result;
+
+use super::saved;
 use super::situation::{Situation, Source};
 use crate::console;
 use crate::console::spinner::Spinner;
 use crate::draft::compose::Draft;
-use crate::draft::staged;
-use crate::draft::staged::DraftOptions;
-use crate::draft::staged::Staged;
+use crate::draft::finish;
+use crate::draft::staged::{self, DraftOptions, Staged};
 use crate::message::buffer::Buffer;
 use crate::message::header::{self, Header};
+use crate::message::wording;
 use crate::policy::personal::{self, DraftMode};
 use crate::project::Project;
 use crate::provider::asking;
 use crate::provider::context::Context;
-use anyhow::Result;
+use crate::rules::Stage;
+use crate::rules::setting::Level;
 
 /// What a step did, and what it has to say in the editor.
 #[derive(Default)]
@@ -137,4 +143,109 @@ pub fn ask_for_draft(
     let drafted = asking::draft(staged, options, context, Spinner::start)?;
     drafted.warning.iter().for_each(|line| console::warn(line));
     Ok(drafted.draft)
+}
+
+const WEAK_AND_FILLED: &str =
+    "This is a weak guess. Reword it, or save the file to take it as it is.";
+const WEAK: &str = "This is a weak guess.";
+/// More names than this would not fit on the line.
+const MAX_NAMES: usize = 3;
+
+/// The comment lines under a draft. `is_filled` says that the draft is the message's first line.
+fn draft_comments(draft: Draft, is_filled: bool) -> Vec<String> {
+    let origin = draft.origin();
+    let doubt = if draft.is_close_call {
+        "; its type is a close call"
+    } else {
+        ""
+    };
+    let mut lines = Vec::new();
+    if is_filled {
+        lines.push(format!("This subject was drafted {origin}{doubt}."));
+    } else {
+        lines.push(format!("A subject, drafted {origin}{doubt}:"));
+        lines.push(format!("  {}", draft.subject));
+    }
+    lines.extend(cautions(&draft, is_filled));
+    if !draft.alternatives.is_empty() {
+        lines.push("Alternatives:".to_owned());
+        lines.extend(
+            draft
+                .alternatives
+                .iter()
+                .map(|subject| format!("  {subject}")),
+        );
+    }
+    lines
+}
+
+/// What the author should know before they keep a draft, one line each.
+fn cautions(draft: &Draft, is_filled: bool) -> Vec<String> {
+    let mut lines = Vec::new();
+    if draft.is_weak {
+        lines.push(if is_filled { WEAK_AND_FILLED } else { WEAK }.to_owned());
+    }
+    if !draft.removed_names.is_empty() {
+        let mut names = draft.removed_names[..draft.removed_names.len().min(MAX_NAMES)].join(", ");
+        if draft.removed_names.len() > MAX_NAMES {
+            names += &format!(" and {} more", draft.removed_names.len() - MAX_NAMES);
+        }
+        lines.push(format!(
+            "This may be breaking: it removes or renames the public {names}. If so, put `!` before the colon."
+        ));
+    }
+    lines
+}
+
+const MAX_REASONS: usize = 4;
+
+pub fn reopen(project: &Project, source: Source, buffer: &mut Buffer) -> Result<SubjectOutcome> {
+    let given = buffer.stored_text();
+    buffer.set_text(&fs::read(saved::path(project.repo))?);
+    let reopened = buffer.stored_text();
+    let present: HashSet<&str> = reopened.lines().collect();
+    // Keep what `-s` and `--trailer` have just added. Where git filled in a message, keep only the
+    // Signed-off-by and Co-authored-by lines: other trailers may belong to that old message.
+    let is_added = |line: &&str| {
+        let is_from_flag = source == Source::Plain || wording::names_a_person(line);
+        buffer.trailer_syntax.split(line).is_some() && is_from_flag && !present.contains(line)
+    };
+    let last_paragraph = given.rsplit("\n\n").next().unwrap_or_default();
+    let added: String = last_paragraph
+        .lines()
+        .filter(is_added)
+        .flat_map(|line| [line, "\n"])
+        .collect();
+    if !added.is_empty() {
+        buffer.add_trailers(&added);
+    }
+    let mut notes = vec!["This is your last message, which was refused.".into()];
+    notes.extend(reasons(project, buffer));
+    Ok(SubjectOutcome {
+        has_subject: true,
+        notes,
+        ..SubjectOutcome::default()
+    })
+}
+
+/// The refusal and its correction once more, since the editor hides the terminal that showed them.
+fn reasons(project: &Project, buffer: &Buffer) -> Vec<String> {
+    // The footer is not there yet, so this stage must not ask for one.
+    let verdict = finish::judge(project, buffer, None, Stage::Replaying);
+    let entry = verdict.entry();
+    let errors = entry
+        .faults()
+        .filter(|(problem, _)| problem.level == Level::Error);
+    let mut lines: Vec<String> = errors
+        .take(MAX_REASONS)
+        .map(|(problem, _)| format!("  line {}: {}", problem.line, problem.message))
+        .collect();
+    lines.extend(
+        entry
+            .suggestion()
+            .map(|subject| format!("  try: {subject}")),
+    );
+    let rival = verdict.rival.as_ref();
+    lines.extend(rival.map(|subject| format!("  or:  {subject}")));
+    lines
 }

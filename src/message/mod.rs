@@ -3,7 +3,6 @@
 pub mod buffer;
 pub mod charset;
 pub mod cleanup;
-mod comments;
 pub mod commit_type;
 pub mod footer;
 pub mod header;

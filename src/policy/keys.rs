@@ -1,11 +1,15 @@
 //! The table of the policy's keys. Loading, the error for an unknown key and the schema all read it.
 
 use anyhow::Result;
+use regex_lite::Regex;
 
+use super::branch_rules::MAX_KEY_CHARS;
 use super::entry::Entry;
 use super::footer_style::{FooterWhen, SnapshotWhen};
-use super::{DEFAULT_STATE_FILE, MAX_CHARS, MIN_CHARS, Policy, trail_keys};
-use crate::message::trailers::TASK_KEY;
+use super::subject_format::SubjectFormat;
+use super::{DEFAULT_STATE_FILE, MAX_CHARS, MIN_CHARS, Policy};
+use crate::message::task_id;
+use crate::message::trailers::{SNAPSHOT_KEY, TASK_KEY};
 use crate::text;
 
 /// What a key holds, with its default.
@@ -62,9 +66,7 @@ pub const KEYS: &[Key] = &[
         name: "format",
         shape: Shape::Text(Some("{header}")),
         about: "Text around the conventional header, such as `[{task}] {header}` or `{emoji} {header}`.",
-        read: |policy, entry| {
-            trail_keys::subject_format(entry).map(|format| policy.format = format)
-        },
+        read: |policy, entry| subject_format(entry).map(|format| policy.format = format),
     },
     Key {
         table: "subject",
@@ -102,7 +104,7 @@ pub const KEYS: &[Key] = &[
         name: "task-key",
         shape: Shape::Text(Some(TASK_KEY)),
         about: "The trailer that holds the task id, such as `Refs`.",
-        read: |policy, entry| trail_keys::task_key(entry).map(|key| policy.footer.task_key = key),
+        read: |policy, entry| task_key(entry).map(|key| policy.footer.task_key = key),
     },
     Key {
         table: "footer",
@@ -120,9 +122,7 @@ pub const KEYS: &[Key] = &[
         name: "keys",
         shape: Shape::List(&[]),
         about: "The only tracker keys. They are found anywhere in a branch's name and in any letter case.",
-        read: |policy, entry| {
-            trail_keys::tracker_keys(entry).map(|keys| policy.branch_rules.keys = keys)
-        },
+        read: |policy, entry| tracker_keys(entry).map(|keys| policy.branch_rules.keys = keys),
     },
     Key {
         table: "task",
@@ -141,8 +141,7 @@ pub const KEYS: &[Key] = &[
         shape: Shape::Text(None),
         about: "A regex whose first group is the task id in a branch's name.",
         read: |policy, entry| {
-            trail_keys::branch_pattern(entry)
-                .map(|pattern| policy.branch_rules.pattern = Some(pattern))
+            branch_pattern(entry).map(|pattern| policy.branch_rules.pattern = Some(pattern))
         },
     },
     Key {
@@ -150,9 +149,7 @@ pub const KEYS: &[Key] = &[
         name: "default",
         shape: Shape::Text(None),
         about: "The task id when nothing else gives one.",
-        read: |policy, entry| {
-            trail_keys::default_task(entry).map(|id| policy.default_task = Some(id))
-        },
+        read: |policy, entry| default_task(entry).map(|id| policy.default_task = Some(id)),
     },
     Key {
         table: "state",
@@ -286,4 +283,64 @@ fn excluded_files(entry: &Entry) -> Result<Vec<String>> {
         )));
     }
     Ok(patterns)
+}
+
+fn branch_pattern(entry: &Entry) -> Result<Regex> {
+    let pattern = entry.regex(entry.text()?)?;
+    if pattern.captures_len() < 2 {
+        return Err(
+            entry.error("`branch-pattern` needs a group, in parentheses, around the task id")
+        );
+    }
+    Ok(pattern)
+}
+
+pub fn default_task(entry: &Entry) -> Result<String> {
+    let task = entry.text()?;
+    match task_id::fault(task) {
+        Some(fault) => Err(entry.error(&format!("the `default` task id {fault}"))),
+        None => Ok(task.to_owned()),
+    }
+}
+
+fn tracker_keys(entry: &Entry) -> Result<Vec<String>> {
+    let keys = entry.list()?;
+    match keys.iter().find(|key| !is_key(key, '_')) {
+        Some(key) => Err(entry.error(&format!(
+            "{} in `keys` is not a tracker's key; give the letters before the dash, such as \"ENG\" for ENG-123",
+            text::quoted(key)
+        ))),
+        None => Ok(keys),
+    }
+}
+
+pub fn task_key(entry: &Entry) -> Result<String> {
+    let key = entry.text()?;
+    if !is_key(key, '-') {
+        return Err(
+            entry.error("`task-key` must be a trailer's key without its colon, such as \"Refs\"")
+        );
+    }
+    if [SNAPSHOT_KEY, "BREAKING-CHANGE"]
+        .iter()
+        .any(|taken| taken.eq_ignore_ascii_case(key))
+    {
+        return Err(entry.error(&format!(
+            "`task-key` cannot be `{key}`, which has another meaning"
+        )));
+    }
+    Ok(key.to_owned())
+}
+
+pub fn subject_format(entry: &Entry) -> Result<SubjectFormat> {
+    SubjectFormat::parse(entry.text()?).map_err(|fault| entry.error(&format!("`format` {fault}")))
+}
+
+/// A letter, and then letters, digits and the `joiner`.
+fn is_key(text: &str, joiner: char) -> bool {
+    text.len() <= MAX_KEY_CHARS
+        && text.starts_with(|c: char| c.is_ascii_alphabetic())
+        && text
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || c == joiner)
 }

@@ -5,12 +5,11 @@ pub mod day;
 pub mod entry;
 pub mod folders;
 pub mod footer_style;
-mod keys;
+pub mod keys;
 pub mod personal;
 pub mod rule_values;
 pub mod schema;
 pub mod subject_format;
-mod trail_keys;
 
 use anyhow::Result;
 use regex_lite::Regex;

@@ -1,23 +1,13 @@
 //! Asks a model, over HTTP or through a program. The only user of the network.
 
-mod anthropic;
 pub mod asking;
-mod chat;
-mod command;
 pub mod context;
-mod descendants;
-mod folder;
 mod http;
 mod key;
-mod process;
-mod program;
+pub mod program;
 pub mod prompt;
-mod rejection;
 pub mod reply;
-mod responses;
-mod route;
 pub mod settings;
-mod wire;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -52,7 +42,7 @@ pub fn open(backend: &Backend, root: Option<&Path>) -> Result<Box<dyn Provider>>
         Backend::Program { program, .. } => {
             Box::new(program::Installed::find(program, backend.model())?)
         }
-        Backend::Command(script) => Box::new(command::Shell {
+        Backend::Command(script) => Box::new(program::Shell {
             script: script.clone(),
             root: root.map(Into::into),
         }),

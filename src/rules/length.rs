@@ -4,8 +4,10 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::rule::{Finding, Part, RuleContext, found};
-use super::{MAX_PER_RULE, Stage, added, prose};
-use crate::message::{trailers, wording};
+use super::{MAX_PER_RULE, Stage, prose};
+use crate::message::sections::Message;
+use crate::message::trailers::{self, Key};
+use crate::message::wording;
 use crate::text;
 
 pub fn max_length(context: &RuleContext) -> Vec<Finding> {
@@ -74,7 +76,7 @@ fn without_lines(text: &str, part: Range<usize>, mut lines: Vec<Range<usize>>) -
 /// An amend brings along what git or a forge added to the old message. Only our own footers always count in a
 /// message that is being written, since the hook writes them anew.
 fn added_lines(context: &RuleContext) -> Vec<Range<usize>> {
-    let mut lines = added::lines(context.message);
+    let mut lines = lines_added_later(context.message);
     if context.linter.stage == Stage::Writing {
         let (text, scan) = (context.message.text, &context.message.scan);
         let ours = scan.ours.iter().chain(&scan.indented);
@@ -181,4 +183,85 @@ fn last_bytes(text: &str, lines: &[Range<usize>], mut count: usize) -> Option<Ra
         count = (count - line.len() - 1).max(1);
     }
     lines.first().cloned()
+}
+
+/// The added lines, in order, each with its line break. These are `cherry-pick -x`'s line, and the footers that
+/// a squash repeats: of ours only the last of each kind counts, and of a person's only the first.
+/// A paragraph that is added whole brings the blank line above it.
+fn lines_added_later(message: &Message) -> Vec<Range<usize>> {
+    let repeated = repeated_footers(message);
+    let mut people = HashSet::new();
+    let mut added = Vec::new();
+    let lines: Vec<_> = trailers::lines(message.text).skip(1).collect();
+    for paragraph in lines.chunk_by(|_, (_, next)| !next.trim().is_empty()) {
+        let is_text = |(_, line): &&(Range<usize>, &str)| !line.trim().is_empty();
+        let mut is_added = |(span, line): &&(Range<usize>, &str)| {
+            let line = line.trim();
+            wording::is_cherry_pick_note(line)
+                || repeated.contains(&span.start)
+                || (wording::names_a_person(line) && !people.insert(line.to_owned()))
+        };
+        let found: Vec<_> = paragraph.iter().filter(&mut is_added).collect();
+        if !found.is_empty() && found.len() == paragraph.iter().filter(is_text).count() {
+            added.extend(paragraph.iter().map(|(span, _)| span.clone()));
+        } else {
+            added.extend(found.into_iter().map(|(span, _)| span.clone()));
+        }
+    }
+    added
+}
+
+/// Where each of our trailers starts that another of its kind follows.
+fn repeated_footers(message: &Message) -> HashSet<usize> {
+    let mut starts = HashSet::new();
+    for key in [Key::Task, Key::Snapshot] {
+        let ours = message.scan.ours.iter();
+        let earlier = ours.filter(|trailer| trailer.key == key).rev().skip(1);
+        starts.extend(earlier.map(|trailer| trailer.line.start));
+    }
+    starts.extend(
+        message
+            .scan
+            .indented
+            .iter()
+            .map(|trailer| trailer.line.start),
+    );
+    starts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn added(text: &str) -> String {
+        let spans = lines_added_later(&Message::parse(text));
+        spans.into_iter().map(|span| &text[span]).collect()
+    }
+
+    #[test]
+    fn a_cherry_picks_paragraph_is_added_with_its_blank_line() {
+        let note = format!("(cherry picked from commit {})", "a".repeat(40));
+        assert_eq!(
+            added(&format!("fix: a\n\nbody\n\n{note}")),
+            format!("\n{note}")
+        );
+    }
+
+    #[test]
+    fn all_but_the_last_footer_are_added() {
+        let squash = "fix: a\n\n* one\n\nTASK-ID: a-1\n\n* two\n\nTASK-ID: a-2";
+        assert_eq!(added(squash), "\nTASK-ID: a-1\n");
+    }
+
+    #[test]
+    fn a_person_counts_once() {
+        let line = "Signed-off-by: A <a@example.com>";
+        assert_eq!(added(&format!("fix: a\n\n{line}\n{line}")), line);
+    }
+
+    #[test]
+    fn an_ordinary_message_has_nothing_added() {
+        let text = "fix: a\n\n(cherry picked from commit nowhere)\n\nTASK-ID: a-1";
+        assert_eq!(added(text), "");
+    }
 }

@@ -1,14 +1,12 @@
 //! Checks a message against the rules in force.
 
-mod added;
 mod body;
 pub mod case;
 mod commit_type;
 pub mod fix;
 mod footer;
 mod header;
-mod id;
-mod length;
+pub mod length;
 mod message;
 pub mod pattern;
 pub mod prose;
@@ -24,7 +22,7 @@ use std::ops::Range;
 use crate::message::footer::{is_completion, is_completion_header};
 use crate::message::sections::Message;
 use crate::message::wording::{self, Wording};
-pub use id::RuleId;
+pub use rule::RuleId;
 use rule::{Part, Rule, RuleContext};
 use setting::{Level, Settings};
 

@@ -133,7 +133,7 @@ fn sign_of_member(key: &str, value: &RawValue) -> Option<Sign> {
 }
 
 /// What a text says when it may be a name. A sentence, a file's name or a word as common as `auth` says nothing.
-pub(super) fn sign_of_label(text: &str) -> Option<Sign> {
+fn sign_of_label(text: &str) -> Option<Sign> {
     let is_file = text.rsplit_once('.').is_some_and(|(_, ending)| {
         ending.len() <= LONGEST_EXTENSION && names::sign_of(ending).is_none()
     });
@@ -143,7 +143,7 @@ pub(super) fn sign_of_label(text: &str) -> Option<Sign> {
     names::sign_of(text).filter(|sign| *sign >= Sign::Token)
 }
 
-pub(super) fn is_secret_under(sign: Option<Sign>, value: &str) -> bool {
+fn is_secret_under(sign: Option<Sign>, value: &str) -> bool {
     let Some(sign) = sign else {
         return false;
     };

@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::database::Database;
-use super::ignore::IgnoreList;
+use super::database::{Database, StateTask};
 use super::kept::{self, Kept};
-use super::orchestrator::StateTask;
+use super::tables::IgnoreList;
 use super::{Content, Kind, digest};
 use crate::files;
 use crate::git::program::Git;

@@ -1,8 +1,7 @@
 //! SQLite's full-text tables, which copy their text into ordinary tables: whole into `NAME_content`, and word by
 //! word into an index.
 
-use super::ignore::IgnoreList;
-use super::tables::{Definition, Layout};
+use super::tables::{Definition, IgnoreList, Layout};
 
 /// A full-text table `t` keeps its index in tables named `t_SUFFIX`.
 const INDEX_SUFFIXES: &[&str] = &["data", "idx", "docsize", "segdir", "segments", "stat"];

@@ -1,6 +1,6 @@
 //! What must hold for any bytes at all. The fuzzers run these too.
 
-use git_pith::internal::check::report::snippet::render;
+use git_pith::internal::check::report::human::snippet;
 use git_pith::internal::message::buffer::Buffer;
 use git_pith::internal::message::cleanup::{self, Cleanup};
 use git_pith::internal::message::footer::Footer;
@@ -81,7 +81,7 @@ pub fn checks(raw: &[u8]) {
         }
         // Drawing is slow, so each input draws one.
         if let Some(problem) = problems.get(raw.len() % problems.len().max(1)) {
-            assert!(!render(&text, problem, problem.rule.name()).contains(['\r', '\u{9b}']));
+            assert!(!snippet(&text, problem, problem.rule.name()).contains(['\r', '\u{9b}']));
         }
         let mended = fix::mend_header(&linter, message.header_line, Some(&guess));
         assert_eq!(fix::mend_header(&linter, &mended, Some(&guess)), mended);

@@ -3,8 +3,7 @@
 use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::Value;
 
-use super::NAME_THE_RANGE;
-use super::event::{Event, Push, Request, branch_of, real_id};
+use super::{Event, NAME_THE_RANGE, Push, Request, branch_of, real_id};
 use crate::env::Variable;
 use crate::files;
 

@@ -2,8 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::NAME_THE_RANGE;
-use super::event::{Event, Push, Request, real_id};
+use super::{Event, NAME_THE_RANGE, Push, Request, real_id};
 use crate::env::Variable;
 
 pub const GITLAB_CI: Variable = Variable("GITLAB_CI");

@@ -2,8 +2,7 @@
 
 use anyhow::Result;
 
-use super::event::Push;
-use super::{Choice, branches, commit_or_head, excluding_branch};
+use super::{Choice, Push, branches, commit_or_head, excluding_branch};
 use crate::git::range::{self, Range, short};
 use crate::git::repo::Repo;
 use crate::text;

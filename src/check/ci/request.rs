@@ -2,8 +2,7 @@
 
 use anyhow::Result;
 
-use super::event::Request;
-use super::{Choice, branches, commit_or_head, excluding_branch};
+use super::{Choice, Request, branches, commit_or_head, excluding_branch};
 use crate::git::commits;
 use crate::git::range::{self, Range, short};
 use crate::git::repo::Repo;

@@ -1,9 +1,8 @@
 //! The services that only name a commit, a branch and perhaps a pull request. Each function gives `None` where we are
 //! not running on its service.
 
-use super::branches;
-use super::event::{Event, Push, Request, branch_of};
 use super::gitlab::{COMMIT_AUTHOR, COMMIT_BRANCH, COMMIT_SHA, COMMIT_TAG};
+use super::{Event, Push, Request, branch_of, branches};
 use crate::env::Variable;
 use crate::git::repo::Repo;
 use crate::text::boolean;

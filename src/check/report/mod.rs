@@ -6,7 +6,6 @@ pub mod human;
 pub mod json;
 pub mod junit;
 pub mod rule_docs;
-pub mod snippet;
 
 use std::io::{self, Write};
 

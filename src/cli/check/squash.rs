@@ -4,8 +4,7 @@ use std::io::Write;
 
 use anyhow::Result;
 
-use crate::check::ci::event::Request;
-use crate::check::ci::request;
+use crate::check::ci::{Request, request};
 use crate::check::range::judge_range;
 use crate::check::report::{Entry, Report};
 use crate::check::verdict::{Submission, Verdict};

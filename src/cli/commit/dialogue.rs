@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::changes::Part;
+use super::parts::Part;
 use crate::cli::questions;
 use crate::console;
 use crate::draft::change::File;

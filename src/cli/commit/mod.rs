@@ -1,27 +1,24 @@
 //! `git pith commit`: drafts, asks, commits and offers to push.
 
-mod arguments;
-mod changes;
 mod dialogue;
 mod given;
-mod parts;
+pub mod parts;
 mod session;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
 
 use super::questions;
 use super::suggest::DraftArgs;
 use crate::committing::{Ending, PendingCommit, Take};
 use crate::console::{self, Outcome};
-use crate::draft::staged;
-use crate::draft::staged::Staged;
-use crate::git::commit_command::CommitCommand;
-use crate::git::remote::Push;
+use crate::draft::staged::{self, Staged};
+use crate::git::commit_command::{CommitCommand, is_short_for};
+use crate::git::refs::Push;
 use crate::git::repo::Repo;
 use crate::hook::saved;
 use crate::message::buffer::Buffer;
@@ -29,7 +26,7 @@ use crate::message::snapshot;
 use crate::project::{self, Project};
 use crate::provider::context::{self, Context};
 use crate::trail::preview;
-use crate::{env, files};
+use crate::{env, files, text};
 use given::Given;
 use session::Session;
 
@@ -71,7 +68,7 @@ enum Round {
 }
 
 pub fn run(args: &CommitArgs) -> Result<Outcome> {
-    arguments::refuse_clashes(&args.git_args)?;
+    refuse_clashes(&args.git_args)?;
     let context = args.context.as_deref().map(context::read).transpose()?;
     let mut own_message = None;
     loop {
@@ -98,7 +95,7 @@ fn round(
         args.yes || io::stdin().is_terminal(),
         "there is no terminal to ask on; pass --yes to commit the draft"
     );
-    let git_args = &arguments::for_git(args);
+    let git_args = &arguments_for_git(args);
     let take = if args.amend || CommitCommand::with_arguments(git_args).chooses_files {
         Take::AsGit
     } else {
@@ -233,4 +230,95 @@ fn offer_to_push(repo: &Repo) -> Result<Outcome> {
     }
     console::note("git-pith: the commit is made, but the push failed.");
     Ok(Outcome::Wrong)
+}
+
+/// These bring a message of their own, or choose the change too late for a draft.
+const LONG_CLASHES: &[&str] = &[
+    "amend",
+    "message",
+    "file",
+    "reuse-message",
+    "reedit-message",
+    "fixup",
+    "squash",
+    "patch",
+    "interactive",
+];
+const SHORT_CLASHES: &str = "mFCcp";
+/// What follows one of these in a cluster is its value.
+const SHORT_WITH_VALUE: [char; 4] = ['S', 'u', 't', 'U'];
+
+/// What `git commit` is given besides the message.
+fn arguments_for_git(args: &CommitArgs) -> Vec<OsString> {
+    let ours = [(args.all, "--all"), (args.amend, "--amend")];
+    let given = ours.into_iter().filter(|(is_given, _)| *is_given);
+    let flags = given.map(|(_, flag)| OsString::from(flag));
+    flags.chain(args.git_args.iter().cloned()).collect()
+}
+
+fn refuse_clashes(args: &[OsString]) -> Result<()> {
+    match options(args).find(|option| is_one_of(option, LONG_CLASHES, SHORT_CLASHES)) {
+        Some(option) => bail!(
+            "{} leaves nothing to draft; give it to `git commit` itself. Our own -m and --amend go before the `--`",
+            text::quoted(option)
+        ),
+        None => Ok(()),
+    }
+}
+
+/// At least as many bytes as `--signoff` and `--trailer` add to the message.
+pub fn added_bytes(args: &[OsString], author: &str) -> usize {
+    let uses =
+        |long: &str, short: &str| options(args).any(|option| is_one_of(option, &[long], short));
+    let mut bytes = 0;
+    if uses("signoff", "s") {
+        bytes += format!("\nSigned-off-by: {author}\n").len();
+    }
+    if uses("trailer", "") {
+        bytes += options(args).map(str::len).sum::<usize>();
+    }
+    bytes
+}
+
+fn options(args: &[OsString]) -> impl Iterator<Item = &str> {
+    args.iter()
+        .take_while(|arg| *arg != "--")
+        .filter_map(|arg| arg.to_str())
+}
+
+/// Git takes a long option's start for the whole, and short ones in a cluster.
+fn is_one_of(option: &str, long: &[&str], short: &str) -> bool {
+    if let Some(name) = option
+        .strip_prefix("--")
+        .and_then(|rest| rest.split('=').next())
+    {
+        return long.iter().any(|full| is_short_for(name, full));
+    }
+    let letters = option
+        .strip_prefix('-')
+        .and_then(|rest| rest.split(SHORT_WITH_VALUE).next());
+    letters.is_some_and(|letters| letters.contains(|letter| short.contains(letter)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn args(line: &str) -> Vec<OsString> {
+        line.split(' ').map(OsString::from).collect()
+    }
+
+    #[test]
+    fn a_clash_is_found_in_a_cluster_and_in_an_abbreviation() {
+        for line in ["-am text", "--mess=text", "-s --amend"] {
+            assert!(refuse_clashes(&args(line)).is_err(), "{line}");
+        }
+    }
+
+    #[test]
+    fn an_options_value_and_a_path_are_no_options() {
+        for line in ["-Smykey", "-a -- -m"] {
+            assert!(refuse_clashes(&args(line)).is_ok(), "{line}");
+        }
+    }
 }

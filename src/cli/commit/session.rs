@@ -2,25 +2,21 @@
 
 use anyhow::{Context as _, Result, ensure};
 
-use super::changes::{Choices, Part};
+use super::CommitArgs;
 use super::dialogue::{self, Choice};
 use super::given::Given;
-use super::parts::{self, Parts};
-use super::{CommitArgs, arguments};
+use super::parts::{self, Choices, Part, Parts};
 use crate::check::wrap;
-use crate::cli::{questions, suggest};
+use crate::cli::{commit, questions, suggest};
 use crate::draft::compose::Draft;
-use crate::draft::finish;
-use crate::draft::squashed;
-use crate::draft::staged;
-use crate::draft::staged::{DraftOptions, Staged};
+use crate::draft::staged::{self, DraftOptions, Staged};
+use crate::draft::{finish, squashed};
 use crate::git::commit_command::CommitCommand;
 use crate::git::message_file;
-use crate::hook::gate;
-use crate::hook::plan;
 use crate::hook::saved::{self, CommitKind};
 use crate::hook::situation::{Operation, Source, TextKind};
 use crate::hook::subject::ask_for_draft;
+use crate::hook::{gate, plan};
 use crate::message::buffer::Buffer;
 use crate::message::header::{self, Header, Prefix};
 use crate::message::squash::SquashedCommit;
@@ -191,7 +187,7 @@ impl<'a> Session<'a> {
         let kept_text = squashed::with_kept_text(self.project, "", &self.squashed);
         let mut options = DraftOptions {
             declined: &self.offered,
-            reserved_bytes: arguments::added_bytes(&self.args.git_args, &repo.author())
+            reserved_bytes: commit::added_bytes(&self.args.git_args, &repo.author())
                 + kept_text.trim_end().len()
                 + self.given.kept_text().len(),
             hint: self.given.hint.as_deref(),

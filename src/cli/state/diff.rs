@@ -10,12 +10,11 @@ use tempfile::NamedTempFile;
 use super::printer::{Output, Printer};
 use super::{Recorded, recorded};
 use crate::cli::Format;
-use crate::cli::output::json_array::JsonArray;
-use crate::cli::output::{pager, table};
+use crate::cli::output::{self, JsonArray};
 use crate::console::{self, Outcome};
 use crate::git::repo::Repo;
 use crate::message::snapshot::Snapshot;
-use crate::project::{self, Project};
+use crate::project::Project;
 use crate::state::tables::Tables;
 use crate::state::{Content, diff, digest, present};
 
@@ -42,7 +41,7 @@ pub fn run(repo: &Repo, args: &StateDiffArgs) -> Result<Outcome> {
     };
     let compare = |printer: &mut Printer| print_changes(repo, &old, new_content, printer);
     let differs = match args.format {
-        Format::Human => pager::page(repo, |out| compare(&mut Printer::new(Output::Lines(out))))?,
+        Format::Human => output::page(repo, |out| compare(&mut Printer::new(Output::Lines(out))))?,
         Format::Json => {
             let mut out = console::stdout();
             let mut array = JsonArray::new(&mut out);
@@ -114,7 +113,7 @@ fn print_changes(repo: &Repo, old: &Recorded, new: Content, printer: &mut Printe
         _ => "The two states are of different kinds, such as JSON and a database.",
     };
     if !printer.has_printed {
-        printer.print(table::PLAIN, remark, &json!({"note": remark}))?;
+        printer.print(output::PLAIN, remark, &json!({"note": remark}))?;
     }
     Ok(true)
 }

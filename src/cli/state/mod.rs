@@ -1,24 +1,27 @@
 //! `git pith state`.
 
 mod diff;
-mod printer;
-mod share;
-mod show;
-mod values;
+pub mod printer;
 
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 use clap::Subcommand;
 
 use super::Format;
+use super::output::{self, JsonArray, Table};
+use crate::check::report::json;
 use crate::console::{self, Outcome};
 use crate::git::range::{self, short};
+use crate::git::refs;
 use crate::git::repo::Repo;
-use crate::git::state_refs;
-use crate::message::snapshot::Snapshot;
+use crate::git::state_refs::{self, StateRefs};
+use crate::message::snapshot::{Snapshot, compact};
 use crate::state::kept::{self, KeptState};
-use crate::state::{recorded, restore};
+use crate::state::tables::Tables;
+use crate::state::{Content, recorded, restore};
+use crate::text;
 use diff::StateDiffArgs;
 
 #[derive(Subcommand)]
@@ -56,11 +59,11 @@ pub enum StateCommand {
 pub fn run(command: StateCommand) -> Result<Outcome> {
     let repo = Repo::open()?;
     match command {
-        StateCommand::Show { rev, format } => show::run(&repo, &rev, format),
+        StateCommand::Show { rev, format } => show(&repo, &rev, format),
         StateCommand::Diff(args) => diff::run(&repo, &args),
         StateCommand::Restore { rev, file } => restore(&repo, &rev, &file),
-        StateCommand::Push { remote } => share::push(&repo, remote),
-        StateCommand::Fetch { remote } => share::fetch(&repo, remote),
+        StateCommand::Push { remote } => push(&repo, remote),
+        StateCommand::Fetch { remote } => fetch(&repo, remote),
     }
 }
 
@@ -130,4 +133,161 @@ fn restore(repo: &Repo, revision: &str, file: &Path) -> Result<Outcome> {
         console::warn(&warning);
     }
     Ok(Outcome::Fine)
+}
+
+pub fn push(repo: &Repo, remote: Option<String>) -> Result<Outcome> {
+    let remote = remote.unwrap_or_else(|| refs::remote_to_push_to(repo).to_owned());
+    let failed = || format!("cannot push the states to {remote}");
+    let mut ours = state_refs::local(&repo.git)?;
+    let kept_count = ours.len();
+    // The state of a commit that was refused or amended away may hold what its author took back.
+    let recorded = recorded::states_on_branches(repo)?;
+    ours.retain(|name, _| recorded.contains(name));
+    let address = refs::push_address(repo, &remote);
+    let theirs = state_refs::on_remote(&repo.git, address).with_context(failed)?;
+    let new = missing_from(&theirs, &ours);
+    if kept_count == 0 {
+        console::line(
+            "Pushed 0 states: none is kept here. `keep = true` under [state] in .pith.toml keeps them.",
+        )?;
+    } else if new.is_empty() {
+        console::line(&format!(
+            "Pushed 0 states: {remote} has all that the branches and tags here record."
+        ))?;
+    } else {
+        let amount = amount(repo, &new, &theirs).with_context(failed)?;
+        state_refs::push(&repo.git, &remote, &new).with_context(failed)?;
+        console::line(&format!("Pushed {amount} to {remote}."))?;
+    }
+    if kept_count > ours.len() {
+        console::line(&format!(
+            "Left out {} that no commit on a branch or a tag records.",
+            text::count(kept_count - ours.len(), "state")
+        ))?;
+    }
+    Ok(Outcome::Fine)
+}
+
+pub fn fetch(repo: &Repo, remote: Option<String>) -> Result<Outcome> {
+    let remote = remote.unwrap_or_else(|| refs::remote_to_fetch_from(repo).to_owned());
+    let failed = || format!("cannot fetch the states from {remote}");
+    let ours = state_refs::local(&repo.git)?;
+    let theirs = state_refs::on_remote(&repo.git, &remote).with_context(failed)?;
+    let new = missing_from(&ours, &theirs);
+    if theirs.is_empty() {
+        console::line(&format!(
+            "Fetched 0 states: {remote} has none. `git pith state push` sends them there."
+        ))?;
+    } else if new.is_empty() {
+        console::line(&format!(
+            "Fetched 0 states: all that {remote} has are here."
+        ))?;
+    } else {
+        state_refs::fetch(&repo.git, &remote, &new).with_context(failed)?;
+        console::line(&format!(
+            "Fetched {} from {remote}.",
+            amount(repo, &new, &ours)?
+        ))?;
+    }
+    Ok(Outcome::Fine)
+}
+
+fn missing_from(destination: &StateRefs, source: &StateRefs) -> StateRefs {
+    let mut missing = source.clone();
+    missing.retain(|name, _| !destination.contains_key(name));
+    missing
+}
+
+/// Such as `3 states (1.20 MB)`.
+fn amount(repo: &Repo, states: &StateRefs, known: &StateRefs) -> Result<String> {
+    let size = readable_size(state_refs::size(&repo.git, states, known)?);
+    Ok(format!("{} ({size})", text::count(states.len(), "state")))
+}
+
+fn readable_size(bytes: u64) -> String {
+    for (unit, size) in [("GB", 1e9), ("MB", 1e6), ("kB", 1e3)] {
+        if bytes as f64 >= size {
+            return format!("{:.2} {unit}", bytes as f64 / size);
+        }
+    }
+    format!("{bytes} B")
+}
+
+fn show(repo: &Repo, revision: &str, format: Format) -> Result<Outcome> {
+    let state = recorded(repo, revision)?.state;
+    match (state.content()?, format) {
+        (Content::Database(tables), Format::Human) => {
+            output::page(repo, |out| print_tables(out, &*tables))?;
+        }
+        (Content::Database(tables), Format::Json) => print_tables_as_json(&*tables)?,
+        (Content::Json(text), Format::Human) => {
+            print_file(repo, format!("{}\n", text.trim_end()).as_bytes())?;
+        }
+        (Content::Json(text), Format::Json) => {
+            console::result(&json::inert(&compact::whole(&text)?)?)?;
+        }
+        (Content::PlainFile(bytes), Format::Human) => print_file(repo, bytes)?,
+        (Content::PlainFile(_), Format::Json) => {
+            bail!("this state is a plain file, which has no JSON form; leave out --format")
+        }
+    }
+    Ok(Outcome::Fine)
+}
+
+fn print_tables(out: &mut dyn Write, state: &dyn Tables) -> Result<()> {
+    let tables = &state.layout().tables;
+    if tables.is_empty() {
+        writeln!(out, "The database has no tables.")?;
+    }
+    for (position, table) in tables.iter().enumerate() {
+        if position > 0 {
+            writeln!(out)?;
+        }
+        let rows = text::count(state.row_sets()[position].count().try_into()?, "row");
+        let (name, style) = (text::printable(&table.name), output::CYAN);
+        writeln!(out, "{style}{name}{style:#} ({rows})")?;
+        let titles = table.columns.iter().map(|name| text::printable(name));
+        let mut printed = Table::new(out, titles);
+        state.each_row(position, &mut |row| {
+            let cells = row
+                .iter()
+                .map(|value| (printer::cell(*value), output::PLAIN));
+            Ok(printed.add(cells.collect())?)
+        })?;
+        printed.finish()?;
+    }
+    Ok(())
+}
+
+/// `{"table": [{"column": value, …}, …], …}`
+fn print_tables_as_json(state: &dyn Tables) -> Result<()> {
+    let mut out = console::stdout();
+    write!(out, "{{")?;
+    for (position, table) in state.layout().tables.iter().enumerate() {
+        let comma = if position > 0 { "," } else { "" };
+        write!(out, "{comma}{}:", json::inert(&table.name)?)?;
+        let mut array = JsonArray::new(&mut out);
+        state.each_row(position, &mut |row| {
+            array.add(&printer::row_as_json(&table.columns, row))
+        })?;
+        array.finish()?;
+    }
+    writeln!(out, "}}")?;
+    Ok(out.flush()?)
+}
+
+/// A pipe gets the bytes as they are. A terminal gets none that could command it.
+fn print_file(repo: &Repo, mut bytes: impl Read) -> Result<()> {
+    if !output::has_reader() {
+        let mut out = io::stdout().lock();
+        io::copy(&mut bytes, &mut out)?;
+        return Ok(out.flush()?);
+    }
+    output::page(repo, |out| {
+        for line in BufReader::new(bytes).split(b'\n') {
+            let line = text::visible(String::from_utf8_lossy(&line?).trim_end_matches('\r'));
+            writeln!(out, "{line}")?;
+        }
+        Ok(())
+    })
 }

@@ -6,11 +6,9 @@ use anstyle::Style;
 use anyhow::Result;
 use rusqlite::types::ValueRef;
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Map, Number, Value, json};
 
-use super::values;
-use crate::cli::output::json_array::JsonArray;
-use crate::cli::output::table;
+use crate::cli::output::{self, JsonArray};
 use crate::state::diff::json::KeyChange;
 use crate::state::diff::rows::RowChange;
 use crate::text;
@@ -50,14 +48,14 @@ impl<'a, 'b> Printer<'a, 'b> {
     pub fn row(&mut self, change: &RowChange) -> Result<()> {
         let name = &change.table.name;
         if let Output::Json(_) = self.output {
-            let side = |row| values::row_as_json(&change.table.columns, row);
+            let side = |row| row_as_json(&change.table.columns, row);
             let item =
                 json!({"table": name, "old": change.old.map(side), "new": change.new.map(side)});
-            return self.print(table::PLAIN, "", &item);
+            return self.print(output::PLAIN, "", &item);
         }
         if self.heading.as_ref() != Some(name) {
             self.heading = Some(name.clone());
-            self.print(table::CYAN, name, &())?;
+            self.print(output::CYAN, name, &())?;
         }
         let (style, line) = row_line(change);
         self.print(style, &format!("  {line}"), &())
@@ -66,9 +64,9 @@ impl<'a, 'b> Printer<'a, 'b> {
     pub fn key(&mut self, change: &KeyChange) -> Result<()> {
         let path = change.path;
         let (style, line) = match (change.old, change.new) {
-            (Some(old), Some(new)) => (table::YELLOW, format!("~ {path}: {old} -> {new}")),
-            (Some(old), None) => (table::RED, format!("- {path}: {old}")),
-            (None, Some(new)) => (table::GREEN, format!("+ {path}: {new}")),
+            (Some(old), Some(new)) => (output::YELLOW, format!("~ {path}: {old} -> {new}")),
+            (Some(old), None) => (output::RED, format!("- {path}: {old}")),
+            (None, Some(new)) => (output::GREEN, format!("+ {path}: {new}")),
             (None, None) => return Ok(()),
         };
         self.print(style, &line, change)
@@ -76,10 +74,10 @@ impl<'a, 'b> Printer<'a, 'b> {
 
     pub fn patch_line(&mut self, line: &str) -> Result<()> {
         let style = match line.chars().next() {
-            Some('+') => table::GREEN,
-            Some('-') => table::RED,
-            Some('@') => table::CYAN,
-            _ => table::PLAIN,
+            Some('+') => output::GREEN,
+            Some('-') => output::RED,
+            Some('@') => output::CYAN,
+            _ => output::PLAIN,
         };
         self.print(style, line, &json!({"line": line}))
     }
@@ -91,7 +89,7 @@ fn row_line(change: &RowChange) -> (Style, String) {
     let fields = |row: &[ValueRef], wanted: &[String]| {
         let fields = table.columns.iter().zip(row);
         let fields = fields.filter(|(column, _)| wanted.contains(column));
-        let shown = fields.map(|(column, value)| format!("{column}={}", values::literal(*value)));
+        let shown = fields.map(|(column, value)| format!("{column}={}", literal(*value)));
         shown.collect::<Vec<_>>().join(", ")
     };
     match (change.old, change.new) {
@@ -99,17 +97,91 @@ fn row_line(change: &RowChange) -> (Style, String) {
             let mut edits = Vec::new();
             for ((column, old), new) in table.columns.iter().zip(old).zip(new) {
                 if old != new {
-                    let (old, new) = (values::literal(*old), values::literal(*new));
+                    let (old, new) = (literal(*old), literal(*new));
                     edits.push(format!("{column} {old} -> {new}"));
                 }
             }
             let key = fields(new, &table.key);
-            (table::YELLOW, format!("~ {key}: {}", edits.join(", ")))
+            (output::YELLOW, format!("~ {key}: {}", edits.join(", ")))
         }
-        (Some(old), None) => (table::RED, format!("- {}", fields(old, &table.columns))),
+        (Some(old), None) => (output::RED, format!("- {}", fields(old, &table.columns))),
         (None, new) => {
             let new = new.unwrap_or_default();
-            (table::GREEN, format!("+ {}", fields(new, &table.columns)))
+            (output::GREEN, format!("+ {}", fields(new, &table.columns)))
         }
+    }
+}
+
+/// A person is shown this much of a blob, and its size.
+const SHOWN_BLOB_BYTES: usize = 24;
+
+/// For a table's cell, where text needs no quotes.
+pub fn cell(value: ValueRef) -> String {
+    match value {
+        ValueRef::Null => "NULL".into(),
+        ValueRef::Integer(integer) => integer.to_string(),
+        ValueRef::Real(real) => format!("{real:?}"),
+        ValueRef::Text(bytes) => {
+            text::visible(&text::disarm(&String::from_utf8_lossy(bytes)).replace('\n', "\\n"))
+        }
+        ValueRef::Blob(bytes) if bytes.len() > SHOWN_BLOB_BYTES => format!(
+            "x'{}…' ({} bytes)",
+            text::hex(&bytes[..SHOWN_BLOB_BYTES]),
+            bytes.len()
+        ),
+        ValueRef::Blob(bytes) => format!("x'{}'", text::hex(bytes)),
+    }
+}
+
+/// As in SQL, so that the text `'1'` and the number `1` look different.
+pub fn literal(value: ValueRef) -> String {
+    match value {
+        ValueRef::Text(_) => format!("'{}'", cell(value)),
+        _ => cell(value),
+    }
+}
+
+pub fn row_as_json(columns: &[String], values: &[ValueRef]) -> Map<String, Value> {
+    let values = values.iter().copied().map(as_json);
+    columns.iter().cloned().zip(values).collect()
+}
+
+/// JSON has no bytes and no infinity, so those become `{"hex": …}` and text.
+fn as_json(value: ValueRef) -> Value {
+    match value {
+        ValueRef::Null => Value::Null,
+        ValueRef::Integer(integer) => integer.into(),
+        ValueRef::Real(real) => {
+            Number::from_f64(real).map_or_else(|| real.to_string().into(), Value::Number)
+        }
+        ValueRef::Text(bytes) if let Ok(text) = str::from_utf8(bytes) => text.into(),
+        ValueRef::Text(bytes) | ValueRef::Blob(bytes) => json!({"hex": text::hex(bytes)}),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_and_numbers_look_different() {
+        let values = [
+            ValueRef::Text(b"1"),
+            ValueRef::Integer(1),
+            ValueRef::Real(1.0),
+            ValueRef::Blob(b"1"),
+        ];
+        assert_eq!(values.map(literal), ["'1'", "1", "1.0", "x'31'"]);
+    }
+
+    #[test]
+    fn a_cell_is_one_line() {
+        assert_eq!(cell(ValueRef::Text(b"a\nb")), r"a\nb");
+    }
+
+    #[test]
+    fn what_json_lacks_is_spelled_out() {
+        assert_eq!(as_json(ValueRef::Text(b"\xff")), json!({"hex": "ff"}));
+        assert_eq!(as_json(ValueRef::Real(f64::INFINITY)), json!("inf"));
     }
 }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::patch::{self, Entry};
 use super::{Change, File};
 use crate::git::program::{Git, Stream};
-use crate::git::tree::{RAW_LIST, commit_or_empty_tree};
+use crate::git::tracked::{RAW_LIST, commit_or_empty_tree};
 use crate::path;
 
 /// A larger change is sampled from this many of its files.

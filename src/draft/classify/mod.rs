@@ -16,11 +16,9 @@ pub mod index;
 pub mod model;
 mod opening;
 pub mod prior;
-mod scope_rules;
 pub mod scopes;
 mod shape;
-pub mod topic;
-mod type_rules;
+pub mod type_rules;
 pub mod types;
 pub mod wording;
 
@@ -33,7 +31,7 @@ use super::intent::branch::BranchName;
 use choice::Weights;
 use features::Group;
 use prior::Prior;
-use topic::Topic;
+use type_rules::Topic;
 use wording::Wording;
 
 /// The text of the shipped weights.

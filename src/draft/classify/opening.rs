@@ -1,6 +1,6 @@
 //! What the first word of an author's subject settles about its type, whatever the history says.
 
-use super::topic::Topic;
+use super::type_rules::Topic;
 use super::wording::stem;
 use super::{Clues, Evidence};
 use crate::draft::change::Class;

@@ -1,8 +1,7 @@
 //! Builds subjects from a guess, and falls back step by step until one passes the check.
 
-use super::draft::MAX_ALTERNATIVES;
 use super::last_resort::PLAIN_DESCRIPTION;
-use super::{Composer, Draft, one_line};
+use super::{Composer, Draft, MAX_ALTERNATIVES, one_line};
 use crate::draft::Guess;
 use crate::message::header::{self, Header, Prefix};
 use crate::message::sections::Message;

@@ -15,12 +15,12 @@ mod release;
 pub(super) mod replacement;
 pub(super) mod sentences;
 pub(super) mod settings;
-mod symbols;
 mod withdrawn;
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
+use super::change::symbol::{Kind, Symbol};
 use super::change::{Change, Class, File, Side, Status};
 use super::text::{quoted, sole};
 use crate::path;
@@ -30,7 +30,6 @@ pub use edits::Edit;
 use edits::is_respelling;
 pub use lines::Line;
 pub use release::Release;
-pub use symbols::{Declaration, declarations};
 
 // These read the change into `Facts`.
 
@@ -118,13 +117,13 @@ impl<'a> Facts<'a> {
         };
         // Lines out of sight could hold the same name, which would make it a move.
         if facts.sees_all(Side::Deleted, Class::Src) {
-            facts.new_symbols = symbols::only_in(&facts.added, &facts.deleted);
+            facts.new_symbols = only_in(&facts.added, &facts.deleted);
             if facts.sees_all(Side::Deleted, Class::Test) {
                 facts.new_cases = cases_only_in(&facts.added, &facts.deleted);
             }
         }
         if facts.sees_all(Side::Added, Class::Src) {
-            facts.removed_symbols = symbols::only_in(&facts.deleted, &facts.added);
+            facts.removed_symbols = only_in(&facts.deleted, &facts.added);
             if facts.sees_all(Side::Added, Class::Test) {
                 facts.removed_cases = cases_only_in(&facts.deleted, &facts.added);
             }
@@ -275,4 +274,36 @@ fn only_class(files: &[&File], added: &[Line], deleted: &[Line]) -> Option<Class
 fn is_remark(line: &Line) -> bool {
     line.comment
         .is_some_and(|text| !TOOL_ORDERS.iter().any(|order| text.starts_with(order)))
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Declaration<'a> {
+    pub symbol: Symbol<'a>,
+    pub line: Line<'a>,
+}
+
+/// The declarations outside tests and functions.
+pub fn declarations<'a>(lines: &[Line<'a>]) -> impl Iterator<Item = Declaration<'a>> {
+    lines.iter().filter_map(|line| {
+        let (symbol, within) = (line.declares?, line.within);
+        let is_outer = !within.is_test && !line.is_import && within.function.is_none();
+        // Inside a nameless block, such as a callback, a name is local.
+        let is_local = !within.parent.is_empty() && within.owner.is_none() && !symbol.exported;
+        (is_outer && !is_local && symbol.kind != Kind::Group).then_some(Declaration {
+            symbol,
+            line: *line,
+        })
+    })
+}
+
+/// What the source declares on one side of the change, and nothing declares on the other.
+fn only_in<'a>(side: &[Line<'a>], other: &[Line]) -> Vec<Declaration<'a>> {
+    let declared = other.iter().filter_map(|line| line.declares);
+    let mut taken: HashSet<&str> = declared
+        .filter(|symbol| symbol.kind != Kind::Group)
+        .map(|symbol| symbol.name)
+        .collect();
+    declarations(side)
+        .filter(|found| found.line.file.class == Class::Src && taken.insert(found.symbol.name))
+        .collect()
 }

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::places::MAX_NAMES;
 use super::{Dependency, Extent, Facts, Line, Release, files};
 use crate::draft::change::{Class, File};
-use crate::draft::classify::topic::announces_release;
+use crate::draft::classify::type_rules::announces_release;
 use crate::draft::describe::{Scene, Wordings};
 use crate::draft::english::list;
 use crate::draft::history::Commit;

@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::Line;
-use super::symbols::{Declaration, declarations};
+use super::{Declaration, Line, declarations};
 use crate::draft::change::language::{self, Trait};
 use crate::draft::change::symbol::{Kind, split_name};
 use crate::draft::change::{Class, File};

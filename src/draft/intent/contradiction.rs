@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::draft::change::{Class, Status};
-use crate::draft::classify::topic::Topic;
+use crate::draft::classify::type_rules::Topic;
 use crate::draft::facts::{Declaration, Dependency, Edit, Facts, Line};
 use crate::draft::text::{compare_versions, setting};
 use crate::draft::vocabulary::{Vocabulary, roots};

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 
 use crate::draft::compose::{Composer, Judgement};
+use crate::message::header::Prefix;
 use crate::provider::prompt::{Prompt, PromptInput, examples};
 use crate::provider::reply::body::Body;
 use crate::provider::settings::{Backend, Settings};
@@ -157,4 +158,30 @@ impl RetryLoop<'_> {
         };
         Accepted { subject, body }
     }
+}
+
+pub enum ProbeAnswer {
+    Subject(String),
+    /// The start of a reply that holds no subject.
+    Other(String),
+}
+
+pub fn probe(provider: &mut dyn Provider, settings: &Settings) -> Result<ProbeAnswer, Failure> {
+    let reply = provider.ask(&Prompt::probe(), Instant::now() + settings.timeout)?;
+    let reply = Key::conceal(&reply);
+    // The question does not state the repository's rules, so the answer is held to the default ones.
+    let rules = Default::default();
+    let prefix = Prefix {
+        kind: "docs".into(),
+        scope: String::new(),
+    };
+    let lines = candidates(&reply, &settings.backend);
+    Ok(
+        match Composer::new(&rules, usize::MAX).judge(&lines, &prefix) {
+            Judgement::Sound(subject) | Judgement::TooLong(subject) => {
+                ProbeAnswer::Subject(subject)
+            }
+            Judgement::Unsound(_) => ProbeAnswer::Other(provider::excerpt(&reply)),
+        },
+    )
 }

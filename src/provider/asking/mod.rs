@@ -1,26 +1,33 @@
 //! Gathers what a provider is told about a change, and turns its answer into a draft.
 
-mod attempts;
-mod body;
-mod probe;
+pub mod attempts;
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use anyhow::Result;
 
-use super::context::Context;
-use super::prompt::{Prompt, PromptInput, Style, exclude};
+use super::context::{self, Context};
+use super::prompt::{Prompt, PromptInput, Style, listing};
+use super::reply::body::Body;
 use super::settings::{Settings, Sources};
 use crate::draft::Guess;
 use crate::draft::compose::{Composer, Draft, DraftSource};
 use crate::draft::staged::{DraftOptions, Staged};
 use crate::git::{attributes, config};
+use crate::message::buffer::Buffer;
+use crate::message::footer::Footer;
+use crate::message::sections::Message;
+use crate::message::snapshot::{self, Snapshot};
+use crate::policy::footer_style::FooterWhen;
 use crate::policy::personal;
-use crate::provider::context;
-use crate::{project, provider};
+use crate::project::{self, Project};
+use crate::provider;
+use crate::rules::{Linter, RuleId, Stage};
+use crate::trail::preview::{self, Hashing};
+use crate::trail::stamp;
+pub use attempts::{ProbeAnswer, probe};
 use attempts::{RetryLoop, masked_prompt};
-pub use probe::{ProbeAnswer, probe};
-use std::borrow::Cow;
 
 pub struct Drafted {
     pub draft: Draft,
@@ -164,7 +171,7 @@ impl Question<'_> {
         let accepted = retry_loop.run(&mut *provider)?;
         drop(waiting);
         let (project, reserved_bytes) = (self.staged.project, self.options.reserved_bytes);
-        let fit = |whole| body::fit(project, &accepted.subject, &whole, reserved_bytes);
+        let fit = |whole| fit_body(project, &accepted.subject, &whole, reserved_bytes);
         Ok(Some(Answer {
             body: accepted.body.and_then(fit),
             subject: accepted.subject,
@@ -216,10 +223,62 @@ impl Question<'_> {
             .collect();
         let mut excluded = attributes::generated(repo, &paths)?;
         for path in paths {
-            if exclude::is_excluded(&policy.prompt_exclude, path) {
+            if listing::is_excluded(&policy.prompt_exclude, path) {
                 excluded.insert(path.to_owned());
             }
         }
         Ok(excluded)
     }
+}
+
+const SHA256_BYTES: usize = 32;
+
+/// As much of a body as passes the check under this subject, with room left for the footer and for
+/// `reserved_bytes` that git will add.
+fn fit_body(
+    project: &Project,
+    subject: &str,
+    body: &Body,
+    reserved_bytes: usize,
+) -> Option<String> {
+    let rules = &project.policy.rules;
+    let added_later = reserved_bytes + bytes_added_by_hooks(project, subject);
+    // This stage has every rule but those for the footer, which is not there yet.
+    let linter = Linter::new(rules, Stage::Replaying);
+    let max_line = rules
+        .limit(RuleId::BodyMaxLineLength)
+        .min(rules.limit(RuleId::FooterMaxLineLength));
+    body.fit(max_line, |body| {
+        let message = format!("{subject}\n\n{body}");
+        let size = message.len() + "\n".len() + added_later;
+        let problems = linter.check(&Message::parse(&message), size);
+        problems
+            .iter()
+            .all(|problem| problem.rule == RuleId::FooterEmpty)
+    })
+}
+
+/// What the footer and `[subject] format` will add. No large state is read for this. A footer that cannot be
+/// made stops the commit later, with its own message.
+fn bytes_added_by_hooks(project: &Project, subject: &str) -> usize {
+    let mut message = Buffer::plain(subject);
+    message.task_key.clone_from(&project.policy.footer.task_key);
+    let size = message.stored_size();
+    let _ = stamp::add_format(project, &mut message);
+    if project.footer_when() != FooterWhen::Never
+        && let Ok(preview) = preview::footer(project, &message, Hashing::Later)
+    {
+        // The preview has only a placeholder for a hash, and all hashes are equally long.
+        let any_hash = snapshot::sha256_text(&[0; SHA256_BYTES]);
+        let snapshot = preview.snapshot.map(|value| {
+            Snapshot::verbatim(if value.starts_with("sha256:") {
+                &any_hash
+            } else {
+                &value
+            })
+        });
+        let ids = preview.task.ids;
+        Footer { ids, snapshot }.stamp(&mut message, project.policy.max_bytes());
+    }
+    message.stored_size().saturating_sub(size)
 }

@@ -1,10 +1,9 @@
 //! Builds the prompt for a provider within a fixed size, and cleans the reply.
 
 pub mod budget;
-mod diff;
+pub mod diff;
 pub mod examples;
-pub mod exclude;
-mod listing;
+pub mod listing;
 mod rules;
 
 use std::collections::HashSet;

@@ -1,14 +1,12 @@
 //! Finds the subject in whatever a model wrapped around it.
 
-mod answer;
+pub mod answer;
 pub mod body;
-mod line;
-mod thinking;
 
 use crate::message::commit_type::CommitType;
 use crate::message::header::Header;
+use crate::message::trailers;
 use answer::{answer_lines, printable_line};
-use line::{is_aside, typed_part, without_label, without_markup};
 
 const MAX_CANDIDATES: usize = 10;
 /// The words of a note such as "(18 chars)" or "[length: 42/72]".
@@ -142,6 +140,142 @@ fn starts_like_description(line: &str) -> bool {
         && line
             .split_once(' ')
             .is_some_and(|(word, _)| VERBS.contains(&word))
+}
+
+/// How many places in a line are tried as the start of a subject.
+const MAX_STARTS: usize = 8;
+
+/// Words before a colon that introduce a subject.
+#[rustfmt::skip]
+const LABELS: &[&str] = &[
+    "subject", "message", "commit", "title", "header", "answer", "output", "response", "result",
+    "suggestion", "assistant", "sure", "ok", "okay", "certainly", "final", "summary", "description", "text",
+    "example",
+];
+/// Words before a colon on a line that is no subject, whatever follows.
+#[rustfmt::skip]
+const ASIDES: &[&str] = &[
+    "error", "fatal", "warning", "warn", "info", "debug", "usage", "exception", "traceback", "panic",
+    "sorry", "note", "notes", "type", "scope", "body", "footer", "explanation", "reason", "reasoning",
+    "rationale", "fixes", "closes", "resolves", "refs", "http", "https",
+];
+#[rustfmt::skip]
+const QUOTES: &[(&str, &str)] = &[
+    ("```", "```"), ("**", "**"), ("__", "__"), ("`", "`"), ("\"", "\""), ("'", "'"), ("*", "*"), ("“", "”"),
+    ("‘", "’"), ("«", "»"), ("「", "」"),
+];
+
+/// A line without the marks of a list, a heading, a quotation or a tag around it.
+pub fn without_markup(mut line: &str) -> &str {
+    loop {
+        line = line.trim();
+        let is_marker = |word: &str| {
+            let number = word
+                .strip_suffix(['.', ')'])
+                .filter(|number| number.parse::<u8>().is_ok());
+            number.is_some() || word.chars().all(|c| "-*+•>#$".contains(c))
+        };
+        let after_marker = line
+            .split_once(' ')
+            .filter(|(word, _)| is_marker(word))
+            .map(|(_, rest)| rest);
+        match after_marker
+            .or_else(|| inside_tag(line))
+            .or_else(|| inside_quotes(line))
+        {
+            Some(inner) => line = inner,
+            None => return line,
+        }
+    }
+}
+
+fn inside_tag(line: &str) -> Option<&str> {
+    let (name, rest) = line.strip_prefix('<')?.split_once('>')?;
+    rest.strip_suffix('>')?
+        .strip_suffix(name)?
+        .strip_suffix("</")
+}
+
+/// What the quotes that open `line` enclose. Words after them are a comment.
+fn inside_quotes(line: &str) -> Option<&str> {
+    let (close, rest) = QUOTES
+        .iter()
+        .find_map(|(open, close)| Some((close, line.strip_prefix(open)?)))?;
+    let (inner, after) = rest.rsplit_once(close).unwrap_or((rest, ""));
+    if after.contains(char::is_alphanumeric) && prefix_word(inner).is_none() {
+        return None;
+    }
+    Some(inner)
+}
+
+/// The `fix` of `fix(api)!: retry`, or any other word in that place. Words have to follow the colon.
+fn prefix_word(line: &str) -> Option<&str> {
+    let (word, rest) = line.split_at(line.find(|c: char| !c.is_alphanumeric())?);
+    let rest = match rest.trim_start().strip_prefix('(') {
+        Some(scoped) => scoped.split_once(')')?.1,
+        None => rest,
+    };
+    let description = rest
+        .trim_start_matches(['!', ' '])
+        .strip_prefix([':', '：'])?;
+    if !word.starts_with(char::is_alphabetic) || !description.contains(char::is_alphanumeric) {
+        return None;
+    }
+    Some(word)
+}
+
+pub fn is_aside(line: &str) -> bool {
+    let is_trailer = trailers::split(line).is_some_and(|(key, _)| key.contains('-'));
+    let is_listed =
+        |word: &str| ASIDES.contains(&word.to_lowercase().as_str()) || word.ends_with("Error");
+    let is_placeholder = [": <description>", ": <subject>", ": <summary>"]
+        .iter()
+        .any(|blank| line.ends_with(blank));
+    // A program's banner may hold a line such as `Docs: https://…`.
+    let is_link = line.split_once(": ").is_some_and(|(_, rest)| {
+        rest.starts_with("http") && rest.contains("://") && !rest.contains(' ')
+    });
+    is_trailer || is_placeholder || is_link || prefix_word(line).is_some_and(is_listed)
+}
+
+/// The part of a line that starts with a type: all of it, or what a label or a quotation mark introduces.
+pub fn typed_part(line: &str) -> Option<&str> {
+    let line = without_markup(line);
+    let later = line
+        .match_indices(' ')
+        .filter(|(at, _)| may_start_after(line, *at))
+        .map(|(at, _)| without_markup(&line[at..]));
+    let is_typed = |part: &&str| {
+        prefix_word(part).is_some_and(|word| !LABELS.contains(&word.to_lowercase().as_str()))
+    };
+    [line]
+        .into_iter()
+        .chain(later.take(MAX_STARTS))
+        .find(is_typed)
+        .filter(|part| !is_aside(part))
+}
+
+/// Whether a subject may start after the space at this place: behind a label, a lead-in or an opening quote.
+fn may_start_after(line: &str, space: usize) -> bool {
+    let (before, after) = (&line[..space], &line[space + 1..]);
+    let follows_label = before.trim_end_matches('*').ends_with(':');
+    let follows_lead_in = before.ends_with('!')
+        || before.ends_with("subject is")
+        || !before.contains(char::is_alphanumeric);
+    let has_type = prefix_word(after).is_some_and(|word| word.starts_with(char::is_lowercase));
+    let is_quoted = QUOTES.iter().any(|(open, _)| after.starts_with(open));
+    follows_label || (follows_lead_in && has_type) || is_quoted
+}
+
+pub fn without_label(line: &str) -> &str {
+    let line = without_markup(line);
+    let is_label = |label: &str| {
+        let last_word = label.rsplit(' ').next().unwrap_or_default();
+        LABELS.contains(&last_word.to_lowercase().as_str())
+    };
+    line.split_once(": ")
+        .filter(|(label, _)| is_label(label))
+        .map_or(line, |(_, rest)| without_markup(rest))
 }
 
 #[cfg(test)]

@@ -1,12 +1,17 @@
 //! Which provider a person chose, and how it is asked. None of this can come from the repository.
 
 pub mod catalog;
-mod sources;
 
 use std::time::Duration;
 
+use anyhow::{Context, Result, bail};
+
+use crate::env::{self, Variable};
+use crate::git::config::GitConfig;
+use crate::policy::MIN_CHARS;
+use crate::text::{self, boolean};
 pub use catalog::{Api, Program, Service};
-pub use sources::{MODEL, MODEL_KEY, PROVIDER, PROVIDER_KEY, Sources};
+use catalog::{COMMAND, OFFLINE, PROGRAMS, SERVICES};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Backend {
@@ -78,4 +83,297 @@ pub struct Settings {
     /// Whether the user set the attempts or the back-off. If so, a stopped server is tried again too.
     pub has_own_retries: bool,
     pub timeout: Duration,
+}
+
+pub const PROVIDER_KEY: &str = "pith.provider";
+pub const MODEL_KEY: &str = "pith.model";
+
+pub const PROVIDER: Variable = Variable("PITH_PROVIDER");
+pub const MODEL: Variable = Variable("WORKER_EVOLUTION_COMMIT_MODEL");
+const OPENAI_API: Variable = Variable("OPENAI_API_SPEC");
+const TEMPERATURE: Variable = Variable("WORKER_EVOLUTION_COMMIT_TEMPERATURE");
+const MAX_OUTPUT_TOKENS: Variable = Variable("WORKER_EVOLUTION_COMMIT_MAX_OUTPUT_TOKENS");
+const ATTEMPTS: Variable = Variable("WORKER_EVOLUTION_COMMIT_MAX_RETRIES");
+const BACKOFF: Variable = Variable("WORKER_EVOLUTION_COMMIT_RETRY_BACKOFF_SECONDS");
+
+const DEFAULT_ATTEMPTS: f64 = 3.0;
+const DEFAULT_BACKOFF_SECONDS: f64 = 2.0;
+const DEFAULT_TIMEOUT_SECONDS: f64 = 15.0;
+const MIN_TIMEOUT_SECONDS: f64 = 0.1;
+/// Longer than anyone waits, and short enough to add to a clock.
+const MAX_SECONDS: f64 = 86_400.0;
+const DEFAULT_OUTPUT_TOKENS: f64 = 1024.0;
+const MIN_OUTPUT_TOKENS: f64 = 32.0;
+
+/// Where settings come from. The environment wins.
+#[derive(Clone, Copy)]
+pub struct Sources<'a> {
+    pub config: &'a GitConfig,
+    pub variable: &'a dyn Fn(&str) -> Option<String>,
+}
+
+/// A value, and where it was set.
+struct Given {
+    value: String,
+    origin: String,
+}
+
+impl Given {
+    /// An empty value counts as unset.
+    fn new(value: &str, origin: String) -> Option<Self> {
+        let value = value.trim().to_owned();
+        if value.is_empty() {
+            return None;
+        }
+        Some(Self { value, origin })
+    }
+
+    fn fault(&self, wanted: &str) -> String {
+        let value = text::quoted(&self.value);
+        format!("{} is {value}; use {wanted}", self.origin)
+    }
+
+    fn number(self) -> Result<f64> {
+        match self.value.parse::<f64>() {
+            Ok(number) if number.is_finite() => Ok(number),
+            _ => bail!(self.fault("a number")),
+        }
+    }
+}
+
+impl<'a> Sources<'a> {
+    /// This config and the process's environment.
+    pub fn of(config: &'a GitConfig) -> Self {
+        Self {
+            config,
+            variable: &env::var,
+        }
+    }
+
+    /// `None` for `offline`, whatever else is set.
+    pub fn provider(&self) -> Result<Option<Settings>> {
+        let Some(given) = self.variable_or_key(PROVIDER, PROVIDER_KEY) else {
+            return Ok(None);
+        };
+        let name = given.value.to_ascii_lowercase();
+        if !catalog::names().any(|known| known == name) {
+            bail!(given.fault(&catalog::names_in_words()));
+        }
+        if name == OFFLINE {
+            return Ok(None);
+        }
+        let model = self
+            .variable_or_key(MODEL, MODEL_KEY)
+            .map(|given| given.value);
+        self.settings_for(&name, model).map(Some)
+    }
+
+    /// How a provider would be asked, whether or not it is the chosen one.
+    pub fn settings_for(&self, name: &str, model: Option<String>) -> Result<Settings> {
+        let backend = self.backend(name, model)?;
+        let attempts = self.number(ATTEMPTS, "pith.attempts")?;
+        let backoff = self.number(BACKOFF, "pith.backoff")?;
+        let timeout = self.key("pith.timeout").map(Given::number).transpose()?;
+        let timeout = timeout.unwrap_or(DEFAULT_TIMEOUT_SECONDS);
+        Ok(Settings {
+            name: name.to_owned(),
+            backend,
+            attempts: attempts.unwrap_or(DEFAULT_ATTEMPTS).max(1.0) as u32,
+            backoff: seconds(backoff.unwrap_or(DEFAULT_BACKOFF_SECONDS)),
+            has_own_retries: attempts.is_some() || backoff.is_some(),
+            timeout: seconds(timeout.max(MIN_TIMEOUT_SECONDS)),
+        })
+    }
+
+    /// Whether every draft is to have a body.
+    pub fn wants_body(&self) -> Result<bool> {
+        match self.key("pith.body") {
+            Some(given) => boolean(&given.value).with_context(|| given.fault("true or false")),
+            None => Ok(false),
+        }
+    }
+
+    fn backend(&self, name: &str, model: Option<String>) -> Result<Backend> {
+        if let Some(program) = PROGRAMS.iter().find(|program| program.name == name) {
+            return Ok(Backend::Program { program, model });
+        }
+        if let Some(service) = SERVICES.iter().find(|service| service.name == name) {
+            return self.endpoint(service, model).map(Backend::Http);
+        }
+        if name != COMMAND {
+            let (name, names) = (text::quoted(name), catalog::names_in_words());
+            bail!("unknown provider {name}; use {names}");
+        }
+        let command = self
+            .key("pith.command")
+            .context("the command provider has nothing to run; set git config `pith.command`")?;
+        Ok(Backend::Command(command.value))
+    }
+
+    fn endpoint(&self, service: &'static Service, model: Option<String>) -> Result<Endpoint> {
+        // Our own key comes first, since the vendor's variable may be meant for another program.
+        let base_url = self
+            .key("pith.baseUrl")
+            .or_else(|| self.env(service.url_variable?));
+        let api = match service.api {
+            Api::Responses => self.openai_api()?,
+            only => only,
+        };
+        let temperature = self.number(TEMPERATURE, "pith.temperature")?;
+        let tokens = self.number(MAX_OUTPUT_TOKENS, "pith.maxOutputTokens")?;
+        let tokens = tokens.unwrap_or(DEFAULT_OUTPUT_TOKENS);
+        Ok(Endpoint {
+            service,
+            api,
+            base_url: base_url.map(|given| given.value),
+            model,
+            temperature: temperature.map(|number| number.max(0.0)),
+            max_output_tokens: tokens.max(MIN_OUTPUT_TOKENS) as u32,
+        })
+    }
+
+    fn openai_api(&self) -> Result<Api> {
+        let Some(given) = self.variable_or_key(OPENAI_API, "pith.api") else {
+            return Ok(Api::Responses);
+        };
+        match given.value.to_ascii_lowercase().replace('-', "_").as_str() {
+            "responses" => Ok(Api::Responses),
+            "chat_completions" | "chat" => Ok(Api::Chat),
+            _ => bail!(given.fault("responses or chat_completions")),
+        }
+    }
+
+    fn number(&self, variable: Variable, key: &str) -> Result<Option<f64>> {
+        self.variable_or_key(variable, key)
+            .map(Given::number)
+            .transpose()
+    }
+
+    fn variable_or_key(&self, variable: Variable, key: &str) -> Option<Given> {
+        self.env(variable).or_else(|| self.key(key))
+    }
+
+    fn env(&self, variable: Variable) -> Option<Given> {
+        let name = variable.name();
+        Given::new(&(self.variable)(name)?, name.to_owned())
+    }
+
+    fn key(&self, key: &str) -> Option<Given> {
+        Given::new(self.config.get(key)?, format!("git config `{key}`"))
+    }
+}
+
+fn seconds(number: f64) -> Duration {
+    Duration::from_secs_f64(number.clamp(0.0, MAX_SECONDS))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Names with a dot are git config, and the others variables.
+    fn read(pairs: &[(&str, &str)]) -> Result<Option<Settings>> {
+        let config = GitConfig(
+            pairs
+                .iter()
+                .map(|(name, value)| ((*name).into(), (*value).into()))
+                .collect(),
+        );
+        Sources {
+            config: &config,
+            variable: &|name| config.get(name).map(str::to_owned),
+        }
+        .provider()
+    }
+
+    #[test]
+    fn only_choosing_a_provider_turns_one_on() {
+        assert_eq!(
+            read(&[("OPENAI_BASE_URL", "x"), ("pith.attempts", "many")]).unwrap(),
+            None
+        );
+        assert_eq!(
+            read(&[("pith.provider", "openai"), ("PITH_PROVIDER", "offline")]).unwrap(),
+            None
+        );
+    }
+
+    #[test]
+    fn the_defaults() {
+        let settings = read(&[("pith.provider", "OpenAI")]).unwrap().unwrap();
+        let endpoint = Endpoint {
+            service: &SERVICES[1],
+            api: Api::Responses,
+            base_url: None,
+            model: None,
+            temperature: None,
+            max_output_tokens: 1024,
+        };
+        assert_eq!(settings.backend, Backend::Http(endpoint));
+        assert_eq!(
+            (
+                settings.attempts,
+                settings.backoff.as_secs(),
+                settings.timeout.as_secs()
+            ),
+            (3, 2, 15)
+        );
+    }
+
+    #[test]
+    fn the_environment_wins_but_for_the_url_and_minimums_hold() {
+        #[rustfmt::skip]
+        let pairs = [
+            ("pith.provider", "openai"), ("pith.model", "a"), (MODEL.0, "b"), ("pith.baseUrl", "ours"),
+            ("OPENAI_BASE_URL", "theirs"), ("pith.api", "responses"), ("OPENAI_API_SPEC", "chat_completions"),
+            (MAX_OUTPUT_TOKENS.0, "1"), (ATTEMPTS.0, "-4"), (BACKOFF.0, "-1"), (TEMPERATURE.0, " 0.5 "),
+            ("pith.timeout", "1e300"),
+        ];
+        let settings = read(&pairs).unwrap().unwrap();
+        let (base_url, model) = (Some("ours".into()), Some("b".into()));
+        let endpoint = Endpoint {
+            service: &SERVICES[1],
+            api: Api::Chat,
+            base_url,
+            model,
+            temperature: Some(0.5),
+            max_output_tokens: 32,
+        };
+        assert_eq!(settings.backend, Backend::Http(endpoint));
+        assert_eq!(
+            (
+                settings.attempts,
+                settings.backoff.as_secs(),
+                settings.timeout.as_secs()
+            ),
+            (1, 0, 86_400)
+        );
+    }
+
+    #[test]
+    fn a_named_service_ignores_openais_variables() {
+        for name in ["ollama", "lmstudio", "openrouter"] {
+            let pairs = [
+                ("pith.provider", name),
+                ("OPENAI_BASE_URL", "theirs"),
+                ("OPENAI_API_SPEC", "responses"),
+            ];
+            let Backend::Http(endpoint) = read(&pairs).unwrap().unwrap().backend else {
+                panic!("{name} is asked over HTTP");
+            };
+            assert_eq!((endpoint.api, endpoint.base_url), (Api::Chat, None));
+        }
+    }
+
+    #[test]
+    fn a_fault_names_where_it_was_set() {
+        let fault = |pairs: &[(&str, &str)]| read(pairs).unwrap_err().to_string();
+        assert!(
+            fault(&[("PITH_PROVIDER", "gpt")]).starts_with("PITH_PROVIDER is `gpt`; use claude,")
+        );
+        assert_eq!(
+            fault(&[("pith.provider", "anthropic"), ("pith.timeout", "NaN")]),
+            "git config `pith.timeout` is `NaN`; use a number"
+        );
+    }
 }

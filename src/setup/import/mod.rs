@@ -1,23 +1,22 @@
 //! Turns a commitlint config, read as JSON, into rules for `.pith.toml`. What cannot be carried over is listed, and
 //! never leaves the check weaker than its defaults.
 
-mod bases;
-pub mod file;
-mod header;
-mod options;
-mod rule;
+pub mod options;
+pub mod rule;
 pub mod script;
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::{Map, Value as Json};
 
+use super::packages;
 use crate::rules::rule::Rule;
 use crate::rules::setting::{Level, Setting, Settings, Value, When};
 use crate::rules::{self, RuleId};
-use crate::text;
-use bases::Base;
+use crate::{files, text};
+use rule::Base;
 
 /// The files that commitlint looks for, beside `package.json`.
 #[rustfmt::skip]
@@ -240,7 +239,7 @@ impl Import {
         self.settings
             .iter()
             .filter(|(rule, setting)| !is_default(rule, setting))
-            .map(|(rule, setting)| (rule.id, crate::policy::rule_values::write(rule, setting)))
+            .map(|(rule, setting)| (rule.id, crate::policy::rule_values::as_toml(rule, setting)))
             .collect()
     }
 
@@ -264,4 +263,33 @@ fn names(value: &Json) -> Option<Vec<String>> {
         Some(items) => items.iter().map(name).collect(),
         None => Some(vec![name(value)?]),
     }
+}
+
+/// The name of the file that holds the config.
+pub fn find_config(root: &Path) -> Option<&'static str> {
+    let has_key = |name: &&str| {
+        packages::read(&root.join(name)).is_some_and(|package| package.get("commitlint").is_some())
+    };
+    let own_file = FILES.iter().copied().find(|name| root.join(name).is_file());
+    own_file.or_else(|| ["package.json", "package.yaml"].into_iter().find(has_key))
+}
+
+/// `file` is `-` for standard input. The workspace's packages are looked for under `root`.
+pub fn read_config(file: &Path, root: &Path) -> Result<Import> {
+    let mut source = files::read_text(file)?;
+    if is_script(&file.to_string_lossy()) {
+        source = script::as_yaml(&source)
+            .context("it computes its settings, and git-pith runs no JavaScript")?;
+    }
+    convert(&parse(&source)?, || packages::find(root))
+}
+
+/// JSON is YAML too, so one parser reads every form.
+fn parse(source: &str) -> Result<serde_json::Value> {
+    // `.inf` becomes null, as `Infinity` does in `--print-config`.
+    let options = serde_saphyr::options! { non_finite_float_policy: serde_saphyr::NonFiniteFloatPolicy::PassThrough };
+    serde_saphyr::from_str_with_options(source, options).map_err(|error| {
+        let cause = error.without_snippet().to_string();
+        anyhow!("it is not JSON or YAML: {cause}; for a JavaScript config, use `{PRINT_CONFIG}`")
+    })
 }

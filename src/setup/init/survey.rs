@@ -11,7 +11,7 @@ use crate::git::repo::Repo;
 use crate::message::wording;
 use crate::policy::Policy;
 use crate::project::Project;
-use crate::setup::import::{Import, Packages, file};
+use crate::setup::import::{self, Import, Packages};
 use crate::setup::packages;
 use crate::state::present;
 
@@ -60,7 +60,7 @@ impl Survey {
         branches.extend(merged.map(str::to_owned));
         branches.sort();
         branches.dedup();
-        let commitlint = file::find(root).map(|file| (file, import(root, file, repo)));
+        let commitlint = import::find_config(root).map(|file| (file, import(root, file, repo)));
         // A state that is named but cannot be read is still a state.
         let has_state = !matches!(present::file(&Project::of(repo)?), Ok(None));
         Ok(Self {
@@ -76,7 +76,7 @@ impl Survey {
 /// The config arrives with any clone, so a symlink must not lead us out of the work tree.
 fn import(root: &Path, file: &str, repo: &Repo) -> Result<Import> {
     crate::files::in_work_tree(root, file, &repo.common_dir)?;
-    file::import(&root.join(file), root)
+    import::read_config(&root.join(file), root)
 }
 
 fn branches(repo: &Repo) -> Result<Vec<String>> {

@@ -6,10 +6,9 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::settings::{self, Scope};
-use super::{Hook, edited, stub};
+use super::{Hook, stub, stub_files};
 use crate::git::config::GitConfig;
-use crate::git::program::Git;
-use crate::git::version::GitVersion;
+use crate::git::program::{Git, GitVersion};
 
 /// Tells the binary that the hooks folder may run it again for the same commit.
 pub const FLAG: &str = "--from-config";
@@ -81,7 +80,7 @@ fn edited_command(git: &Git, scope: Scope, hook: Hook) -> Option<String> {
     let present = present.to_string_lossy().into_owned();
     let is_ours = stub::SAMPLE_BINARIES
         .iter()
-        .any(|binary| edited::is_part_of(&present, &command(hook, Path::new(binary), scope)));
+        .any(|binary| stub_files::is_part_of(&present, &command(hook, Path::new(binary), scope)));
     (!is_ours).then_some(present)
 }
 

@@ -7,16 +7,17 @@ use anyhow::Result;
 
 use super::folder::{self, Folder, HOOKS_PATH_KEY, Kind};
 use super::settings::{self, BINARY_KEY, Scope};
-use super::{Hook, Installed, Removed, config_hooks, lock, paths, script, stub};
+use super::{Hook, Installed, Removed, config_hooks, paths, script, stub};
 use crate::git::program::Git;
 use crate::git::repo::Repo;
+use crate::setup::install;
 
 pub const MANAGERS_REFUSE: &str = "pre-commit and lefthook do not install their hooks while core.hooksPath is set; \
     run them as `GIT_CONFIG_GLOBAL=/dev/null pre-commit install`, and their hooks will run";
 
 /// Installs these hooks, and renews any others of ours. It prints nothing.
 pub fn install(hooks: &[Hook]) -> Result<Installed> {
-    let _lock = lock::take(&folder::home()?)?;
+    let _lock = install::lock(&folder::home()?)?;
     let (git, binary) = (Git::default(), paths::binary()?);
     let shared = Folder::shared(&git)?;
     let is_wanted = |hook: &Hook| hooks.contains(hook) || has(&git, shared.as_ref(), *hook);
@@ -97,7 +98,7 @@ pub fn forward_rare_hooks(repo: &Repo) -> Result<Vec<PathBuf>> {
 }
 
 pub fn uninstall() -> Result<Removed> {
-    let _lock = lock::take(&folder::home()?)?;
+    let _lock = install::lock(&folder::home()?)?;
     let git = Git::default();
     let mut removed = Removed::default();
     for hook in Hook::ALL {

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use super::stub::{
     self, BLOCK_END, HEADING, MARK, PIPE_INPUT, READ_INPUT, REPLAY_INPUT, UPLOAD_LFS,
 };
-use super::{Hook, edited, lfs, script};
+use super::{Hook, lfs, script, stub_files};
 use crate::files;
 
 const OPEN: &str = "( # git-pith runs after this\n";
@@ -25,11 +25,11 @@ pub fn add(path: &Path, hook: Hook, warnings: &mut Vec<String>) -> Result<bool> 
     let users_text = script.as_deref().map(UsersText::of).unwrap_or_default();
     let mut new = users_text.with_block(hook);
     if let Some(script) = script.filter(|script| is_edited(script, hook)) {
-        if edited::does_its_job(&String::from_utf8_lossy(&script), hook) {
-            edited::note_kept(path, warnings);
+        if stub_files::does_its_job(&String::from_utf8_lossy(&script), hook) {
+            stub_files::note_kept(path, warnings);
             new = script;
         } else {
-            edited::set_aside(path, warnings)?;
+            stub_files::set_aside_edited(path, warnings)?;
         }
     }
     if present.is_some_and(|present| is_as_good(&present, &new)) {
@@ -53,7 +53,7 @@ pub fn remove(path: &Path, hook: Hook, warnings: &mut Vec<String>) -> Result<boo
     };
     let script = with_unix_line_ends(&present);
     if is_edited(&script, hook) {
-        edited::set_aside(path, warnings)?;
+        stub_files::set_aside_edited(path, warnings)?;
     }
     match UsersText::of(&script).alone() {
         Some(users_own) => files::write(path, &users_own)?,
@@ -139,7 +139,7 @@ fn is_edited(script: &[u8], hook: Hook) -> bool {
     ];
     let longest = parts.concat() + &stub::run_any_binary(hook) + BLOCK_END;
     block_in(script).is_some_and(|block| {
-        !edited::is_part_of(&String::from_utf8_lossy(&script[block]), &longest)
+        !stub_files::is_part_of(&String::from_utf8_lossy(&script[block]), &longest)
     })
 }
 

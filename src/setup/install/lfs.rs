@@ -7,8 +7,9 @@ use anyhow::Result;
 
 use super::folder::{self, Folder, Kind};
 use super::manager::Manager;
-use super::{Hook, config_hooks, lock, paths, route, script, stub};
+use super::{Hook, config_hooks, paths, route, script, stub};
 use crate::git::repo::Repo;
+use crate::setup::install;
 
 /// Whether a hook's script or command uploads the objects.
 pub fn is_called_by(script: &str) -> bool {
@@ -76,9 +77,9 @@ pub fn renew_outdated_hook(repo: &Repo) -> Option<String> {
 fn renew(repo: &Repo, warnings: &mut Vec<String>) -> Result<()> {
     let folder = Folder::of(repo)?;
     let _lock = if folder.is_shared() {
-        lock::take(&folder::home()?)?
+        install::lock(&folder::home()?)?
     } else {
-        lock::take(&repo.common_dir)?
+        install::lock(&repo.common_dir)?
     };
     if folder.has(Hook::PrePush) {
         folder.add(Hook::PrePush, &paths::binary()?, warnings)?;

@@ -8,12 +8,13 @@ use super::folder::{self, Folder, Kind};
 use super::manager::{self, Manager};
 use super::route::{self, Route};
 use super::settings::{self, BINARY_KEY, Scope};
-use super::{Hook, Installed, Removed, config_hooks, earlier, lock, paths, stub_files, tracked};
+use super::{Hook, Installed, Removed, config_hooks, earlier, paths, stub_files, tracked};
 use crate::git::repo::Repo;
+use crate::setup::install;
 
 /// Installs these hooks, and renews any others of ours. It prints nothing.
 pub fn install(repo: &Repo, hooks: &[Hook]) -> Result<Installed> {
-    let _lock = lock::take(&repo.common_dir)?;
+    let _lock = install::lock(&repo.common_dir)?;
     let installer = Installer {
         repo,
         folder: own_folder(repo, "install")?,
@@ -36,7 +37,7 @@ pub fn install(repo: &Repo, hooks: &[Hook]) -> Result<Installed> {
 }
 
 pub fn uninstall(repo: &Repo) -> Result<Removed> {
-    let _lock = lock::take(&repo.common_dir)?;
+    let _lock = install::lock(&repo.common_dir)?;
     let folder = own_folder(repo, "uninstall")?;
     let mut removed = Removed::default();
     for hook in Hook::ALL {

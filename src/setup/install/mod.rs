@@ -6,21 +6,14 @@
 //! `folder`, `earlier` keeps the hook that was there, and `edited` what people added to ours. `route` and `probe` tell
 //! whether the hooks run.
 
-#[cfg(unix)]
-pub mod aliases;
 pub mod config_hooks;
-pub mod duplicate;
-mod earlier;
-mod edited;
+pub mod earlier;
 pub mod folder;
 pub mod global;
 pub mod husky;
 pub mod lfs;
 pub mod local;
-mod lock;
 pub mod manager;
-mod neighbours;
-mod outcome;
 pub mod paths;
 pub mod probe;
 pub mod route;
@@ -30,8 +23,16 @@ pub mod stub;
 pub mod stub_files;
 pub mod tracked;
 
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::git::program::Git;
+use folder::Folder;
 pub use local::install as in_repository;
-pub use outcome::{Installed, Removed};
+use route::Route;
+use settings::Scope;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hook {
@@ -64,5 +65,91 @@ impl Hook {
 
     fn reads_input(self) -> bool {
         matches!(self, Self::PrePush | Self::PreReceive)
+    }
+}
+
+const FALLBACK_FILE: &str = ".pith-install-lock";
+
+/// Waits for the lock on a folder, which is held until the result is dropped.
+pub fn lock(folder: &Path) -> Result<File> {
+    let lock = |file: File| file.lock().map(|()| file);
+    // Locking the folder itself leaves no file behind, but Windows and NFS do not allow it.
+    File::open(folder)
+        .and_then(lock)
+        .or_else(|_| File::create(folder.join(FALLBACK_FILE)).and_then(lock))
+        .with_context(|| format!("cannot lock {}", folder.display()))
+}
+
+#[derive(Debug, Default)]
+pub struct Installed {
+    /// The folder that has the stubs, if one was used.
+    pub folder: Option<Folder>,
+    pub in_folder: Vec<Hook>,
+    pub in_config: Vec<Hook>,
+    /// The hooks that needed no stub, since something else runs git-pith for them.
+    pub routes: Vec<(Hook, Route)>,
+    /// Where the hooks that ran before the install now run from.
+    pub earlier: Vec<PathBuf>,
+    /// The files that were written. A second run leaves this empty.
+    pub changed: Vec<PathBuf>,
+    /// Whether the user's global config was written.
+    pub is_config_changed: bool,
+    /// The scripts that were staged, to give them the executable bit.
+    pub staged: Vec<PathBuf>,
+    pub warnings: Vec<String>,
+}
+
+impl Installed {
+    pub fn is_changed(&self) -> bool {
+        self.is_config_changed || !self.changed.is_empty()
+    }
+
+    pub fn note_change(&mut self, file: PathBuf) {
+        if !self.changed.contains(&file) {
+            self.changed.push(file);
+        }
+    }
+
+    pub fn add_stub(&mut self, folder: &Folder, hook: Hook, binary: &Path) -> Result<()> {
+        let added = folder.add(hook, binary, &mut self.warnings)?;
+        if added.is_changed {
+            self.note_change(added.file);
+        }
+        self.in_folder.push(hook);
+        let earlier = earlier::find(&folder.path, hook);
+        self.earlier
+            .extend(earlier.filter(|path| script::is_executable(path)));
+        Ok(())
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Removed {
+    pub folder: PathBuf,
+    pub from_folder: Vec<Hook>,
+    pub from_config: Vec<Hook>,
+    pub warnings: Vec<String>,
+}
+
+impl Removed {
+    pub fn remove_stub(&mut self, folder: &Folder, hook: Hook) -> Result<()> {
+        self.folder.clone_from(&folder.path);
+        if folder.remove(hook, &mut self.warnings)? {
+            self.from_folder.push(hook);
+        }
+        if let Some(kept) = earlier::find(&folder.path, hook) {
+            self.warnings.push(format!(
+                "another program has taken the place of your earlier hook, which is still in {}",
+                kept.display()
+            ));
+        }
+        Ok(())
+    }
+
+    pub fn remove_config_hook(&mut self, git: &Git, scope: Scope, hook: Hook) -> Result<()> {
+        if config_hooks::remove(git, scope, hook, &mut self.warnings)? {
+            self.from_config.push(hook);
+        }
+        Ok(())
     }
 }

@@ -11,8 +11,8 @@ use anyhow::{Context, Result};
 
 use super::{Hook, folder, paths};
 use crate::env;
+use crate::git::program::GitVersion;
 use crate::git::repo::Repo;
-use crate::git::version::GitVersion;
 
 /// All that a program has on `PATH` when it was started from the desktop.
 pub const BARE_PATH: &str = "/usr/bin:/bin:/usr/sbin:/sbin";

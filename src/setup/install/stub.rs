@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use super::{Hook, edited, paths};
+use super::{Hook, paths, stub_files};
 
 /// Marks a script as ours, in every format.
 pub const MARK: &str = "# git-pith hook, format ";
@@ -242,7 +242,7 @@ pub fn is_tracked(script: &str) -> bool {
 
 /// An edited stub with the binary's present path, and with line ends that `sh` can run.
 pub fn with_binary(script: &str, binary: &Path) -> String {
-    let renew = |line| match edited::without_paths(line).as_ref() {
+    let renew = |line| match stub_files::without_paths(line).as_ref() {
         "pith=''" => format!("pith={}\n", quote_path(binary)),
         _ => format!("{line}\n"),
     };

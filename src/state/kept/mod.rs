@@ -8,8 +8,7 @@ mod write;
 use serde::{Deserialize, Serialize};
 
 use super::Kind;
-use super::ignore::IgnoreList;
-use super::tables::{Counters, Table};
+use super::tables::{Counters, IgnoreList, Table};
 use crate::git::program::Git;
 use crate::git::state_refs;
 use crate::message::snapshot::{self, Snapshot};

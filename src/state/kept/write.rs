@@ -15,8 +15,7 @@ use crate::git::state_refs;
 use crate::message::snapshot::{Snapshot, compact};
 use crate::state::database::{self, Database};
 use crate::state::digest::{self, RowSet};
-use crate::state::ignore::IgnoreList;
-use crate::state::tables::Table;
+use crate::state::tables::{IgnoreList, Table};
 use crate::state::{Content, Kind, copy_and_hash, row};
 
 /// What became of a state that was to be kept.

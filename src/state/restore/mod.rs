@@ -2,9 +2,8 @@
 
 mod literals;
 mod placeholders;
-mod rows;
+pub mod rows;
 mod schema;
-mod search_index;
 
 use std::io;
 use std::path::Path;
@@ -13,11 +12,10 @@ use anyhow::{Context, Result, bail, ensure};
 use rusqlite::Connection;
 use tempfile::NamedTempFile;
 
-use super::Kind;
 use super::database::Database;
-use super::digest;
 use super::kept::KeptState;
 use super::tables::Tables;
+use super::{Kind, digest};
 use crate::interrupt;
 use schema::SubstituteResult;
 
@@ -44,7 +42,7 @@ pub fn to_file(state: &KeptState, path: &Path) -> Result<Vec<String>> {
         warnings = build_database(state, file.path(), SubstituteResult::Null)
             .or_else(|_| build_database(state, file.path(), SubstituteResult::FirstArgument))?;
         ensure_same_snapshot(state, file.path())?;
-        warnings.extend(search_index::rebuild_missing(state, file.path())?);
+        warnings.extend(rows::rebuild_search_indexes(state, file.path())?);
     } else {
         io::copy(&mut state.bytes(), &mut file)?;
     }

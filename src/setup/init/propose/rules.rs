@@ -155,7 +155,7 @@ pub fn scopes(proposal: &mut Proposal, survey: &Survey) -> Result<()> {
     };
     proposal.add_rule(
         rule.id,
-        rule_values::write(rule, &setting),
+        rule_values::as_toml(rule, &setting),
         &format!("The workspace's packages{others}."),
     )
 }
