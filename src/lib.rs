@@ -1,15 +1,19 @@
 //! Git hooks that draft a Conventional Commits subject, add a task footer and check the message.
 //!
 //! The product is the `git-pith` binary. The library's whole public interface is [`task_message`].
+#![warn(clippy::print_stdout, clippy::print_stderr)]
 
 mod check;
+#[expect(clippy::disallowed_methods, reason = "it prints")]
 mod cli;
 mod committing;
+#[expect(clippy::disallowed_methods, reason = "it prints")]
 mod console;
 mod draft;
 mod env;
 mod files;
 mod git;
+#[expect(clippy::disallowed_methods, reason = "it prints")]
 mod hook;
 mod interrupt;
 mod invocation;

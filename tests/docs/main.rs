@@ -1,5 +1,6 @@
 //! Keeps the documented commands, settings and links true. `SNAPSHOTS=overwrite` renews the generated files.
 
+mod layers;
 #[path = "../support/mod.rs"]
 mod support;
 
