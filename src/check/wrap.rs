@@ -1,6 +1,7 @@
 //! Wraps long lines of prose for `check --fix`. Code, tables, URLs and trailers stay as they are.
 
 use crate::message::buffer::Buffer;
+use crate::message::fence::{Fences, Line};
 use crate::message::{sections, trailers};
 use crate::rules::setting::Settings;
 use crate::rules::{RuleId, prose};
@@ -48,8 +49,7 @@ pub fn wrapped(buffer: &Buffer, settings: &Settings) -> Buffer {
 /// Reads the lines under the header in order, and tells prose from the rest.
 #[derive(Default)]
 struct Reader {
-    /// The mark that opened the block of code that we are in.
-    fence: Option<&'static str>,
+    fences: Fences,
     /// The rules count everything from the first line that looks like a footer as the footer.
     is_in_footer: bool,
     is_in_list: bool,
@@ -63,22 +63,15 @@ impl Reader {
         self.is_in_footer |= sections::starts_footer(line);
         let is_folded = self.follows_trailer && !indent.is_empty();
         self.follows_trailer = is_folded || prose::is_trailer(line, is_in_closing_footer);
-        if let Some(fence) = self.fence {
-            if words.starts_with(fence) {
-                self.fence = None;
-            }
+        if self.fences.read(line) != Line::Prose {
             return false;
         }
-        self.fence = ["```", "~~~"]
-            .into_iter()
-            .find(|fence| words.starts_with(fence));
         let is_item = list_marker(words).is_some();
         if indent.is_empty() && !words.is_empty() {
             self.is_in_list = is_item;
         }
         let is_indented = indent.contains('\t') || indent.len() >= CODE_INDENT;
-        let is_code = self.fence.is_some()
-            || (is_indented && !(is_item && self.is_in_list))
+        let is_code = (is_indented && !(is_item && self.is_in_list))
             || words.starts_with(['|', '#', '{', '<'])
             || words.starts_with("$ ");
         let is_trailer = self.follows_trailer || trailers::ours(words).is_some();

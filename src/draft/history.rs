@@ -6,6 +6,7 @@ use super::classify::index::Index;
 use super::classify::model::STANDARD_TYPES;
 use super::merges::{self, Node};
 use super::text::{distinct, sole};
+use crate::message::bots;
 use crate::message::header::Header;
 
 /// With fewer conventional commits than this, a repository has no habits yet.
@@ -77,11 +78,7 @@ struct GraphEntry {
 impl Record {
     /// The header, if a person wrote it and it is conventional.
     pub fn header(&self) -> Option<Header<'_>> {
-        let author = self.author.to_lowercase();
-        let is_bot = ["[bot]", "dependabot", "renovate"]
-            .iter()
-            .any(|mark| author.contains(mark))
-            || author.rsplit([' ', '-', '_']).next() == Some("bot");
+        let is_bot = bots::is_bot(&self.author);
         let is_type = |commit_type: &str| {
             commit_type.starts_with(char::is_alphabetic)
                 && !commit_type.contains('_')

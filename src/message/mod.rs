@@ -1,9 +1,11 @@
 //! Commit messages: git's clean-up, the grammar, and edits that keep the author's bytes.
 
+pub mod bots;
 pub mod buffer;
 pub mod charset;
 pub mod cleanup;
 pub mod commit_type;
+pub mod fence;
 pub mod footer;
 pub mod header;
 pub mod record;

@@ -22,12 +22,12 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use super::fence::{Fences, Line};
 use super::trailers::{self, Key, SNAPSHOT_KEY, Syntax, TASK_KEY};
 use super::{cleanup, sections};
 
 /// Where a paragraph holds a trailer that git made or that its config names, git allows this many other lines to each.
 const OTHER_LINES_PER_TRAILER: usize = 3;
-const MIN_FENCE_LENGTH: usize = 3;
 
 /// One of our two trailers.
 #[derive(Clone, Debug)]
@@ -138,12 +138,6 @@ struct Paragraph {
     first_before_prose: usize,
 }
 
-struct Fence {
-    mark: char,
-    length: usize,
-    first_candidate: usize,
-}
-
 #[derive(Default)]
 struct Reader<'a> {
     task_key: &'a str,
@@ -151,7 +145,9 @@ struct Reader<'a> {
     candidates: Vec<Candidate>,
     paragraph: Paragraph,
     is_past_first_paragraph: bool,
-    open_fence: Option<Fence>,
+    fences: Fences,
+    /// How many candidates there were when the last block of code opened.
+    first_in_fence: usize,
     /// Whether the last line of text ended in a colon, as in "It looks like this:".
     is_in_example: bool,
     /// Whether the last line without an indent starts or continues a list of squashed commits.
@@ -220,9 +216,8 @@ impl Reader<'_> {
         };
         // In another letter case, a line in mid-message is more likely YAML.
         let is_spelled_as_ours = [TASK_KEY, SNAPSHOT_KEY, self.task_key].contains(&name);
-        let is_quoted = self.is_in_example
-            || self.open_fence.is_some()
-            || (is_indented && !self.is_in_squash_list);
+        let is_quoted =
+            self.is_in_example || self.fences.is_open() || (is_indented && !self.is_in_squash_list);
         Some(Candidate {
             trailer: Trailer {
                 key,
@@ -254,30 +249,16 @@ impl Reader<'_> {
         }
     }
 
-    /// Opens or closes a Markdown code fence.
+    /// A fence that is never closed hides nothing.
     fn follow_fence(&mut self, text: &str) {
-        let Some(mark) = text.chars().next().filter(|mark| matches!(mark, '`' | '~')) else {
-            return;
-        };
-        let after = text.trim_start_matches(mark);
-        let length = text.len() - after.len();
-        match &self.open_fence {
-            None if length >= MIN_FENCE_LENGTH && !after.contains(mark) => {
-                self.open_fence = Some(Fence {
-                    mark,
-                    length,
-                    first_candidate: self.candidates.len(),
-                });
-            }
-            Some(fence)
-                if fence.mark == mark && length >= fence.length && after.trim().is_empty() =>
-            {
-                for candidate in &mut self.candidates[fence.first_candidate..] {
+        match self.fences.read(text) {
+            Line::Opening => self.first_in_fence = self.candidates.len(),
+            Line::Closing => {
+                for candidate in &mut self.candidates[self.first_in_fence..] {
                     candidate.is_fenced = true;
                 }
-                self.open_fence = None;
             }
-            _ => {}
+            Line::Prose | Line::Code => {}
         }
     }
 

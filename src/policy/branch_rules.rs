@@ -1,5 +1,6 @@
 //! Finds the task id in a branch's name.
 
+use crate::message::bots;
 use regex_lite::Regex;
 
 /// Standards, algorithms and dates that look like a tracker's key. Digits after one of them are ignored,
@@ -22,15 +23,7 @@ const PARTS_OF_A_YEAR: &[&str] = &["Q1", "Q2", "Q3", "Q4", "H1", "H2"];
 /// Words that may stand before an issue's number.
 const ISSUE_WORDS: &[&str] = &["issues", "issue", "gh", "gl"];
 /// Branches whose numbers are versions.
-const VERSION_FOLDERS: &[&str] = &[
-    "release",
-    "releases",
-    "stable",
-    "version",
-    "support",
-    "dependabot",
-    "renovate",
-];
+const VERSION_FOLDERS: &[&str] = &["release", "releases", "stable", "version", "support"];
 /// A longer number is a date or a timestamp.
 const MAX_ISSUE_DIGITS: usize = 7;
 
@@ -170,7 +163,7 @@ fn issue_number(branch: &str) -> Option<&str> {
         .next()
         .unwrap_or_default()
         .to_ascii_lowercase();
-    let is_versioned = VERSION_FOLDERS.contains(&folder.as_str());
+    let is_versioned = VERSION_FOLDERS.contains(&folder.as_str()) || bots::owns_folder(&folder);
     let parts = if is_versioned { "" } else { branch };
     let bare = parts.split('/').map(|part| part.trim_start_matches('#'));
     let labelled = word_starts(branch).filter_map(after_issue_word);

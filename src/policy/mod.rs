@@ -14,6 +14,7 @@ pub mod subject_format;
 use anyhow::Result;
 use regex_lite::Regex;
 
+use crate::message::bots;
 use crate::message::task_id::UNTRACKED;
 use crate::rules::setting::{RequiredFooter, Settings};
 use crate::rules::{self, RuleId};
@@ -156,7 +157,7 @@ impl Policy {
     /// `author` is `name <address>`.
     pub fn ignores_author(&self, author: &str) -> bool {
         let Some(patterns) = &self.ignored_authors else {
-            return author.contains("[bot]");
+            return bots::is_app(author);
         };
         let (name, address) = author
             .trim_end_matches('>')

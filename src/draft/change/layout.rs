@@ -6,6 +6,7 @@
 use super::Side;
 use super::language::{self, Trait};
 use super::outline::indent;
+use crate::message::fence::{Fences, Line};
 use crate::path;
 
 const PROSE: &[&str] = &["md", "mdx", "markdown", "rst", "adoc", "txt"];
@@ -166,11 +167,12 @@ fn filled_lines(text: &str) -> impl Iterator<Item = &str> {
 /// The words of a document, and the whole lines of its code blocks.
 fn prose(text: &str) -> Vec<&str> {
     let mut pieces = Vec::new();
-    for (number, part) in text.split("```").enumerate() {
-        if number % 2 == 0 {
-            pieces.extend(part.split_whitespace());
+    let mut fences = Fences::default();
+    for line in text.lines() {
+        if fences.read(line) == Line::Code {
+            pieces.extend(filled_lines(line));
         } else {
-            pieces.extend(filled_lines(part));
+            pieces.extend(line.split_whitespace());
         }
     }
     pieces

@@ -3,6 +3,7 @@
 
 use super::language::{self, Language};
 use super::{Hunk, symbol};
+use crate::message::fence::Fence;
 use crate::path;
 
 const MAX_DEPTH: usize = 16;
@@ -88,8 +89,9 @@ impl Outline {
     }
 
     fn see_prose(&mut self, line: &str) {
-        if let Some(info) = line.trim_start().strip_prefix("```") {
-            self.in_block = !self.in_block || !info.trim_matches(['`', ' ']).is_empty();
+        // A sample may start inside a block, so a fence that names a language always opens one.
+        if let Some(fence) = Fence::of_backticks(line) {
+            self.in_block = !self.in_block || fence.names_language;
         } else if !self.in_block && heading(line).is_some() {
             self.open_heading(line.to_owned());
         } else if !self.in_block

@@ -10,6 +10,7 @@ use crate::draft::english::lower_first_word;
 use crate::draft::history::Commit;
 use crate::draft::text::words;
 use crate::draft::vocabulary::{Vocabulary, is_in_sorted, roots};
+use crate::message::wording;
 
 /// So many of the last commits to the same files are asked.
 const ASKED_COMMITS: usize = 6;
@@ -69,10 +70,7 @@ pub fn repeated(scene: &Scene) -> Wordings {
 
 /// A commit's description without the pull request's number that a forge adds.
 fn without_number(commit: &Commit) -> &str {
-    let description = commit.description();
-    description
-        .rsplit_once(" (#")
-        .map_or(description, |(text, _)| text)
+    wording::without_request_number(commit.description())
 }
 
 /// Whether a description only says that something was brought up to date, which this change shows too.

@@ -8,6 +8,7 @@ use crate::draft::describe::Wordings;
 use crate::draft::english::{is_link, is_verb, list, list_of, lower_title};
 use crate::draft::safety::may_be_secret;
 use crate::draft::text::{distinct, quoted, sole, without_markup};
+use crate::message::fence::Fence;
 use crate::path;
 
 const MAX_TITLE_WORDS: usize = 6;
@@ -236,7 +237,7 @@ fn headings<'a>(hunk: &Hunk, lines: &'a [String]) -> Vec<(usize, &'a str)> {
     let mut in_block = hunk.in_block;
     let mut found = Vec::new();
     for (at, line) in lines.iter().enumerate() {
-        in_block ^= line.trim_start().starts_with("```");
+        in_block ^= Fence::of_backticks(line).is_some();
         let is_underlined = line.starts_with(char::is_alphanumeric)
             && lines.get(at + 1).is_some_and(|next| is_underline(next));
         if !in_block {

@@ -8,6 +8,7 @@ use crate::draft::english::{self, clauses, is_auxiliary, lower_first_word, to_im
 use crate::draft::intent::squash::is_reference;
 use crate::draft::text::{sole, without_markup, words};
 use crate::draft::vocabulary::{Vocabulary, roots};
+use crate::message::fence::Fence;
 
 /// Folders in which each file is one entry of the next changelog.
 const FRAGMENT_FOLDERS: &[&str] = &[".changeset/", "changelog.d/"];
@@ -68,7 +69,8 @@ fn new_entries(file: &File) -> Vec<Entry<'_>> {
         .iter()
         .any(|folder| file.path.starts_with(folder));
     let is_new = |hunk: &&Hunk| {
-        let is_sample = hunk.in_block || hunk.lines().any(|line| line.starts_with("```"));
+        let is_sample =
+            hunk.in_block || hunk.lines().any(|line| Fence::of_backticks(line).is_some());
         !is_sample && hunk.deleted.iter().all(|line| bullet(line).is_none())
     };
     let has_moved = |line: &str| file.deleted_lines().any(|old| old == line);

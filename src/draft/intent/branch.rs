@@ -4,6 +4,7 @@
 use super::template::{Template, is_number, pieces};
 use crate::draft::english::{is_link, is_verb, may_be_verb};
 use crate::draft::text::{humps, is_random};
+use crate::message::bots;
 use crate::message::commit_type::CommitType;
 
 /// Branches that live on, and whose names are about no one change.
@@ -21,15 +22,7 @@ const TRUNKS: &[&str] = &[
     "production",
 ];
 /// First parts of the names of branches that are not about one change either.
-const TRUNK_FOLDERS: &[&str] = &[
-    "release",
-    "releases",
-    "rel",
-    "backport",
-    "revert",
-    "dependabot",
-    "renovate",
-];
+const TRUNK_FOLDERS: &[&str] = &["release", "releases", "rel", "backport", "revert"];
 /// Words that tools and people put in a name, and that say nothing of the change.
 #[rustfmt::skip]
 const NOISE: &[&str] = &[
@@ -72,8 +65,8 @@ pub fn is_trunk(branch: &str) -> bool {
         .all(|c| c.is_ascii_digit() || ".x".contains(c));
     // `release/next` and `release-2.0` live on, while `release-notes-link` is about one change.
     let opening = first.split('-').next().unwrap_or_default();
-    let is_series =
-        TRUNK_FOLDERS.contains(&opening) && (first != branch || branch.contains(char::is_numeric));
+    let is_series = (TRUNK_FOLDERS.contains(&opening) || bots::owns_folder(opening))
+        && (first != branch || branch.contains(char::is_numeric));
     TRUNKS.contains(&branch) || is_version || is_series
 }
 

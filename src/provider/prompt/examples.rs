@@ -2,6 +2,7 @@
 
 use super::budget::phrase;
 use crate::message::header::{self, Header};
+use crate::message::wording::without_request_number;
 
 const MAX_EXAMPLES: usize = 5;
 const MAX_EXAMPLE_BYTES: usize = 120;
@@ -49,18 +50,14 @@ pub fn has_same_words(one: &str, other: &str) -> bool {
     words(one) == words(other)
 }
 
+/// A forge added the pull request's number, and a model would make one up to match.
 fn shown(similar: &[String]) -> impl Iterator<Item = &str> {
     let subjects = similar.iter().take(MAX_EXAMPLES);
-    subjects.map(|subject| before_request_number(subject))
-}
-
-/// A forge added the pull request's number, and a model would make one up to match.
-fn before_request_number(subject: &str) -> &str {
-    subject.split(" (#").next().unwrap_or(subject)
+    subjects.map(|subject| without_request_number(subject))
 }
 
 fn words(subject: &str) -> Vec<String> {
-    let subject = before_request_number(subject);
+    let subject = without_request_number(subject);
     let description = subject.split_once(':').map_or(subject, |(_, rest)| rest);
     let words = description.split(|c: char| !c.is_alphanumeric());
     words

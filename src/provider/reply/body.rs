@@ -1,6 +1,7 @@
 //! The body under a reply's subject: prose and list items, with nothing that git or a forge would obey.
 
 use super::answer::{answer_lines, printable_line};
+use crate::message::fence::{Fences, Line};
 use crate::message::trailers;
 
 pub const BREAKING_CHANGE: &str = "BREAKING CHANGE: ";
@@ -56,9 +57,12 @@ impl Body {
         let Some(at) = find(subject).or_else(|| find(subject.split_once(": ")?.1)) else {
             return Self::default();
         };
-        let is_fenced = lines[..at].iter().filter(|line| is_fence(line)).count() % 2 == 1;
+        let mut fences = Fences::default();
+        for line in &lines[..at] {
+            fences.read(line);
+        }
         let mut body = Self::default();
-        for block in blocks(&lines[at + 1..], is_fenced) {
+        for block in blocks(&lines[at + 1..], fences.is_open()) {
             match block {
                 Block::BreakingNote(note) if keeps_breaking_note && !note.is_empty() => {
                     body.breaking_note.get_or_insert(note);
@@ -86,13 +90,11 @@ impl Body {
 /// `is_fenced` says that the whole message stands in a code fence, after which only remarks come.
 fn blocks(lines: &[String], is_fenced: bool) -> Vec<Block> {
     let mut blocks: Vec<Block> = Vec::new();
-    let (mut is_in_code, mut is_after_gap) = (false, true);
+    let (mut fences, mut is_after_gap) = (Fences::default(), true);
     for line in lines {
-        if is_fence(line) {
-            if is_fenced {
-                break;
-            }
-            is_in_code = !is_in_code;
+        let is_in_code = fences.read(line) != Line::Prose;
+        if is_in_code && is_fenced {
+            break;
         }
         let tidied = printable_line(line);
         let text = without_label(&tidied);
@@ -168,10 +170,6 @@ fn is_trailer(line: &str, is_after_gap: bool) -> bool {
 fn closes_issue(line: &str) -> bool {
     line.split_once(" #")
         .is_some_and(|(verb, _)| CLOSING_VERBS.contains(&verb.to_lowercase().as_str()))
-}
-
-fn is_fence(line: &str) -> bool {
-    line.trim_start().starts_with("```")
 }
 
 fn without_label(line: &str) -> &str {

@@ -6,6 +6,7 @@ use anyhow::Result;
 use regex_lite::Regex;
 
 use super::Proposal;
+use crate::message::bots::is_tool;
 use crate::rules::RuleId;
 use crate::setup::init::survey::Survey;
 use crate::setup::init::trial;
@@ -13,16 +14,6 @@ use crate::setup::init::trial;
 const ANY_APP: &str = r"\[bot\]";
 /// Apps that update dependencies or cut releases. A coding agent is an app too, and must not be among them.
 const TOOL_APPS: &str = r"^(dependabot|renovate|release-please|pre-commit-ci)\[bot\]$";
-/// Words in an account's name that say what it does.
-const TOOL_WORDS: &[&str] = &["release", "renovate", "dependabot", "greenkeeper"];
-/// Accounts of tools that do not call themselves bots.
-const TOOL_NAMES: &[&str] = &[
-    "semantic-release",
-    "github-actions",
-    "github actions",
-    "github action",
-    "release-it",
-];
 
 /// Subjects that release tools write under the name of the person who runs them.
 const RELEASE_SUBJECTS: &[&str] = &[
@@ -76,14 +67,6 @@ pub fn authors(proposal: &mut Proposal, survey: &Survey) -> Result<()> {
     )
 }
 
-/// Whether an author is a release or dependency tool. A person may be called Talbot, and an agent may be a bot.
-fn is_tool(name: &str) -> bool {
-    let name = name.to_lowercase();
-    let name_alone = name.trim_end_matches("[bot]");
-    TOOL_NAMES.contains(&name_alone)
-        || (name.contains("bot") && TOOL_WORDS.iter().any(|word| name.contains(word)))
-}
-
 /// A hyphen needs no backslash outside a class, and reads better without.
 fn escaped(name: &str) -> String {
     regex_lite::escape(name).replace(r"\-", "-")
@@ -117,34 +100,4 @@ pub fn subjects(proposal: &mut Proposal, survey: &Survey) -> Result<()> {
         toml::Value::from(patterns),
         &reason,
     )
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn release_and_dependency_accounts_are_tools() {
-        for name in [
-            "semantic-release-bot",
-            "Renovate Bot",
-            "goreleaserbot",
-            "GitHub Actions",
-            "acme-release[bot]",
-        ] {
-            assert!(is_tool(name), "{name}");
-        }
-    }
-
-    #[test]
-    fn people_and_coding_agents_are_not() {
-        for name in [
-            "Ann Talbot",
-            "claude[bot]",
-            "devin-ai-integration[bot]",
-            "Copilot",
-        ] {
-            assert!(!is_tool(name), "{name}");
-        }
-    }
 }

@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use anyhow::Result;
 
 use super::Proposal;
+use crate::message::bots;
 use crate::message::commit_type::CommitType;
 use crate::policy::branch_rules::BranchRules;
 use crate::setup::init::survey::Survey;
@@ -29,14 +30,12 @@ const NOT_KEYS: &[&str] = &[
     "REVERT", "ROUND", "RUST", "SPRINT", "STAGE", "STEP", "TASK", "TEST", "TICKET", "TRY", "UBUNTU", "UPDATE", "VITE", "VUE",
     "WEEK", "WIP",
 ];
-/// The numbers in these bots' branches are versions.
-const BOT_FOLDERS: &[&str] = &["dependabot", "renovate"];
 
 pub fn keys(proposal: &mut Proposal, survey: &Survey) -> Result<()> {
     if proposal.policy().branch_rules.pattern.is_some() {
         return Ok(());
     }
-    let is_by_bot = |branch: &str| branch.split('/').any(|part| BOT_FOLDERS.contains(&part));
+    let is_by_bot = |branch: &str| branch.split('/').any(bots::owns_folder);
     let mut branches: Vec<&str> = survey.branches.iter().map(String::as_str).collect();
     branches.retain(|branch| !is_by_bot(branch));
     let keys = keys_in(&branches);
