@@ -99,7 +99,7 @@ pub mod message {
         pub use crate::message::snapshot::Snapshot;
     }
     pub mod task_id {
-        pub use crate::message::task_id::{fault, stand_in};
+        pub use crate::message::task_id::{fault, placeholder};
     }
     pub mod trailers {
         pub use crate::message::trailers::Key;
@@ -121,7 +121,7 @@ pub mod provider {
 pub mod rules {
     pub use crate::rules::{Linter, Stage, all};
     pub mod fix {
-        pub use crate::rules::fix::mend_header;
+        pub use crate::rules::fix::fix_header;
     }
     pub mod setting {
         pub use crate::rules::setting::{Level, Setting, Settings, Value, When};

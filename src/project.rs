@@ -106,7 +106,7 @@ impl PolicyFile {
         let policy = self.text().and_then(|text| with_scopes(repo, &text));
         if self.place == Place::NotCheckedOut && repo.work_tree.is_some() {
             return policy
-                .context("the policy is tracked but not checked out; check it out to mend it");
+                .context("the policy is tracked but not checked out; check it out to fix it");
         }
         policy
     }
@@ -114,7 +114,7 @@ impl PolicyFile {
 
 pub fn policy(repo: &Repo) -> Result<Policy> {
     match PolicyFile::find(repo)? {
-        // Deleting a broken policy is one way to mend it, so that must be possible to commit.
+        // Deleting a broken policy is one way to fix it, so that must be possible to commit.
         Some(file) if file.place == Place::Deleted => Ok(file.parse(repo).unwrap_or_default()),
         Some(file) => file.parse(repo),
         None => Ok(Policy::default()),

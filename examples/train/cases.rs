@@ -141,7 +141,7 @@ impl Truth {
             .header()
             .expect("only conventional commits are cases");
         Self {
-            commit_type: header.kind().to_lowercase(),
+            commit_type: header.commit_type().to_lowercase(),
             scope: header.scope().trim().to_lowercase(),
         }
     }

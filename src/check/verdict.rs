@@ -234,7 +234,7 @@ mod tests {
         let submission = Submission::of(&Buffer::plain(message), None);
         let mut verdict = Verdict::of(submission, &policy, Stage::Writing);
         let prefix = |commit_type: &str| Prefix {
-            kind: commit_type.into(),
+            commit_type: commit_type.into(),
             scope: String::new(),
         };
         let guesses = [(prefix("feat"), 0.5), (prefix("fix"), odds_of_fix)];

@@ -189,7 +189,7 @@ fn try_out(provider: &mut dyn Provider, settings: &Settings) -> Result<()> {
         }
         Ok(ProbeAnswer::Other(words)) => {
             format!(
-                "its answer is no subject ({words}); mend what it says, or try another model with --model"
+                "its answer is no subject ({words}); fix what it says, or try another model with --model"
             )
         }
         Err(failure) => failure.cause,

@@ -10,7 +10,7 @@ use crate::setup::init;
 use crate::{project, rules, text};
 
 pub fn run(name: Option<&str>) -> Result<Outcome> {
-    // Someone who is mending the policy needs this command most.
+    // Someone who is fixing the policy needs this command most.
     let policy = project::policy_if_any(Repo::find().ok().flatten().as_ref());
     let policy = policy
         .inspect_err(|error| console::warn(&format!("showing the defaults: {error:#}")))

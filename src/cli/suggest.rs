@@ -49,7 +49,7 @@ pub struct DraftArgs {
     pub hint: Option<String>,
     /// Use this type
     #[arg(long = "type", value_name = "T")]
-    pub kind: Option<String>,
+    pub commit_type: Option<String>,
     /// Use this scope; '' for none
     #[arg(long, value_name = "S")]
     pub scope: Option<String>,
@@ -104,7 +104,7 @@ pub fn run(args: &SuggestArgs) -> Result<Outcome> {
 pub fn options(args: &DraftArgs) -> DraftOptions<'_> {
     DraftOptions {
         hint: args.hint.as_deref(),
-        kind: args.kind.as_deref(),
+        commit_type: args.commit_type.as_deref(),
         scope: args.scope.as_deref(),
         breaking: args.breaking,
         body: args.body,
@@ -129,7 +129,7 @@ fn document(draft: &Draft) -> serde_json::Value {
     let header = Header::parse(&draft.subject).ok();
     json!({
         "subject": draft.subject,
-        "type": header.as_ref().map_or("", Header::kind),
+        "type": header.as_ref().map_or("", Header::commit_type),
         "scope": header.as_ref().map(Header::scope).filter(|scope| !scope.is_empty()),
         "description": header.as_ref().map_or(draft.subject.as_str(), Header::subject),
         "body": draft.body,

@@ -86,7 +86,7 @@ impl Record {
         };
         Header::parse(&self.subject)
             .ok()
-            .filter(|header| !is_bot && is_type(header.kind()))
+            .filter(|header| !is_bot && is_type(header.commit_type()))
     }
 }
 
@@ -114,7 +114,7 @@ impl History {
         let commit = Commit {
             subject: record.subject[..record.subject.floor_char_boundary(MAX_SUBJECT_BYTES)]
                 .to_owned(),
-            commit_type: header.kind().to_lowercase(),
+            commit_type: header.commit_type().to_lowercase(),
             scope: header.scope().trim().to_owned(),
             author: features::key("", &record.author),
             only: sole(classes.clone().filter(|class| *class != Class::Lock))

@@ -51,7 +51,7 @@ pub struct Evidence<'a> {
     /// The author's own subject, without a prefix.
     pub words: Option<&'a str>,
     /// The type that the author has settled.
-    pub kind: Option<&'a str>,
+    pub commit_type: Option<&'a str>,
     /// The allowed types; empty for any.
     pub types: &'a [String],
     /// The allowed scopes; empty for any.
@@ -102,7 +102,7 @@ pub fn guess(evidence: &Evidence) -> Guess {
         evidence,
         facts: &facts,
         neighbours: &neighbours,
-        commit_type: evidence.kind.or(likeliest_type).unwrap_or_default(),
+        commit_type: evidence.commit_type.or(likeliest_type).unwrap_or_default(),
         scope: scopes.first().map_or("", String::as_str),
     });
     let mut similar = printable(neighbours.iter().map(|commit| commit.subject.as_str()));

@@ -78,7 +78,7 @@ impl<'a> Staged<'a> {
     /// A subject that needs no guess: the task's, or that of the one commit in a squash.
     pub fn settled_draft(&self, intent: &Intent, options: &DraftOptions) -> Result<Option<Draft>> {
         let has_wishes = intent.hint.is_some()
-            || options.kind.is_some()
+            || options.commit_type.is_some()
             || options.scope.is_some()
             || options.breaking;
         if has_wishes {
@@ -115,11 +115,11 @@ impl<'a> Staged<'a> {
             )?;
         }
         let by_author = Fixed {
-            kind: options.kind.map(one_line),
+            commit_type: options.commit_type.map(one_line),
             scope: options.scope.map(one_line),
             breaking: options.breaking,
         };
-        if by_author.kind.is_some() || by_author.scope.is_some() || by_author.breaking {
+        if by_author.commit_type.is_some() || by_author.scope.is_some() || by_author.breaking {
             composer.fixed = by_author;
             if let Err(problem) = can_pass(&composer) {
                 bail!(
@@ -139,9 +139,12 @@ impl<'a> Staged<'a> {
                 composer = stricter.clone();
             }
         }
-        if let (None, Some(kind)) = (options.kind, squash::leading_type(&guess.intent.squashed)) {
+        if let (None, Some(commit_type)) = (
+            options.commit_type,
+            squash::leading_type(&guess.intent.squashed),
+        ) {
             stricter = composer.clone();
-            stricter.fixed.kind = Some(kind);
+            stricter.fixed.commit_type = Some(commit_type);
             if can_pass(&stricter).is_ok() {
                 composer = stricter;
             }

@@ -42,7 +42,7 @@ pub struct DraftOptions<'a> {
     /// The author's own words, in the place of `PITH_HINT`.
     pub hint: Option<&'a str>,
     /// The type to use.
-    pub kind: Option<&'a str>,
+    pub commit_type: Option<&'a str>,
     /// The scope to use; empty for none.
     pub scope: Option<&'a str>,
     pub breaking: bool,
@@ -155,8 +155,8 @@ impl Staged<'_> {
         })
     }
 
-    /// `words` are the author's own, without a prefix, and `kind` is a type that they have settled.
-    pub fn guess(&self, intent: &Intent, words: Option<&str>, kind: Option<&str>) -> Guess {
+    /// `words` are the author's own, without a prefix, and `commit_type` is a type that they have settled.
+    pub fn guess(&self, intent: &Intent, words: Option<&str>, commit_type: Option<&str>) -> Guess {
         let Project { repo, policy } = self.project;
         draft::guess(&Evidence {
             change: &self.change,
@@ -164,7 +164,7 @@ impl Staged<'_> {
             author: &repo.author_name(),
             intent,
             words,
-            kind,
+            commit_type,
             types: policy.rules.allowed(RuleId::TypeEnum),
             scopes: &listed_scopes(&policy.rules),
         })

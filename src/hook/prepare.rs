@@ -140,7 +140,7 @@ fn comments(
     match footer {
         Ok(lines) => comments.extend(lines.iter().map(|line| invocation::adapt(line).into())),
         Err(fault) => comments.extend([
-            "This commit will be refused until this is mended:".into(),
+            "This commit will be refused until this is fixed:".into(),
             format!("  {fault}"),
         ]),
     }

@@ -56,7 +56,7 @@ pub fn before_receiving() -> Result<Outcome> {
         _ => None,
     })?;
     let repo = Repo::open()?;
-    // A push must not bring the rules that it is judged by, but it has to be able to mend broken ones.
+    // A push must not bring the rules that it is judged by, but it has to be able to fix broken ones.
     let policy = project::committed_policy(&repo, "HEAD").or_else(|fault| {
         let default_branch = format!("refs/heads/{}", repo.branch().unwrap_or_default());
         let mends = |update: &Update| {
@@ -66,7 +66,7 @@ pub fn before_receiving() -> Result<Outcome> {
         if updates.iter().any(mends) {
             Ok(Policy::default())
         } else {
-            Err(fault.context("mend the default branch's policy first"))
+            Err(fault.context("fix the default branch's policy first"))
         }
     })?;
     let ranges = if policy.squashes {

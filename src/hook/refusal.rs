@@ -71,7 +71,7 @@ fn advice(repo: &Repo, path: &Path, kind: Option<&CommitKind>, remedy: Remedy) -
     let command = attempt.with_file(repo, path);
     match remedy {
         Remedy::Offered => format!("{saved}."),
-        Remedy::EditText => format!("{saved}; mend it there, then run `{command}`."),
+        Remedy::EditText => format!("{saved}; fix it there, then run `{command}`."),
         Remedy::FixSetup => format!("{saved}; put that error right, then run `{command}`."),
     }
 }

@@ -128,7 +128,7 @@ fn within_charset(mut draft: Draft, buffer: &Buffer) -> Draft {
         } else {
             PLAIN_DESCRIPTION
         };
-        draft.subject = header::join(header.kind(), scope, header.breaking, description);
+        draft.subject = header::join(header.commit_type(), scope, header.breaking, description);
         draft.is_weak = true;
     }
     draft

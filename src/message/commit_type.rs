@@ -51,7 +51,7 @@ const TABLE: [Row; CommitType::ALL.len()] = [
     },
     Row {
         name: "fix",
-        summary: "mends a bug",
+        summary: "fixes a bug",
         gitmoji: "🐛",
         synonyms: &["bugfix", "bug", "hotfix", "fixes", "fixed"],
         related: &["patch", "security", "sec"],
@@ -171,13 +171,16 @@ impl CommitType {
 
     /// The type with exactly this name.
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|kind| kind.name() == name)
+        Self::ALL
+            .into_iter()
+            .find(|commit_type| commit_type.name() == name)
     }
 
     /// The type of which a word is a spelling, in any letter case: `Bugfix` gives `fix`.
     pub fn spelled(word: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|kind| {
-            kind.name().eq_ignore_ascii_case(word) || is_among(word, kind.row().synonyms)
+        Self::ALL.into_iter().find(|commit_type| {
+            commit_type.name().eq_ignore_ascii_case(word)
+                || is_among(word, commit_type.row().synonyms)
         })
     }
 
@@ -186,7 +189,7 @@ impl CommitType {
         Self::spelled(word).or_else(|| {
             Self::ALL
                 .into_iter()
-                .find(|kind| is_among(word, kind.row().related))
+                .find(|commit_type| is_among(word, commit_type.row().related))
         })
     }
 
@@ -226,8 +229,11 @@ mod tests {
 
     #[test]
     fn each_type_has_its_own_row() {
-        for kind in CommitType::ALL {
-            assert_eq!(kind.name(), format!("{kind:?}").to_lowercase());
+        for commit_type in CommitType::ALL {
+            assert_eq!(
+                commit_type.name(),
+                format!("{commit_type:?}").to_lowercase()
+            );
         }
     }
 

@@ -131,7 +131,7 @@ fn footer_lines(wanted: &[(Key, &str)], old: &Scan, task_key: &str) -> String {
 /// To git, a list under `Changes:` is a trailer too, and so is the subject of a squashed commit.
 fn has_real_trailer(buffer: &Buffer, block: Range<usize>) -> bool {
     let is_subject = |line: &str| {
-        Header::parse(line).is_ok_and(|header| CommitType::named(header.kind()).is_some())
+        Header::parse(line).is_ok_and(|header| CommitType::named(header.commit_type()).is_some())
     };
     let has_value = |line: &str| {
         let trailer = buffer.trailer_syntax.split(line);

@@ -16,7 +16,7 @@ pub struct Header<'a> {
 /// The type and the scope that stand before a description. The scope is empty where there is none.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Prefix {
-    pub kind: String,
+    pub commit_type: String,
     pub scope: String,
 }
 
@@ -58,7 +58,7 @@ impl<'a> Header<'a> {
         })
     }
 
-    pub fn kind(&self) -> &'a str {
+    pub fn commit_type(&self) -> &'a str {
         &self.line[self.type_span.clone()]
     }
 
@@ -69,7 +69,7 @@ impl<'a> Header<'a> {
 
     pub fn prefix(&self) -> Prefix {
         Prefix {
-            kind: self.kind().to_owned(),
+            commit_type: self.commit_type().to_owned(),
             scope: self.scope().to_owned(),
         }
     }
@@ -80,11 +80,11 @@ impl<'a> Header<'a> {
 }
 
 /// The line for these parts. An empty scope is left out.
-pub fn join(kind: &str, scope: &str, breaking: bool, subject: &str) -> String {
+pub fn join(commit_type: &str, scope: &str, breaking: bool, subject: &str) -> String {
     let mark = if breaking { "!" } else { "" };
     match scope {
-        "" => format!("{kind}{mark}: {subject}"),
-        _ => format!("{kind}({scope}){mark}: {subject}"),
+        "" => format!("{commit_type}{mark}: {subject}"),
+        _ => format!("{commit_type}({scope}){mark}: {subject}"),
     }
 }
 
@@ -136,12 +136,12 @@ mod tests {
     fn a_header_is_split_into_its_parts() {
         let header = Header::parse("fix(a(b))!: keep (x): y").unwrap();
         assert_eq!(
-            (header.kind(), header.scope(), header.subject()),
+            (header.commit_type(), header.scope(), header.subject()),
             ("fix", "a(b)", "keep (x): y")
         );
         assert_eq!(
             join(
-                header.kind(),
+                header.commit_type(),
                 header.scope(),
                 header.breaking,
                 header.subject()

@@ -39,7 +39,7 @@ pub fn validate(id: &str, source: &str) -> Result<()> {
 }
 
 /// The id that a branch's commits get while there is no task.
-pub fn stand_in(branch: &str) -> String {
+pub fn placeholder(branch: &str) -> String {
     let id: String = branch.chars().take(MAX_ID_CHARS).collect();
     if fault(&id).is_none() {
         id
@@ -53,9 +53,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_stand_in_is_always_a_valid_id() {
-        assert_eq!(stand_in("fix/retry"), "fix/retry");
-        assert_eq!(stand_in(&"é".repeat(100)), "é".repeat(80));
-        assert_eq!(stand_in("no\u{a0}break"), UNTRACKED);
+    fn a_placeholder_is_always_a_valid_id() {
+        assert_eq!(placeholder("fix/retry"), "fix/retry");
+        assert_eq!(placeholder(&"é".repeat(100)), "é".repeat(80));
+        assert_eq!(placeholder("no\u{a0}break"), UNTRACKED);
     }
 }

@@ -140,7 +140,7 @@ pub fn fault(rule: &Rule, setting: &Setting) -> Option<String> {
 
 pub fn can_be_type(name: &str) -> bool {
     let line = header::join(name, "", false, "description");
-    Header::parse(&line).is_ok_and(|header| header.kind() == name)
+    Header::parse(&line).is_ok_and(|header| header.commit_type() == name)
 }
 
 /// Whether a bare value was meant as a level, be it misspelled.

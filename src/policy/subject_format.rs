@@ -136,7 +136,9 @@ impl SubjectFormat {
             let value = match part.slot {
                 _ if !present.is_empty() => return present.to_owned(),
                 Some(Slot::Task) => task,
-                Some(Slot::Emoji) => CommitType::meant_by(header.kind()).map(CommitType::gitmoji),
+                Some(Slot::Emoji) => {
+                    CommitType::meant_by(header.commit_type()).map(CommitType::gitmoji)
+                }
                 None => Some(""),
             };
             value
@@ -162,9 +164,10 @@ impl SubjectFormat {
     /// A started task may have any name, and a commit may have no footer to confirm it. So a word counts as the
     /// task where a header follows, unless it starts a header itself, as `fix` does in `fix: api: retry`.
     fn is_task_name(&self, word: &str, rest: &str) -> bool {
-        let kind = word.split(['(', '!']).next().unwrap_or(word);
-        let starts_header =
-            kind.len() < word.len() || kind == TASK_TYPE || CommitType::spelled(kind).is_some();
+        let commit_type = word.split(['(', '!']).next().unwrap_or(word);
+        let starts_header = commit_type.len() < word.len()
+            || commit_type == TASK_TYPE
+            || CommitType::spelled(commit_type).is_some();
         let later_parts = self
             .before
             .iter()

@@ -94,7 +94,7 @@ pub fn empty(context: &RuleContext) -> Vec<Finding> {
     let lacks_only_description = Header::parse(&with_space).is_ok_and(|header| {
         reshape::known_types(context)
             .iter()
-            .any(|kind| kind == header.kind())
+            .any(|commit_type| commit_type == header.commit_type())
     });
     let (lacking_part, its_rule) = if lacks_only_description {
         (Part::Subject, RuleId::SubjectEmpty)
@@ -118,33 +118,37 @@ fn letter_case(context: &RuleContext) -> Vec<Finding> {
         return findings;
     }
     let listed = context.linter.settings.allowed(RuleId::TypeEnum);
-    if listed.iter().any(|kind| kind == context.text()) {
+    if listed
+        .iter()
+        .any(|commit_type| commit_type == context.text())
+    {
         return Vec::new();
     }
     findings
 }
 
 fn listed(context: &RuleContext) -> Vec<Finding> {
-    let (kind, names) = (context.text(), context.setting.list());
+    let (commit_type, names) = (context.text(), context.setting.list());
     let Ok(header) = &context.message.header else {
         return Vec::new();
     };
-    if kind.is_empty() || !context.breaks(names.iter().any(|name| name == kind)) {
+    if commit_type.is_empty() || !context.breaks(names.iter().any(|name| name == commit_type)) {
         return Vec::new();
     }
     if context.is_never() {
         return found(
             context.span(),
-            format!("the type {} is not allowed here", text::quoted(kind)),
+            format!("the type {} is not allowed here", text::quoted(commit_type)),
             None,
         );
     }
     // An unknown word before the colon, as in `parser: skip blanks`, most often names the scope.
-    let names_scope =
-        header.scope().is_empty() && !TYPES.contains(&kind) && !kind.eq_ignore_ascii_case("wip");
+    let names_scope = header.scope().is_empty()
+        && !TYPES.contains(&commit_type)
+        && !commit_type.eq_ignore_ascii_case("wip");
     let incomplete = Incomplete {
         scope: Some(if names_scope {
-            kind.to_lowercase()
+            commit_type.to_lowercase()
         } else {
             header.scope().to_owned()
         }),
@@ -152,7 +156,7 @@ fn listed(context: &RuleContext) -> Vec<Finding> {
         description: header.subject().to_owned(),
         ..Incomplete::default()
     };
-    let fix = match reshape::type_meant(context, kind) {
+    let fix = match reshape::type_meant(context, commit_type) {
         Some(meant) => context.replace(context.span(), &meant),
         None => incomplete.fix(),
     };
@@ -160,7 +164,7 @@ fn listed(context: &RuleContext) -> Vec<Finding> {
         context.span(),
         format!(
             "{} is not a type; use one of {}",
-            text::quoted(kind),
+            text::quoted(commit_type),
             shared::comma_list(names)
         ),
         fix,

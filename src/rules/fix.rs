@@ -22,7 +22,7 @@ pub struct Correction {
 /// A header whose type or scope has to be guessed. `None` marks the part that is missing.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Incomplete {
-    pub kind: Option<String>,
+    pub commit_type: Option<String>,
     pub scope: Option<String>,
     pub breaking: bool,
     pub description: String,
@@ -32,24 +32,27 @@ pub struct Incomplete {
 
 impl Incomplete {
     fn completed(&self, guess: Option<&Prefix>) -> Option<String> {
-        let guessed_type = guess.map(|guess| &guess.kind);
-        let (kind, description) = match &self.kind {
-            Some(kind) => (kind, self.description.as_str()),
+        let guessed_type = guess.map(|guess| &guess.commit_type);
+        let (commit_type, description) = match &self.commit_type {
+            Some(commit_type) => (commit_type, self.description.as_str()),
             None => {
-                let kind = guessed_type.or(self.fallback_type.as_ref())?;
-                (kind, words::without_repeated_type(kind, &self.description))
+                let commit_type = guessed_type.or(self.fallback_type.as_ref())?;
+                (
+                    commit_type,
+                    words::without_repeated_type(commit_type, &self.description),
+                )
             }
         };
         let guessed_scope = guess.map(|guess| guess.scope.as_str());
-        let guessed_scope = guessed_scope.filter(|scope| scope != kind);
+        let guessed_scope = guessed_scope.filter(|scope| scope != commit_type);
         let scope = self.scope.as_deref().or(guessed_scope).unwrap_or_default();
-        Some(header::join(kind, scope, self.breaking, description))
+        Some(header::join(commit_type, scope, self.breaking, description))
     }
 
     /// One word says too little to choose a type by, and `feat: asdf` would make a release.
     pub fn fix(self) -> Option<Fix> {
         let has_scope = self.scope.as_ref().is_some_and(|scope| !scope.is_empty());
-        if self.kind.is_none() && !has_scope && words::is_one_word(&self.description) {
+        if self.commit_type.is_none() && !has_scope && words::is_one_word(&self.description) {
             return None;
         }
         Some(Fix::NeedsPrefix(self))
@@ -68,34 +71,34 @@ pub fn correct(
         .iter()
         .any(|problem| problem.fix == Some(Fix::BlankLine));
     let passes = |header: &str| !has_errors(&header_problems(linter, header, |_| true));
-    let mut mended = if has_header_fix(problems) {
-        mend_header(linter, header, guess)
+    let mut corrected = if has_header_fix(problems) {
+        fix_header(linter, header, guess)
     } else {
         header.to_owned()
     };
-    let mut is_whole = mended != header && passes(&mended);
+    let mut is_whole = corrected != header && passes(&corrected);
     // A guessed scope gives way where the line has no room for it.
     if !is_whole && let Some(guess) = guess.filter(|guess| !guess.scope.is_empty()) {
         let unscoped = Prefix {
-            kind: guess.kind.clone(),
+            commit_type: guess.commit_type.clone(),
             scope: String::new(),
         };
-        let shorter = mend_header(linter, header, Some(&unscoped));
+        let shorter = fix_header(linter, header, Some(&unscoped));
         if shorter != header && passes(&shorter) {
-            (mended, is_whole) = (shorter, true);
+            (corrected, is_whole) = (shorter, true);
         }
     }
-    if mended == header && !adds_blank_line {
+    if corrected == header && !adds_blank_line {
         return None;
     }
     Some(Correction {
-        header: mended,
+        header: corrected,
         is_whole,
         adds_blank_line,
     })
 }
 
-/// The author's description, if mending this header takes a guess at its type or scope.
+/// The author's description, if fixing this header takes a guess at its type or scope.
 pub fn words_needing_prefix(linter: &Linter, header: &str, problems: &[Problem]) -> Option<String> {
     if !has_header_fix(problems) {
         return None;
@@ -104,46 +107,48 @@ pub fn words_needing_prefix(linter: &Linter, header: &str, problems: &[Problem])
 }
 
 /// A header after every fix; unchanged where the fixes do not settle.
-pub fn mend_header(linter: &Linter, header: &str, guess: Option<&Prefix>) -> String {
+pub fn fix_header(linter: &Linter, header: &str, guess: Option<&Prefix>) -> String {
     apply_fixes(linter, header, guess).header
 }
 
-struct Mended {
+struct Corrected {
     header: String,
     words_needing_prefix: Option<String>,
 }
 
-fn apply_fixes(linter: &Linter, header: &str, guess: Option<&Prefix>) -> Mended {
-    let mut mended = Mended {
+fn apply_fixes(linter: &Linter, header: &str, guess: Option<&Prefix>) -> Corrected {
+    let mut corrected = Corrected {
         header: header.to_owned(),
         words_needing_prefix: None,
     };
     if header.len() > MAX_HEADER_BYTES {
-        return mended;
+        return corrected;
     }
     for _ in 0..MAX_ROUNDS {
         // A pattern offers no fix, and matching one in every round could take seconds.
-        let problems = header_problems(linter, &mended.header, |rule| rule.takes != Takes::Pattern);
+        let problems = header_problems(linter, &corrected.header, |rule| {
+            rule.takes != Takes::Pattern
+        });
         let mut rewrites = problems
             .into_iter()
             .filter_map(|problem| match problem.fix? {
                 Fix::Header(rewritten) => Some(rewritten),
                 Fix::NeedsPrefix(incomplete) => {
-                    mended
+                    corrected
                         .words_needing_prefix
                         .get_or_insert_with(|| incomplete.description.clone());
                     incomplete.completed(guess)
                 }
                 Fix::BlankLine => None,
             });
-        match rewrites.find(|rewritten| *rewritten != mended.header) {
-            Some(rewritten) => mended.header = rewritten,
-            None => return mended,
+        match rewrites.find(|rewritten| *rewritten != corrected.header) {
+            Some(rewritten) => corrected.header = rewritten,
+            None => return corrected,
         }
     }
-    Mended {
+    Corrected {
         header: header.to_owned(),
-        ..mended
+        ..corrected
     }
 }
 
@@ -162,25 +167,25 @@ mod tests {
     use super::*;
     use crate::rules::setting::Settings;
 
-    fn mended(header: &str, guess: Option<&Prefix>) -> String {
+    fn corrected(header: &str, guess: Option<&Prefix>) -> String {
         let settings = Settings::default();
-        mend_header(&Linter::new(&settings, Stage::Writing), header, guess)
+        fix_header(&Linter::new(&settings, Stage::Writing), header, guess)
     }
 
     #[test]
-    fn several_faults_are_mended_one_after_another() {
-        assert_eq!(mended("Fix():Retry it.", None), "fix: retry it");
+    fn several_faults_are_fixed_one_after_another() {
+        assert_eq!(corrected("Fix():Retry it.", None), "fix: retry it");
     }
 
     #[test]
     fn a_sentence_gets_a_type_only_from_a_guess() {
         let guess = Prefix {
-            kind: "feat".into(),
+            commit_type: "feat".into(),
             scope: "api".into(),
         };
-        assert_eq!(mended("Allow retries", None), "Allow retries");
+        assert_eq!(corrected("Allow retries", None), "Allow retries");
         assert_eq!(
-            mended("Allow retries", Some(&guess)),
+            corrected("Allow retries", Some(&guess)),
             "feat(api): allow retries"
         );
     }
@@ -188,6 +193,6 @@ mod tests {
     #[test]
     fn a_paragraph_is_left_alone() {
         let paragraph = format!("Fix: {}", "a".repeat(MAX_HEADER_BYTES));
-        assert_eq!(mended(&paragraph, None), paragraph);
+        assert_eq!(corrected(&paragraph, None), paragraph);
     }
 }

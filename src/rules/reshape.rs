@@ -37,7 +37,7 @@ pub fn malformed(context: &RuleContext, fault: Malformed) -> Vec<Finding> {
         .unwrap_or_default();
     let has_prefix = known_types(context)
         .iter()
-        .any(|kind| kind.eq_ignore_ascii_case(first_word))
+        .any(|commit_type| commit_type.eq_ignore_ascii_case(first_word))
         || line[first_word.len()..].starts_with(['(', ':', '!']);
     let (at, message) = match fault.expected {
         _ if !has_prefix || first_word.is_empty() => {
@@ -73,7 +73,10 @@ pub fn breaking_header(context: &RuleContext) -> Vec<Finding> {
 
 pub fn known_types(context: &RuleContext) -> Vec<String> {
     match context.linter.settings.allowed(RuleId::TypeEnum) {
-        [] => TYPES.iter().map(|kind| (*kind).to_owned()).collect(),
+        [] => TYPES
+            .iter()
+            .map(|commit_type| (*commit_type).to_owned())
+            .collect(),
         allowed => allowed.to_vec(),
     }
 }
@@ -81,15 +84,17 @@ pub fn known_types(context: &RuleContext) -> Vec<String> {
 /// The allowed type that a word stands for: itself, a synonym or a misspelling.
 pub fn type_meant(context: &RuleContext, word: &str) -> Option<String> {
     let (types, word) = (known_types(context), word.to_lowercase());
-    let exact = types.iter().find(|kind| kind.to_lowercase() == word);
+    let exact = types
+        .iter()
+        .find(|commit_type| commit_type.to_lowercase() == word);
     let standard = CommitType::spelled(&word);
     let synonym = || {
         types
             .iter()
-            .find(|kind| standard.is_some() && CommitType::spelled(kind) == standard)
+            .find(|commit_type| standard.is_some() && CommitType::spelled(commit_type) == standard)
     };
-    if let Some(kind) = exact.or_else(synonym) {
-        return Some(kind.clone());
+    if let Some(commit_type) = exact.or_else(synonym) {
+        return Some(commit_type.clone());
     }
     // A standard type that this team does not allow was typed on purpose, and is no misspelling of another.
     if TYPES.contains(&word.as_str()) {
@@ -126,7 +131,7 @@ fn with_tag_moved(context: &RuleContext, line: &str) -> Option<String> {
     if is_word
         || !known_types(context)
             .iter()
-            .any(|kind| kind == header.kind())
+            .any(|commit_type| commit_type == header.commit_type())
     {
         return None;
     }
@@ -148,24 +153,24 @@ struct LooseHeader<'a> {
 impl<'a> LooseHeader<'a> {
     /// The way to a well-formed header, if the first word stands for a type.
     fn repair(&self, context: &RuleContext, line: &str) -> Option<Fix> {
-        let kind = match type_meant(context, self.word) {
-            Some(kind) => kind,
+        let commit_type = match type_meant(context, self.word) {
+            Some(commit_type) => commit_type,
             None if self.has_colon => self.word.to_owned(),
             None => return None,
         };
         let is_among = |types: &[CommitType]| {
             types
                 .iter()
-                .any(|kind| kind.name().eq_ignore_ascii_case(self.word))
+                .any(|commit_type| commit_type.name().eq_ignore_ascii_case(self.word))
         };
         if self.is_marked || is_among(NOT_WORDS) {
-            let header = header::join(&kind, self.scope, self.breaking, self.words);
+            let header = header::join(&commit_type, self.scope, self.breaking, self.words);
             Some(Fix::Header(header))
         } else if is_among(SELF_EVIDENT) {
             // The sentence gives the type, and the change may give a scope.
             Some(Fix::NeedsPrefix(Incomplete {
-                description: words::without_repeated_type(&kind, line).to_owned(),
-                kind: Some(kind),
+                description: words::without_repeated_type(&commit_type, line).to_owned(),
+                commit_type: Some(commit_type),
                 ..Incomplete::default()
             }))
         } else {

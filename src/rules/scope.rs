@@ -124,7 +124,7 @@ fn empty(context: &RuleContext) -> Vec<Finding> {
     match &context.message.header {
         Ok(header) if header.scope().is_empty() => {
             let fix = Fix::NeedsPrefix(Incomplete {
-                kind: Some(header.kind().to_owned()),
+                commit_type: Some(header.commit_type().to_owned()),
                 breaking: header.breaking,
                 description: header.subject().to_owned(),
                 ..Incomplete::default()
@@ -195,8 +195,8 @@ fn letter_case(context: &RuleContext) -> Vec<Finding> {
 fn listed(context: &RuleContext) -> Vec<Finding> {
     let (scope, setting) = (context.text(), context.setting);
     let header = context.message.header.as_ref();
-    let kind = header.map_or("", |header| header.kind());
-    let own_list = setting.by_type.iter().find(|(name, _)| name == kind);
+    let commit_type = header.map_or("", |header| header.commit_type());
+    let own_list = setting.by_type.iter().find(|(name, _)| name == commit_type);
     let names = own_list.map_or(setting.list(), |(_, names)| names);
     // An empty list sets no limit, but folders that do not exist yet must not let every scope through.
     let is_unlimited = names.is_empty() && (own_list.is_some() || setting.folders.is_empty());

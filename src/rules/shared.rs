@@ -100,8 +100,8 @@ pub fn case_by(
     let is_name = matches!(context.part, Part::Type | Part::Scope);
     let safe_cases = cases.iter().filter(|case| is_name || *case == "upper-case");
     candidates.extend(safe_cases.map(|case| convert(text, case)));
-    let mended = candidates.into_iter().find(|candidate| passes(candidate));
-    let fix = mended.and_then(|mended| context.replace(context.span(), &mended));
+    let corrected = candidates.into_iter().find(|candidate| passes(candidate));
+    let fix = corrected.and_then(|corrected| context.replace(context.span(), &corrected));
     found(span, message, fix)
 }
 

@@ -1,6 +1,6 @@
-//! Which task ids a message gets: its own, those of a squash, the present task's, or a stand-in.
+//! Which task ids a message gets: its own, those of a squash, the present task's, or a placeholder.
 //!
-//! A *stand-in* takes the place of an id where every commit gets a footer and there is no task.
+//! A *placeholder* takes the place of an id where every commit gets a footer and there is no task.
 
 use std::cell::LazyCell;
 
@@ -22,7 +22,7 @@ pub struct TaskIds {
     /// Where they came from, to follow "from"; `None` for those that the message holds.
     pub source: Option<String>,
     /// Whether they only stand in for a task.
-    pub is_stand_in: bool,
+    pub is_placeholder: bool,
 }
 
 impl TaskIds {
@@ -30,7 +30,7 @@ impl TaskIds {
         Self {
             ids,
             source,
-            is_stand_in: false,
+            is_placeholder: false,
         }
     }
 
@@ -47,9 +47,9 @@ pub fn of_message(project: &Project, buffer: &Buffer) -> Result<TaskIds> {
 
 /// As `task_ids`, for a caller that has read the ids in the message's footer already.
 pub fn given_own(project: &Project, own: Vec<String>, buffer: &Buffer) -> Result<TaskIds> {
-    let may_hold_stand_in =
+    let may_hold_placeholder =
         project.footer_when() == FooterWhen::Always || own.iter().any(|id| id == UNTRACKED);
-    if !own.is_empty() && !may_hold_stand_in {
+    if !own.is_empty() && !may_hold_placeholder {
         return Ok(TaskIds::real(own, None));
     }
     let (found, source) = if own.is_empty() {
@@ -63,7 +63,7 @@ pub fn given_own(project: &Project, own: Vec<String>, buffer: &Buffer) -> Result
         None => task::named(project)?.map(|task| (task.id, task.source)),
     };
     let named_id = named.as_ref().map(|(id, _)| id);
-    let (mut stand_ins, mut real) = split_off_stand_ins(project, found, named_id);
+    let (mut placeholders, mut real) = split_off_placeholders(project, found, named_id);
     if !real.is_empty() {
         // A squash belongs to the task that the user has named too, but not to one that is merely assumed.
         if let Some(id) = named_id
@@ -81,40 +81,40 @@ pub fn given_own(project: &Project, own: Vec<String>, buffer: &Buffer) -> Result
         return Ok(TaskIds::real(vec![task.id], Some(task.source)));
     }
     // A branch's name says more than `untracked`.
-    if stand_ins.len() > 1 {
-        stand_ins.retain(|id| id != UNTRACKED);
+    if placeholders.len() > 1 {
+        placeholders.retain(|id| id != UNTRACKED);
     }
-    if stand_ins.is_empty() || (is_from_squash && project.policy.requires_task()) {
-        return Ok(stand_in(project));
+    if placeholders.is_empty() || (is_from_squash && project.policy.requires_task()) {
+        return Ok(placeholder(project));
     }
     Ok(TaskIds {
-        ids: stand_ins,
+        ids: placeholders,
         source,
-        is_stand_in: true,
+        is_placeholder: true,
     })
 }
 
 /// What a commit with no task gets, if anything.
-fn stand_in(project: &Project) -> TaskIds {
+fn placeholder(project: &Project) -> TaskIds {
     if project.footer_when() != FooterWhen::Always || project.policy.requires_task() {
         return TaskIds::default();
     }
     let (id, source) = match project.repo.branch() {
         Some(branch) if !project.repo.is_default_branch(&branch) => {
-            (task_id::stand_in(&branch), "the whole branch name")
+            (task_id::placeholder(&branch), "the whole branch name")
         }
         _ => (UNTRACKED.to_owned(), "the footer setting `always`"),
     };
     TaskIds {
         ids: vec![id],
         source: Some(source.to_owned()),
-        is_stand_in: true,
+        is_placeholder: true,
     }
 }
 
-/// Gives the stand-ins among ids that were written earlier, and then the real ids. A stand-in is `untracked`,
+/// Gives the placeholders among ids that were written earlier, and then the real ids. A placeholder is `untracked`,
 /// or the name of a branch that has no task. The id that the user has `named` is always real.
-fn split_off_stand_ins(
+fn split_off_placeholders(
     project: &Project,
     ids: Vec<String>,
     named: Option<&String>,
@@ -131,7 +131,7 @@ fn split_off_stand_ins(
         if project.footer_when() != FooterWhen::Always || is_task_of_branch_so_named(project, id) {
             return false;
         }
-        let gives_id = |branch: &String| task_id::stand_in(branch) == *id;
+        let gives_id = |branch: &String| task_id::placeholder(branch) == *id;
         project.repo.branch().as_ref().is_some_and(gives_id) || all_branches.iter().any(gives_id)
     })
 }

@@ -100,7 +100,7 @@ fn preview_lines(
             format!("The next commit gets this footer{}:", preview.sources()),
         );
     }
-    let lacks_task = preview.task.ids.is_empty() || preview.task.is_stand_in;
+    let lacks_task = preview.task.ids.is_empty() || preview.task.is_placeholder;
     if lacks_task && explains_missing_task {
         let effect = match preview.task.ids.first() {
             Some(id) if id == UNTRACKED => format!("`{UNTRACKED}` stands in"),
@@ -119,9 +119,9 @@ fn preview_lines(
 impl FooterPreview {
     fn sources(&self) -> String {
         let mut sources = Vec::new();
-        // A stand-in is explained under the footer.
+        // A placeholder is explained under the footer.
         if let Some(source) = &self.task.source
-            && !self.task.is_stand_in
+            && !self.task.is_placeholder
         {
             sources.push(format!("the id from {source}"));
         }

@@ -86,7 +86,7 @@ pub fn add_format(project: &Project, buffer: &mut Buffer) -> Result<()> {
         return Ok(());
     }
     let task = ids::of_message(project, buffer)?;
-    let id = if task.is_stand_in {
+    let id = if task.is_placeholder {
         None
     } else {
         task.ids.first()

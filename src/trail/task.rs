@@ -30,7 +30,7 @@ impl Task {
     }
 }
 
-/// The task for a message that names none itself. It is never a stand-in.
+/// The task for a message that names none itself. It is never a placeholder.
 pub fn current(project: &Project) -> Result<Option<Task>> {
     match named(project)? {
         Some(task) => Ok(Some(task)),

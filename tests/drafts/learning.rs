@@ -50,7 +50,7 @@ fn guess(
         words,
         types,
         scopes,
-        kind: None,
+        commit_type: None,
     })
 }
 
@@ -101,7 +101,10 @@ fn only_allowed_types_are_ranked_and_by_what_they_mean() {
         let ranked = guess(history, path, words, types, &[]).types;
         assert_eq!(
             ranked.len(),
-            types.iter().filter(|kind| **kind != "task").count()
+            types
+                .iter()
+                .filter(|commit_type| **commit_type != "task")
+                .count()
         );
         ranked[0].0.clone()
     };
@@ -146,16 +149,16 @@ fn only_allowed_scopes_are_ranked_and_one_is_always_there() {
 
 #[test]
 fn the_authors_words_choose_the_type() {
-    let kind = |words| {
+    let commit_type = |words| {
         guess(&History::default(), "src/net.rs", Some(words), &[], &[]).types[0]
             .0
             .clone()
     };
-    assert_eq!(kind("add retry"), "feat");
-    assert_eq!(kind("Fixed the timeout"), "fix");
-    assert_eq!(kind("prevent a crash when the list is empty"), "fix");
-    assert_eq!(kind("simplify the loop"), "refactor");
-    assert_eq!(kind("speed up reading"), "perf");
+    assert_eq!(commit_type("add retry"), "feat");
+    assert_eq!(commit_type("Fixed the timeout"), "fix");
+    assert_eq!(commit_type("prevent a crash when the list is empty"), "fix");
+    assert_eq!(commit_type("simplify the loop"), "refactor");
+    assert_eq!(commit_type("speed up reading"), "perf");
 }
 
 #[test]

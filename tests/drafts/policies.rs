@@ -33,7 +33,7 @@ const RULES: &[&[&str]] = &[
 fn witnesses() -> Vec<String> {
     let long = "mend the long list of rows so that each of them is read in the very order in which it came";
     let mut subjects = Vec::new();
-    for kind in ["docs", "bug", "fix"] {
+    for commit_type in ["docs", "bug", "fix"] {
         for scope in [
             "", "(core)", "(docs)", "(site)", "(web)", "(engine)", "(CORE)",
         ] {
@@ -46,9 +46,9 @@ fn witnesses() -> Vec<String> {
                 &long[..38].replace("mend", "Mend"),
             ] {
                 subjects.extend([
-                    format!("{kind}{scope}: {text}"),
-                    format!("{kind}{scope}: {text}."),
-                    format!("{kind}{scope}!: {text}"),
+                    format!("{commit_type}{scope}: {text}"),
+                    format!("{commit_type}{scope}: {text}."),
+                    format!("{commit_type}{scope}!: {text}"),
                 ]);
             }
         }

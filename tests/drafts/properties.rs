@@ -84,7 +84,7 @@ proptest! {
             words: Some(words.as_str()).filter(|_| commits % 2 == 0),
             types: &[],
             scopes: &[],
-            kind: None,
+            commit_type: None,
         });
         prop_assert!((guess.types.iter().map(|(_, share)| share).sum::<f32>() - 1.0).abs() < 0.001);
         prop_assert!(guess.scopes.iter().any(String::is_empty) && guess.scopes.len() > 1);
@@ -113,7 +113,7 @@ proptest! {
             words: None,
             types: &[],
             scopes: &[],
-            kind: None,
+            commit_type: None,
         });
         for description in &guess.descriptions {
             prop_assert!(!description.text.is_empty() && !description.text.contains(char::is_control));

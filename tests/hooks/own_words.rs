@@ -114,7 +114,7 @@ fn an_amend_with_nothing_staged_is_finished_from_the_commits_change() {
 fn no_command_is_offered_that_would_be_refused() {
     let repo = Repo::hooked();
     let run = repo.commit(&format!("Fix typo\n\n{}", "word\n".repeat(300)));
-    let run = run.exits(1).says("try: fix: typo").says("mend it there");
+    let run = run.exits(1).says("try: fix: typo").says("fix it there");
     assert!(!run.stderr.contains("To commit it"), "{}", run.stderr);
 }
 

@@ -64,7 +64,7 @@ pub fn checks(raw: &[u8]) {
     let text = sections::normalize(&stored);
     let message = Message::parse(&text);
     let guess = Prefix {
-        kind: "feat".into(),
+        commit_type: "feat".into(),
         scope: "api".into(),
     };
     for settings in [
@@ -83,8 +83,8 @@ pub fn checks(raw: &[u8]) {
         if let Some(problem) = problems.get(raw.len() % problems.len().max(1)) {
             assert!(!snippet(&text, problem, problem.rule.name()).contains(['\r', '\u{9b}']));
         }
-        let mended = fix::mend_header(&linter, message.header_line, Some(&guess));
-        assert_eq!(fix::mend_header(&linter, &mended, Some(&guess)), mended);
+        let mended = fix::fix_header(&linter, message.header_line, Some(&guess));
+        assert_eq!(fix::fix_header(&linter, &mended, Some(&guess)), mended);
     }
     assert!(
         record::of(&text, "Refs")

@@ -26,7 +26,7 @@ pub fn gives_sound_ids(branch: &str) {
         rules.advice(branch);
     }
     assert_eq!(
-        task_id::fault(&task_id::stand_in(branch)),
+        task_id::fault(&task_id::placeholder(branch)),
         None,
         "{branch:?}"
     );

@@ -39,7 +39,7 @@ fn it_holds_the_rules_the_examples_and_the_whole_of_a_small_diff() {
     assert_holds(
         &shown,
         &[
-            "one of: fix (mends a bug), feat (new behaviour).",
+            "one of: fix (fixes a bug), feat (new behaviour).",
             "one of: net.",
             "at most 50 characters",
         ],

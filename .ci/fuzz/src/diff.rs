@@ -20,7 +20,7 @@ libfuzzer_sys::fuzz_target!(|output: &[u8]| {
             author: "",
             intent: &Default::default(),
             words: None,
-            kind: None,
+            commit_type: None,
             types: &[],
             scopes: &[],
         });

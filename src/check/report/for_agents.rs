@@ -78,8 +78,8 @@ fn scope(policy: &Policy) -> String {
         let folders = listed.folders.join("`, `");
         text += &format!(" Any folder in `{folders}` is a scope.");
     }
-    for (kind, scopes) in &listed.by_type {
-        text += &format!(" With `{kind}` it is one of: {}.", scopes.join(", "));
+    for (commit_type, scopes) in &listed.by_type {
+        text += &format!(" With `{commit_type}` it is one of: {}.", scopes.join(", "));
     }
     text
 }

@@ -13,7 +13,7 @@ use crate::rules::setting::Settings;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Parts {
-    pub kind: String,
+    pub commit_type: String,
     /// Empty for none.
     pub scope: String,
     pub is_breaking: bool,
@@ -31,7 +31,7 @@ impl Parts {
         let (first_line, rest) = message.split_once('\n').unwrap_or((message, ""));
         let mut parts = match Header::parse(first_line) {
             Ok(header) => Self {
-                kind: header.kind().into(),
+                commit_type: header.commit_type().into(),
                 scope: header.scope().into(),
                 is_breaking: header.breaking,
                 description: header.subject().into(),
@@ -60,10 +60,15 @@ impl Parts {
     }
 
     pub fn header(&self) -> String {
-        if self.kind.is_empty() {
+        if self.commit_type.is_empty() {
             return self.description.clone();
         }
-        header::join(&self.kind, &self.scope, self.is_breaking, &self.description)
+        header::join(
+            &self.commit_type,
+            &self.scope,
+            self.is_breaking,
+            &self.description,
+        )
     }
 
     pub fn text(&self) -> String {
@@ -142,7 +147,7 @@ impl Choices<'_> {
     pub fn set(&self, part: Part, value: &str, parts: &mut Parts) {
         let wrap = |text: &str, rule: RuleId| body::wrap(text, self.rules.limit(rule), "");
         match part {
-            Part::Type => parts.kind = value.into(),
+            Part::Type => parts.commit_type = value.into(),
             Part::Scope => parts.scope = value.into(),
             Part::Description => parts.description = value.into(),
             Part::Body => parts.body = wrap(value, RuleId::BodyMaxLineLength),
@@ -155,9 +160,9 @@ impl Choices<'_> {
             }
         }
         parts.is_breaking |= part == Part::BreakingNote;
-        if parts.kind.is_empty() && matches!(part, Part::Scope | Part::BreakingNote) {
+        if parts.commit_type.is_empty() && matches!(part, Part::Scope | Part::BreakingNote) {
             // A header has no place for either without a type.
-            parts.kind = Parts::of(&self.draft.subject).kind;
+            parts.commit_type = Parts::of(&self.draft.subject).commit_type;
         }
     }
 
@@ -227,7 +232,7 @@ mod tests {
     fn a_header_without_a_type_can_be_given_one() {
         let mut parts = Parts::of("mend it\n");
         assert_eq!(parts.text(), "mend it\n");
-        parts.kind = "fix".into();
+        parts.commit_type = "fix".into();
         assert_eq!(parts.text(), "fix: mend it\n");
     }
 

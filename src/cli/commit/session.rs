@@ -88,9 +88,9 @@ impl<'a> Session<'a> {
                 Choice::Cancel => return Ok(None),
                 Choice::Accept => match self.with_footer_if_it_passes(&message)? {
                     None if self.corrected(&message).is_some() => {
-                        console::note("Take that correction (c), or edit the message to mend it.");
+                        console::note("Take that correction (c), or edit the message to fix it.");
                     }
-                    None => console::note("Edit the message to mend it."),
+                    None => console::note("Edit the message to fix it."),
                     finished => return Ok(finished),
                 },
                 Choice::Correct => match self.corrected(&message) {
@@ -131,7 +131,7 @@ impl<'a> Session<'a> {
 
     fn draft(&mut self) -> Result<(Draft, Buffer)> {
         let squashed = squashed::bare_messages(self.project, &self.squashed);
-        let has_type = self.args.draft.kind.is_some();
+        let has_type = self.args.draft.commit_type.is_some();
         let literal = self.given.literal_subject(self.project, has_type);
         // Whoever regenerates wants a draft after all.
         let literal = literal.filter(|_| self.offered.is_empty());
@@ -196,7 +196,7 @@ impl<'a> Session<'a> {
         };
         for (part, value) in &self.settled {
             match part {
-                Part::Type => options.kind = Some(value),
+                Part::Type => options.commit_type = Some(value),
                 Part::Scope => options.scope = Some(value),
                 Part::BreakingNote => options.breaking = true,
                 Part::Description | Part::Body => {}
@@ -262,21 +262,21 @@ impl<'a> Session<'a> {
         let policy = &self.project.policy;
         let old = message.header();
         let shown = Parts::of(policy.format.inner(&old));
-        let prefix = if shown.kind.is_empty() {
+        let prefix = if shown.commit_type.is_empty() {
             staged::guess_prefix(self.project, line)
         } else {
             Some(Prefix {
-                kind: shown.kind,
+                commit_type: shown.commit_type,
                 scope: shown.scope,
             })
         };
         let linter = Linter::new(&policy.rules, Stage::HeaderOnly);
-        let mut subject = fix::mend_header(&linter, line, prefix.as_ref());
+        let mut subject = fix::fix_header(&linter, line, prefix.as_ref());
         if shown.is_breaking
             && Header::parse(line).is_err()
             && let Ok(header) = Header::parse(&subject)
         {
-            subject = header::join(header.kind(), header.scope(), true, header.subject());
+            subject = header::join(header.commit_type(), header.scope(), true, header.subject());
         }
         message.set_header(&subject, false);
         self.given.keep_task_in_subject(self.project, message);
@@ -333,7 +333,7 @@ impl<'a> Session<'a> {
         self.offered.push(subject.to_owned());
     }
 
-    /// The message with the check's correction, if it has a fault that this mends.
+    /// The message with the check's correction, if it has a fault that this fixes.
     fn corrected(&self, message: &Buffer) -> Option<Buffer> {
         // The footer is added only on acceptance, so this stage must not ask for one.
         let stage = Stage::Replaying;

@@ -133,7 +133,7 @@ pub fn without_patch(touches: &[Touch], author: &str) -> [Group; 4] {
         .clone()
         .max_by_key(|class| (class.rank(), count(*class), *class))
         .map_or(NO_CLASS, |class| class as usize);
-    let mut kinds = vec![
+    let mut types = vec![
         numbers(
             "classes",
             [set(classes.clone().map(|class| class as usize))],
@@ -141,8 +141,8 @@ pub fn without_patch(touches: &[Touch], author: &str) -> [Group; 4] {
         numbers("main", [main]),
     ];
     for touch in touches {
-        kinds.push(numbers("class", [touch.class as usize]));
-        kinds.push(numbers(
+        types.push(numbers("class", [touch.class as usize]));
+        types.push(numbers(
             "class status",
             [touch.class as usize, touch.status as usize],
         ));
@@ -152,7 +152,7 @@ pub fn without_patch(touches: &[Touch], author: &str) -> [Group; 4] {
     let author = key("author", author);
     [
         Group::new(PATHS, if_known(path_keys(touches))),
-        Group::new(CLASSES, if_known(kinds)),
+        Group::new(CLASSES, if_known(types)),
         Group::new(
             AUTHOR,
             [vec![author], if_known(vec![with(author, [main as u8])])].concat(),

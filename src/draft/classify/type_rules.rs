@@ -96,7 +96,7 @@ impl Ranking<'_> {
             ..
         } = clues.evidence;
         let header = clues.title().and_then(|title| Header::parse(title).ok());
-        let of_title = header.and_then(|header| CommitType::meant_by(header.kind()));
+        let of_title = header.and_then(|header| CommitType::meant_by(header.commit_type()));
         let is_source = facts.main_class() == Class::Src;
         if let Some(stated) = of_title.or_else(|| by_prefix(clues)) {
             self.insist(stated);

@@ -23,7 +23,7 @@ const FILLER: &str = " as part of the staged change to this repository";
 
 /// The best subject with one of the guessed types.
 struct Typed<'g> {
-    kind: &'g str,
+    commit_type: &'g str,
     probability: f32,
     subject: String,
     /// The place of its description among the guessed ones.
@@ -34,7 +34,11 @@ impl Composer<'_> {
     /// `place` names where the change is, to lengthen a description that a rule finds too short.
     pub fn draft(&self, guess: &Guess, place: &str) -> Draft {
         let ranked = Draft {
-            types: guess.types.iter().map(|(kind, _)| kind.clone()).collect(),
+            types: guess
+                .types
+                .iter()
+                .map(|(commit_type, _)| commit_type.clone())
+                .collect(),
             scopes: guess.scopes.clone(),
             removed_names: guess.removed_names.clone(),
             ..Draft::certain(String::new())
@@ -52,8 +56,9 @@ impl Composer<'_> {
                 ..ranked
             };
         };
-        let is_rival =
-            |other: &&Typed| other.kind != best.kind && other.probability >= PICKABLE_TYPE;
+        let is_rival = |other: &&Typed| {
+            other.commit_type != best.commit_type && other.probability >= PICKABLE_TYPE
+        };
         let rivals: Vec<&Typed> = others.iter().filter(is_rival).collect();
         let lead = rivals
             .first()
@@ -75,17 +80,17 @@ impl Composer<'_> {
         texts: &[String],
         place: &str,
     ) -> Vec<Typed<'g>> {
-        let typed = |(kind, probability, scopes): (&'g str, f32, Vec<String>)| {
+        let typed = |(commit_type, probability, scopes): (&'g str, f32, Vec<String>)| {
             let texts: Vec<String> = texts
                 .iter()
-                .map(|text| without_repeated_type(kind, text).to_owned())
+                .map(|text| without_repeated_type(commit_type, text).to_owned())
                 .collect();
             let texts = &texts;
             let (subject, at) = self
-                .subject(kind, &scopes, texts)
-                .or_else(|| self.subject(kind, &scopes, &self.lengthened(texts, place)))?;
+                .subject(commit_type, &scopes, texts)
+                .or_else(|| self.subject(commit_type, &scopes, &self.lengthened(texts, place)))?;
             Some(Typed {
-                kind,
+                commit_type,
                 probability,
                 subject,
                 // The lengthened descriptions go through the same list twice.
@@ -100,16 +105,16 @@ impl Composer<'_> {
 
     /// The subjects with the other likely types, and then the best type with other descriptions.
     fn alternatives(&self, guess: &Guess, best: &Typed, rivals: &[&Typed]) -> Vec<String> {
-        let scopes = self.scopes_for(best.kind, &guess.scopes);
+        let scopes = self.scopes_for(best.commit_type, &guess.scopes);
         let retyped = rivals.iter().map(|rival| rival.subject.clone());
         let reworded = guess.descriptions[best.description + 1..]
             .iter()
             .filter(|other| other.is_pickable)
             .filter_map(|other| {
                 self.whole_subject(
-                    best.kind,
+                    best.commit_type,
                     &scopes,
-                    without_repeated_type(best.kind, &other.text),
+                    without_repeated_type(best.commit_type, &other.text),
                 )
             });
         let mut alternatives: Vec<String> = Vec::new();
@@ -135,15 +140,15 @@ impl Composer<'_> {
             .clone()
             .chain(texts.map(|text| format!("{text} in {place}")))
             .collect();
-        guess.types.iter().flat_map(move |(kind, _)| {
-            let scopes = self.scopes_for(kind, &guess.scopes);
+        guess.types.iter().flat_map(move |(commit_type, _)| {
+            let scopes = self.scopes_for(commit_type, &guess.scopes);
             let each = texts.clone().into_iter();
             each.filter_map(move |text| {
                 Some(
                     self.subject(
-                        kind,
+                        commit_type,
                         &scopes,
-                        &[without_repeated_type(kind, &text).to_owned()],
+                        &[without_repeated_type(commit_type, &text).to_owned()],
                     )?
                     .0,
                 )
@@ -152,7 +157,7 @@ impl Composer<'_> {
     }
 
     /// The scopes to try with a type: the guessed ones, and then those that the policy lists for it.
-    pub fn scopes_for(&self, kind: &str, guessed: &[String]) -> Vec<String> {
+    pub fn scopes_for(&self, commit_type: &str, guessed: &[String]) -> Vec<String> {
         if let Some(scope) = &self.fixed.scope {
             return vec![scope.clone()];
         }
@@ -161,7 +166,7 @@ impl Composer<'_> {
             .get(RuleId::ScopeEnum)
             .filter(|setting| setting.when == When::Always);
         let mut by_type = listing.iter().flat_map(|setting| &setting.by_type);
-        let listed = match by_type.find(|(name, _)| name.eq_ignore_ascii_case(kind)) {
+        let listed = match by_type.find(|(name, _)| name.eq_ignore_ascii_case(commit_type)) {
             Some((_, scopes)) => scopes,
             None => listing.map_or(&[][..], Setting::list),
         };
@@ -170,7 +175,7 @@ impl Composer<'_> {
         let guessed = guessed
             .iter()
             .filter(is_listed)
-            .filter(|scope| *scope != kind)
+            .filter(|scope| *scope != commit_type)
             .take(MAX_SCOPES);
         let mut scopes: Vec<String> = guessed.cloned().collect();
         let others: Vec<String> = listed
@@ -205,14 +210,14 @@ impl Composer<'_> {
     }
 
     /// Whether the rules for the type and the scope let these through, whatever follows them.
-    pub fn allows_prefix(&self, kind: &str, scope: &str) -> bool {
+    pub fn allows_prefix(&self, commit_type: &str, scope: &str) -> bool {
         let line = self.with_fixed_parts(&header::join(
-            kind,
+            commit_type,
             &one_line(scope),
             false,
             PLAIN_DESCRIPTION,
         ));
-        let line = fix::mend_header(&self.linter(), &line, None);
+        let line = fix::fix_header(&self.linter(), &line, None);
         let is_for_prefix = |id| {
             self.settings
                 .iter()
@@ -227,21 +232,32 @@ impl Composer<'_> {
         &'g self,
         guess: &'g Guess,
     ) -> impl Iterator<Item = (&'g str, f32, Vec<String>)> {
-        let count = if self.fixed.kind.is_some() {
+        let count = if self.fixed.commit_type.is_some() {
             1
         } else {
             guess.types.len()
         };
-        guess.types.iter().take(count).filter_map(|(kind, odds)| {
-            let kind = self.fixed.kind.as_deref().unwrap_or(kind);
-            let scopes = self.scopes_for(kind, &guess.scopes);
-            let is_usable = scopes.iter().any(|scope| self.allows_prefix(kind, scope));
-            is_usable.then_some((kind, *odds, scopes))
-        })
+        guess
+            .types
+            .iter()
+            .take(count)
+            .filter_map(|(commit_type, odds)| {
+                let commit_type = self.fixed.commit_type.as_deref().unwrap_or(commit_type);
+                let scopes = self.scopes_for(commit_type, &guess.scopes);
+                let is_usable = scopes
+                    .iter()
+                    .any(|scope| self.allows_prefix(commit_type, scope));
+                is_usable.then_some((commit_type, *odds, scopes))
+            })
     }
 
-    fn whole_subject(&self, kind: &str, scopes: &[String], description: &str) -> Option<String> {
-        let (subject, _) = self.subject(kind, scopes, &[description.to_owned()])?;
+    fn whole_subject(
+        &self,
+        commit_type: &str,
+        scopes: &[String],
+        description: &str,
+    ) -> Option<String> {
+        let (subject, _) = self.subject(commit_type, scopes, &[description.to_owned()])?;
         (!subject.contains('…')).then_some(subject)
     }
 
@@ -249,20 +265,20 @@ impl Composer<'_> {
     /// to fit. The number is that description's place.
     pub fn subject(
         &self,
-        kind: &str,
+        commit_type: &str,
         scopes: &[String],
         descriptions: &[String],
     ) -> Option<(String, usize)> {
         let usable = scopes
             .iter()
-            .filter(|scope| self.allows_prefix(kind, scope));
+            .filter(|scope| self.allows_prefix(commit_type, scope));
         // After the likeliest few, only no scope at all can leave more room.
         let usable = usable
             .enumerate()
             .filter(|(rank, scope)| *rank < MAX_TRIES || scope.is_empty());
         usable.map(|(_, scope)| scope).find_map(|scope| {
             let line = |description: &String| {
-                header::join(kind, &one_line(scope), false, &one_line(description))
+                header::join(commit_type, &one_line(scope), false, &one_line(description))
             };
             let lines = || descriptions.iter().map(line).zip(0..);
             let whole = lines().find_map(|(line, at)| Some((self.accept(&line)?, at)));

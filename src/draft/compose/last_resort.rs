@@ -28,9 +28,9 @@ impl Composer<'_> {
             &self.lengthened(&plain[..1], "the code"),
         ]
         .concat();
-        let guessed = guess.types.iter().map(|(kind, _)| kind);
+        let guessed = guess.types.iter().map(|(commit_type, _)| commit_type);
         let types = guessed.chain(self.settings.allowed(RuleId::TypeEnum));
-        let count = if self.fixed.kind.is_some() {
+        let count = if self.fixed.commit_type.is_some() {
             1
         } else {
             MAX_TYPES
@@ -46,9 +46,10 @@ impl Composer<'_> {
             }
         }
         // The rules contradict each other or ask for what only the author knows, and the check will say so.
-        let kind = types.first().copied().unwrap_or("chore");
-        let line = self.with_fixed_parts(&header::join(kind, "", false, &one_line(&texts[0])));
-        let line = fix::mend_header(&self.linter(), &line, None);
+        let commit_type = types.first().copied().unwrap_or("chore");
+        let line =
+            self.with_fixed_parts(&header::join(commit_type, "", false, &one_line(&texts[0])));
+        let line = fix::fix_header(&self.linter(), &line, None);
         text::ellipsize(&line, self.max_chars).into_owned()
     }
 
@@ -60,16 +61,20 @@ impl Composer<'_> {
     ) -> Option<String> {
         let prefixes = self.usable_prefixes(guess, types);
         // A limit on the length may rule out the likeliest prefix, and leave the shortest or the longest.
-        let length = |(kind, scope): &&(&str, String)| kind.len() + scope.len();
+        let length = |(commit_type, scope): &&(&str, String)| commit_type.len() + scope.len();
         let tried = [
             prefixes.first(),
             prefixes.iter().min_by_key(length),
             prefixes.iter().max_by_key(length),
         ];
-        tried.into_iter().flatten().find_map(|(kind, scope)| {
-            let (subject, _) = self.subject(kind, std::slice::from_ref(scope), descriptions)?;
-            Some(subject)
-        })
+        tried
+            .into_iter()
+            .flatten()
+            .find_map(|(commit_type, scope)| {
+                let (subject, _) =
+                    self.subject(commit_type, std::slice::from_ref(scope), descriptions)?;
+                Some(subject)
+            })
     }
 
     /// Every pair of a type and a guessed or plain scope that the rules allow, the likeliest first.
@@ -78,12 +83,12 @@ impl Composer<'_> {
         let least = least.map_or(0, Setting::number).min(MAX_LINE);
         let long_enough: String = "repository".chars().cycle().take(least).collect();
         let mut prefixes = Vec::new();
-        for kind in types {
-            let mut scopes = self.scopes_for(kind, &guess.scopes);
+        for commit_type in types {
+            let mut scopes = self.scopes_for(commit_type, &guess.scopes);
             scopes.extend(PLAIN_SCOPES.map(String::from));
             scopes.push(long_enough.clone());
-            scopes.retain(|scope| self.allows_prefix(kind, scope));
-            prefixes.extend(scopes.into_iter().map(|scope| (*kind, scope)));
+            scopes.retain(|scope| self.allows_prefix(commit_type, scope));
+            prefixes.extend(scopes.into_iter().map(|scope| (*commit_type, scope)));
         }
         prefixes
     }

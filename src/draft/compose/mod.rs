@@ -22,7 +22,7 @@ pub const MAX_LINE: usize = 400;
 /// The parts of a subject that are settled, and so are not guessed.
 #[derive(Clone, Debug, Default)]
 pub struct Fixed {
-    pub kind: Option<String>,
+    pub commit_type: Option<String>,
     /// Empty for no scope.
     pub scope: Option<String>,
     pub breaking: bool,
@@ -74,7 +74,7 @@ impl<'a> Composer<'a> {
                     .find(|scope| self.allows_prefix(commit_type, scope))?;
                 // The check's own fixes give the type and the scope the case that the rules ask for.
                 let line = header::join(commit_type, &one_line(scope), false, PLAIN_DESCRIPTION);
-                let line = fix::mend_header(&self.linter(), &self.with_fixed_parts(&line), None);
+                let line = fix::fix_header(&self.linter(), &self.with_fixed_parts(&line), None);
                 Some((Header::parse(&line).ok()?.prefix(), *probability))
             })
     }
@@ -84,8 +84,8 @@ impl<'a> Composer<'a> {
     pub fn adopt(&self, words: &str, prefix: &Prefix, scopes: &[String]) -> Option<String> {
         let line = self.typed(words, prefix, true);
         let header = Header::parse(&line).ok();
-        let Some(own) = header.filter(|header| self.allows(header.kind())) else {
-            return self.with_allowed_scope(&prefix.kind, false, words, scopes);
+        let Some(own) = header.filter(|header| self.allows(header.commit_type())) else {
+            return self.with_allowed_scope(&prefix.commit_type, false, words, scopes);
         };
         // A guessed scope gives way before the words are cut.
         let unscoped = Prefix {
@@ -95,33 +95,36 @@ impl<'a> Composer<'a> {
         self.accept(&line)
             .or_else(|| self.accept(&self.typed(words, &unscoped, true)))
             .or_else(|| self.fit(&line))
-            .or_else(|| self.with_allowed_scope(own.kind(), own.breaking, own.subject(), scopes))
+            .or_else(|| {
+                self.with_allowed_scope(own.commit_type(), own.breaking, own.subject(), scopes)
+            })
     }
 
     fn with_allowed_scope(
         &self,
-        kind: &str,
+        commit_type: &str,
         breaking: bool,
         description: &str,
         scopes: &[String],
     ) -> Option<String> {
-        let scopes = self.scopes_for(kind, scopes);
-        let (subject, _) = self.subject(kind, &scopes, &[description.to_owned()])?;
+        let scopes = self.scopes_for(commit_type, scopes);
+        let (subject, _) = self.subject(commit_type, &scopes, &[description.to_owned()])?;
         let found = Header::parse(&subject).ok()?;
-        let marked = header::join(kind, found.scope(), breaking, found.subject());
+        let marked = header::join(commit_type, found.scope(), breaking, found.subject());
         self.fit(&marked).or(Some(subject))
     }
 
     /// Judges the first of a reply's lines that has a type. `prefix` serves for one that is only a description.
     pub fn judge(&self, lines: &[String], prefix: &Prefix) -> Judgement {
-        let mended: Vec<String> = lines
+        let corrected: Vec<String> = lines
             .iter()
             .map(|line| self.typed(line, prefix, false))
             .collect();
-        let has_type =
-            |line: &&String| Header::parse(line).is_ok_and(|header| self.allows(header.kind()));
+        let has_type = |line: &&String| {
+            Header::parse(line).is_ok_and(|header| self.allows(header.commit_type()))
+        };
         // Only the author can say that a task is complete.
-        let mut usable = mended
+        let mut usable = corrected
             .iter()
             .filter(|line| !footer::is_completion_header(line));
         let Some(line) = usable.clone().find(has_type).or(usable.next()) else {
@@ -146,9 +149,9 @@ impl<'a> Composer<'a> {
         Linter::new(self.settings, Stage::HeaderOnly)
     }
 
-    fn allows(&self, kind: &str) -> bool {
+    fn allows(&self, commit_type: &str) -> bool {
         let types = self.settings.allowed(RuleId::TypeEnum);
-        types.is_empty() || types.iter().any(|allowed| allowed == kind)
+        types.is_empty() || types.iter().any(|allowed| allowed == commit_type)
     }
 
     /// A line after the check's fixes, with a type if it had none. With `is_trusted` an unknown word before a
@@ -167,7 +170,7 @@ impl<'a> Composer<'a> {
         };
         let has_colon = marks.starts_with(['(', ':', '：', '!']) && rest.contains([':', '：']);
         if has_colon || marks.starts_with("- ") || line.starts_with('[') {
-            return fix::mend_header(
+            return fix::fix_header(
                 &self.linter(),
                 text::head(line, MAX_LINE),
                 is_trusted.then_some(prefix),
@@ -177,20 +180,24 @@ impl<'a> Composer<'a> {
         let names_type = !is_trusted
             && matches!(verb.as_str(), "fix" | "refactor" | "revert")
             && self.allows(&verb);
-        let commit_type = if names_type { &verb } else { &prefix.kind };
+        let commit_type = if names_type {
+            &verb
+        } else {
+            &prefix.commit_type
+        };
         let description = if is_trusted {
             without_repeated_type(commit_type, line)
         } else {
             line
         };
         let line = header::join(commit_type, &prefix.scope, false, description);
-        fix::mend_header(&self.linter(), text::head(&line, MAX_LINE), None)
+        fix::fix_header(&self.linter(), text::head(&line, MAX_LINE), None)
     }
 
     /// A conventional line after the check's own fixes, cut to the limits, if it then has no problem.
     pub fn fit(&self, line: &str) -> Option<String> {
         let line = self.with_fixed_parts(text::head(line, MAX_LINE));
-        let line = fix::mend_header(&self.linter(), &line, None);
+        let line = fix::fix_header(&self.linter(), &line, None);
         let header = Header::parse(&line).ok()?;
         let prefix = &line[..header.subject_span.start];
         let room = self
@@ -217,7 +224,10 @@ impl<'a> Composer<'a> {
             return line.to_owned();
         };
         header::join(
-            self.fixed.kind.as_deref().unwrap_or(header.kind()),
+            self.fixed
+                .commit_type
+                .as_deref()
+                .unwrap_or(header.commit_type()),
             self.fixed.scope.as_deref().unwrap_or(header.scope()),
             self.fixed.breaking || header.breaking,
             header.subject(),
@@ -225,10 +235,13 @@ impl<'a> Composer<'a> {
     }
 
     fn accept(&self, line: &str) -> Option<String> {
-        let mended = fix::mend_header(&self.linter(), &self.with_fixed_parts(line), None);
-        let is_clean = text::length(&mended) <= self.max_chars
-            && self.linter().check(&Message::parse(&mended), 0).is_empty();
-        is_clean.then_some(mended)
+        let corrected = fix::fix_header(&self.linter(), &self.with_fixed_parts(line), None);
+        let is_clean = text::length(&corrected) <= self.max_chars
+            && self
+                .linter()
+                .check(&Message::parse(&corrected), 0)
+                .is_empty();
+        is_clean.then_some(corrected)
     }
 }
 

@@ -10,7 +10,7 @@ use crate::draft::english::{list, list_of};
 use crate::draft::text::{distinct, sole, words};
 use crate::path;
 
-/// Mending the imports after a move takes about this many lines for each file.
+/// Fixing the imports after a move takes about this many lines for each file.
 const LINES_PER_MOVED_FILE: usize = 12;
 /// What the files in a folder are, when the folder is named for it in the plural.
 #[rustfmt::skip]

@@ -31,7 +31,7 @@ const VAGUE_VERBS: &[&str] = &[
     "clean", "enhance", "expand", "fix", "improve", "optimize", "refactor", "rework", "update",
 ];
 const TEST_WORDS: &[&str] = &["test", "tests", "testing", "coverage", "flaky", "e2e"];
-/// A change brings a thing, and does not mend it, if it has this many new statements for each old one.
+/// A change brings a thing, and does not fix it, if it has this many new statements for each old one.
 const NEW_LINES_PER_OLD: usize = 3;
 
 /// The task's title as it was written, on the task's first commit.
@@ -42,14 +42,14 @@ pub fn of_title(scene: &Scene) -> Wordings {
     };
     let header = Header::parse(title)
         .ok()
-        .filter(|header| CommitType::meant_by(header.kind()).is_some());
+        .filter(|header| CommitType::meant_by(header.commit_type()).is_some());
     let words = words_of_title(header.as_ref().map_or(title, Header::subject));
     let text = words.join(" ");
     let unspaced = text.chars().filter(|c| *c >= FIRST_UNSPACED).count();
     if (words.len() < MIN_WORDS && unspaced < MIN_UNSPACED_CHARS) || text.contains(secrets::MASK) {
         return Vec::new();
     }
-    let commit_type = header.and_then(|header| CommitType::meant_by(header.kind()));
+    let commit_type = header.and_then(|header| CommitType::meant_by(header.commit_type()));
     let claim = Claim::new(
         &words,
         commit_type,

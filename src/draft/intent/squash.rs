@@ -48,14 +48,14 @@ pub fn leading_type(subjects: &[String]) -> Option<String> {
     let types: Vec<String> = subjects
         .iter()
         .filter_map(|subject| Header::parse(subject).ok())
-        .map(|header| header.kind().to_lowercase())
-        .filter(|kind| CommitType::meant_by(kind).is_some())
+        .map(|header| header.commit_type().to_lowercase())
+        .filter(|commit_type| CommitType::meant_by(commit_type).is_some())
         .collect();
     let releasing = RELEASING.iter().find_map(|wanted| {
         let mut types = types.iter();
-        types.find(|kind| CommitType::meant_by(kind) == Some(*wanted))
+        types.find(|commit_type| CommitType::meant_by(commit_type) == Some(*wanted))
     });
-    let uses = |kind: &&String| types.iter().filter(|other| other == kind).count();
+    let uses = |commit_type: &&String| types.iter().filter(|other| other == commit_type).count();
     // `max_by_key` takes the last of equals, and the oldest commit should win.
     releasing.or(types.iter().rev().max_by_key(uses)).cloned()
 }
@@ -77,7 +77,7 @@ pub fn summaries(subjects: &[String]) -> Vec<String> {
             ""
         };
         let both = english::both(first.subject(), second.subject());
-        summaries.insert(0, header::join(first.kind(), scope, false, &both));
+        summaries.insert(0, header::join(first.commit_type(), scope, false, &both));
     }
     summaries
 }
@@ -93,9 +93,8 @@ fn says_something(subject: &str) -> bool {
 fn leading_subjects(subjects: &[String]) -> Vec<&str> {
     let leading = leading_type(subjects);
     let is_leading = |subject: &&str| match &leading {
-        Some(kind) => {
-            Header::parse(subject).is_ok_and(|header| header.kind().eq_ignore_ascii_case(kind))
-        }
+        Some(commit_type) => Header::parse(subject)
+            .is_ok_and(|header| header.commit_type().eq_ignore_ascii_case(commit_type)),
         None => wording::of(subject) == Wording::Authored,
     };
     subjects

@@ -172,7 +172,7 @@ pub fn probe(provider: &mut dyn Provider, settings: &Settings) -> Result<ProbeAn
     // The question does not state the repository's rules, so the answer is held to the default ones.
     let rules = Default::default();
     let prefix = Prefix {
-        kind: "docs".into(),
+        commit_type: "docs".into(),
         scope: String::new(),
     };
     let lines = candidates(&reply, &settings.backend);

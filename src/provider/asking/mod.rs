@@ -50,7 +50,7 @@ pub fn draft<Guard>(
     }
     let mut faults = Vec::new();
     let context = context_to_use(context, options, &mut faults)?;
-    let guess = staged.guess(&intent, intent.hint.as_deref(), options.kind);
+    let guess = staged.guess(&intent, intent.hint.as_deref(), options.commit_type);
     let composer = staged.composer(&guess, &options)?;
     let offline = staged.offline_draft(&composer, &guess, &context.subjects, options.declined);
     let question = Question {
@@ -81,7 +81,7 @@ pub fn first_prompt(
     let mut faults = Vec::new();
     let context = context_to_use(context, options, &mut faults)?;
     let intent = staged.intent(&options);
-    let guess = staged.guess(&intent, intent.hint.as_deref(), options.kind);
+    let guess = staged.guess(&intent, intent.hint.as_deref(), options.commit_type);
     let question = Question {
         staged,
         composer: &staged.composer(&guess, &options)?,

@@ -1,4 +1,4 @@
-//! One request to an HTTP API, mended where the server refuses an optional field.
+//! One request to an HTTP API, corrected where the server refuses an optional field.
 
 pub mod apis;
 pub mod rejection;

@@ -94,7 +94,7 @@ impl<'a> Rejection<'a> {
         if let Some(advice) = self.advice(service) {
             cause = format!("{cause}; {advice}");
         }
-        // LM Studio answers a wrong path with an error under status 200, which no retry mends.
+        // LM Studio answers a wrong path with an error under status 200, which no retry fixes.
         let is_wrong_path = self.status.is_success() && service.local.is_some();
         let retry = if is_wrong_path {
             Retry::Never

@@ -26,7 +26,7 @@ pub fn section(similar: &[String]) -> String {
 pub fn prefixes_section(similar: &[String]) -> String {
     let mut prefixes = Vec::new();
     for header in shown(similar).filter_map(|subject| Header::parse(subject).ok()) {
-        let prefix = header::join(header.kind(), header.scope(), false, "");
+        let prefix = header::join(header.commit_type(), header.scope(), false, "");
         let prefix = phrase(prefix.trim_end_matches([':', ' ']), MAX_EXAMPLE_BYTES);
         if !prefixes.contains(&prefix) {
             prefixes.push(prefix);

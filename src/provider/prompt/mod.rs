@@ -176,9 +176,9 @@ impl PromptInput<'_> {
         ));
         if self.style == Style::Short {
             // Told only of a type and a scope, a small model replies with those alone.
-            let Prefix { kind, scope } = &self.offline_prefix;
+            let Prefix { commit_type, scope } = &self.offline_prefix;
             let start = phrase(
-                &header::join(kind, scope, self.fixed.breaking, ""),
+                &header::join(commit_type, scope, self.fixed.breaking, ""),
                 MAX_SUBJECT_BYTES,
             );
             lines.push(format!(
@@ -189,25 +189,25 @@ impl PromptInput<'_> {
     }
 
     fn prefix_advice(&self) -> Vec<String> {
-        let kind = format!(
+        let commit_type = format!(
             "the type {}",
-            phrase(&self.offline_prefix.kind, MAX_NAME_BYTES)
+            phrase(&self.offline_prefix.commit_type, MAX_NAME_BYTES)
         );
         let scope = match self.offline_prefix.scope.as_str() {
             "" => "no scope".to_owned(),
             scope => format!("the scope {}", phrase(scope, MAX_NAME_BYTES)),
         };
-        let mut lines = match (self.fixed.kind.is_some(), self.fixed.scope.is_some()) {
+        let mut lines = match (self.fixed.commit_type.is_some(), self.fixed.scope.is_some()) {
             (false, false) => vec![format!(
-                "A guess, which you may overrule: {kind}, with {scope}."
+                "A guess, which you may overrule: {commit_type}, with {scope}."
             )],
             (true, false) => vec![format!(
-                "Use {kind}. A guess, which you may overrule: {scope}."
+                "Use {commit_type}. A guess, which you may overrule: {scope}."
             )],
             (false, true) => vec![format!(
-                "Use {scope}. A guess, which you may overrule: {kind}."
+                "Use {scope}. A guess, which you may overrule: {commit_type}."
             )],
-            (true, true) => vec![format!("Use {kind}, with {scope}.")],
+            (true, true) => vec![format!("Use {commit_type}, with {scope}.")],
         };
         if self.fixed.breaking {
             lines.push(

@@ -78,7 +78,7 @@ fn sentence(rule: &Rule, setting: &Setting, style: Style) -> Option<String> {
             let own = setting
                 .by_type
                 .iter()
-                .map(|(kind, names)| format!("; with {kind}: {}", names.join(", ")));
+                .map(|(commit_type, names)| format!("; with {commit_type}: {}", names.join(", ")));
             format!(
                 "A {noun} {must} be one of: {}{}.",
                 clip(&names.join(", "), MAX_NAMES_BYTES),

@@ -96,7 +96,7 @@ fn without_echo(subject: &str) -> Option<String> {
         .filter(|inner| !inner.contains('"'))
         .unwrap_or(description);
     let has_type = |text: &str| {
-        Header::parse(text).is_ok_and(|header| CommitType::named(header.kind()).is_some())
+        Header::parse(text).is_ok_and(|header| CommitType::named(header.commit_type()).is_some())
     };
     if has_type(description) {
         return Some(description.to_owned());

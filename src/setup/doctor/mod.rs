@@ -41,7 +41,7 @@ pub fn unlisted_types(repo: &Repo, policy: &Policy) -> Option<String> {
     let mut types = git_log::read(&repo.git, &repo.head()?, &|line| policy.format.inner(line))
         .ok()?
         .habitual_types();
-    types.retain(|kind| !allowed.is_empty() && !allowed.contains(kind));
+    types.retain(|commit_type| !allowed.is_empty() && !allowed.contains(commit_type));
     if types.is_empty() {
         return None;
     }

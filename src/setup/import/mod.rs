@@ -181,9 +181,10 @@ impl Import {
         let Some(description) = self.settings.get(RuleId::SubjectEmpty).cloned() else {
             return;
         };
-        let kind = self.settings.get(RuleId::TypeEmpty);
-        let is_weaker =
-            kind.is_none_or(|kind| kind.when == When::Never && kind.level == Level::Warn);
+        let commit_type = self.settings.get(RuleId::TypeEmpty);
+        let is_weaker = commit_type.is_none_or(|commit_type| {
+            commit_type.when == When::Never && commit_type.level == Level::Warn
+        });
         if description.when == When::Never && is_weaker {
             self.settings.set(RuleId::TypeEmpty, description);
         }

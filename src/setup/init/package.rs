@@ -24,9 +24,8 @@ pub fn add_prepare_step(root: &Path, changes: &mut Changes, notes: &mut Vec<Stri
         return Ok(());
     }
     let text = changes.text(&path)?;
-    let package: Value = serde_json::from_str(&text).map_err(|error| {
-        anyhow!("{FILE} is not valid JSON: {error}; mend it and run this again")
-    })?;
+    let package: Value = serde_json::from_str(&text)
+        .map_err(|error| anyhow!("{FILE} is not valid JSON: {error}; fix it and run this again"))?;
     let earlier = package["scripts"]["prepare"].as_str().unwrap_or_default();
     if earlier.contains("pith install") {
         return Ok(());

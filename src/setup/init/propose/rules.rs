@@ -73,22 +73,22 @@ pub fn types(proposal: &mut Proposal, survey: &Survey) -> Result<()> {
     let sampled: Vec<_> = trial::by_people(policy, &survey.commits).collect();
     let mut uses: BTreeMap<&str, usize> = BTreeMap::new();
     for header in headers(proposal, &sampled) {
-        *uses.entry(header.kind()).or_default() += 1;
+        *uses.entry(header.commit_type()).or_default() += 1;
     }
     let recent = headers(proposal, &trial::recent(policy, &survey.commits));
     let (known, own): (Vec<&str>, Vec<&str>) = recent
         .iter()
-        .map(Header::kind)
-        .partition(|kind| allowed.iter().any(|name| name == kind));
+        .map(Header::commit_type)
+        .partition(|commit_type| allowed.iter().any(|name| name == commit_type));
     // Where most such words are not types, they name a part of the project, as in `parser: skip blanks`.
     if own.len() > MAX_OWN_PER_KNOWN_TYPE * known.len() {
         return Ok(());
     }
-    let is_type = |kind: &&str| {
-        uses[kind] >= MIN_TYPE_USES
-            && *kind != "wip"
-            && !kind.is_empty()
-            && !kind.contains(char::is_uppercase)
+    let is_type = |commit_type: &&str| {
+        uses[commit_type] >= MIN_TYPE_USES
+            && *commit_type != "wip"
+            && !commit_type.is_empty()
+            && !commit_type.contains(char::is_uppercase)
     };
     let own: BTreeSet<&str> = own.into_iter().filter(is_type).collect();
     if own.is_empty() {
@@ -96,7 +96,7 @@ pub fn types(proposal: &mut Proposal, survey: &Survey) -> Result<()> {
     }
     let counted: Vec<String> = own
         .iter()
-        .map(|kind| format!("{kind} ({} times)", uses[kind]))
+        .map(|commit_type| format!("{commit_type} ({} times)", uses[commit_type]))
         .collect();
     let all: Vec<&str> = allowed.iter().map(String::as_str).chain(own).collect();
     let reason = format!(
