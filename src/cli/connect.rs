@@ -11,7 +11,6 @@ use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser};
 use super::questions;
 use crate::console::spinner::Spinner;
 use crate::console::{self, Outcome};
-use crate::env;
 use crate::git::config::{self, GitConfig};
 use crate::git::program::Git;
 use crate::git::repo::Repo;

@@ -7,7 +7,7 @@ use crate::console::{self, Outcome};
 use crate::env;
 use crate::git::repo::Repo;
 use crate::policy::personal;
-use crate::project::{self, Project};
+use crate::project::Project;
 use crate::provider::context;
 use crate::setup::doctor::hooks::hooks;
 pub use crate::setup::doctor::hooks::lfs_upload;

@@ -7,7 +7,6 @@ use clap::Args;
 
 use super::{connect, doctor, questions, task};
 use crate::console::{self, Outcome};
-use crate::draft::staged;
 use crate::git::config;
 use crate::git::program::Git;
 use crate::git::repo::Repo;

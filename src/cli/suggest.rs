@@ -17,7 +17,7 @@ use crate::draft::staged::DraftOptions;
 use crate::git::repo::Repo;
 use crate::hook::subject::ask_for_draft;
 use crate::message::header::Header;
-use crate::project::{self, Project};
+use crate::project::Project;
 use crate::provider::asking;
 use crate::provider::context;
 

@@ -21,7 +21,7 @@ use crate::message::sections;
 use crate::message::snapshot::Snapshot;
 use crate::policy::Policy;
 use crate::policy::footer_style::SnapshotWhen;
-use crate::project::{self, Project};
+use crate::project::Project;
 use crate::state::present;
 use crate::trail::audit::{History, Status, TaskSummary, TracedCommit};
 use crate::trail::preview::{self, Hashing};

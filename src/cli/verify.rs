@@ -14,7 +14,7 @@ use crate::git::repo::Repo;
 use crate::git::{commits, state_refs};
 use crate::message::record;
 use crate::message::snapshot::{self, Snapshot};
-use crate::project::{self, Project};
+use crate::project::Project;
 use crate::state::kept::{self, KeptState};
 use crate::state::present::{self, Inline};
 use crate::state::{Kind, StateFile, recorded};

@@ -7,7 +7,7 @@ use crate::message::buffer::Buffer;
 use crate::message::charset::Charset;
 use crate::message::footer::Footer;
 use crate::message::wording;
-use crate::policy::{Policy, personal};
+use crate::policy::Policy;
 use crate::project::Project;
 use crate::rules::{Linter, Stage};
 use crate::trail::stamp;

@@ -8,10 +8,7 @@ use super::compose::{Composer, Draft, MAX_LINE};
 use super::facts::Facts;
 use super::intent::Intent;
 use super::{Evidence, Guess, History, git_log};
-use crate::git::commits;
 use crate::git::program::Git;
-use crate::git::range::Range;
-use crate::git::repo::Repo;
 use crate::message::footer;
 use crate::message::header::Prefix;
 use crate::policy::personal;
@@ -19,7 +16,7 @@ use crate::project::Project;
 use crate::rules::RuleId;
 use crate::rules::setting::Settings;
 use crate::trail::task;
-use crate::{console, draft, env, text};
+use crate::{draft, env, text};
 
 /// Nobody chooses among more types than this.
 const MAX_PREFIXES: usize = 3;

@@ -1,7 +1,6 @@
 //! Subjects that git or a forge words by itself.
 
 use super::trailers;
-pub use super::words::without_repeated_type;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wording {

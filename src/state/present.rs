@@ -11,7 +11,7 @@ use crate::git::state_refs;
 use crate::message::snapshot::Snapshot;
 use crate::project::Project;
 use crate::text::{self, misspelling_of};
-use crate::{console, env, state};
+use crate::{env, state};
 
 const LAST_WARNING_FILE: &str = "state-warning";
 

@@ -10,10 +10,9 @@ use super::started;
 use crate::message::buffer::Buffer;
 use crate::message::task_id::{self, UNTRACKED};
 use crate::message::{footer, record};
+use crate::policy::branch_rules;
 use crate::policy::footer_style::FooterWhen;
-use crate::policy::{branch_rules, personal};
 use crate::project::Project;
-use crate::rules::RuleId;
 use crate::trail::task;
 
 #[derive(Default)]

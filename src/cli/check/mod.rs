@@ -11,11 +11,10 @@ use clap::{ArgGroup, Args};
 
 use crate::check::ci::{self, Target};
 use crate::check::range::judge_range;
-use crate::check::report::{Entry, Format, Report, Totals};
-use crate::check::verdict::{self, Submission, Verdict};
+use crate::check::report::{Format, Report, Totals};
+use crate::check::verdict::{Submission, Verdict};
 use crate::console::{self, Outcome};
 use crate::draft::finish::{self, with_fixes};
-use crate::git::commits;
 use crate::git::message_file::{self, MessageFile};
 use crate::git::range::{self, Range};
 use crate::git::repo::Repo;

@@ -23,7 +23,7 @@ use crate::git::repo::Repo;
 use crate::hook::saved;
 use crate::message::buffer::Buffer;
 use crate::message::snapshot;
-use crate::project::{self, Project};
+use crate::project::Project;
 use crate::provider::context::{self, Context};
 use crate::trail::preview;
 use crate::{env, files, text};

@@ -8,7 +8,6 @@ use anyhow::{Context, Result, bail};
 
 use crate::env::{self, Variable};
 use crate::git::config::GitConfig;
-use crate::policy::MIN_CHARS;
 use crate::text::{self, boolean};
 pub use catalog::{Api, Program, Service};
 use catalog::{COMMAND, OFFLINE, PROGRAMS, SERVICES};

@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 
 use super::import::{self, HEADING, PRINT_CONFIG};
-use crate::draft::{git_log, staged};
+use crate::draft::git_log;
 use crate::git::repo::Repo;
 use crate::policy::entry::FILE;
 use crate::policy::{Policy, personal};
