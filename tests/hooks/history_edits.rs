@@ -50,7 +50,7 @@ fn a_squash_gets_a_draft_above_the_list_as_comments() {
         let repo = diverged(false);
         repo.git(&["merge", "--squash", "side"]).ok();
         repo.git_editing(&["commit", "-qs", editing], ":").quiet();
-        assert_eq!(repo.subject(), "feat: old style");
+        assert_eq!(repo.subject(), "fix: old style");
         assert_eq!(
             repo.message(),
             format!(

@@ -82,8 +82,8 @@ fn a_binary_from_npm_is_named_as_it_has_to_be_typed() {
     repo.write("web/package.json", "{}");
     repo.sh("mkdir web/node_modules; cp \"$BINARY\" web/node_modules; web/node_modules/git-pith install");
     let repo = with_bare_path(&repo);
-    repo.stage_anything();
-    repo.git_editing(&["commit", "-q"], ":").ok();
+    repo.stage(".pith.toml", "[rules]\ntask-id-required = \"warn\"\n");
+    repo.git_typing(&["commit", "-q"], "fix: a").ok();
     assert!(repo.seen().contains("`npx --no git-pith task start ID`"));
     assert!(!repo.seen().contains("`git pith"));
     repo.sh("rm -r web/node_modules");

@@ -11,12 +11,12 @@ fn drafting() -> Repo {
 #[test]
 fn the_first_m_is_the_hint_and_the_others_are_the_body() {
     for words in [
-        &["-m", "Fix the crash", "-m", "Why.", "-m", "- how"][..],
-        &["-m", "Fix the crash\n\nWhy.\n\n- how"],
+        &["-m", "Fix crash on retry", "-m", "Why.", "-m", "- how"][..],
+        &["-m", "Fix crash on retry\n\nWhy.\n\n- how"],
     ] {
         let repo = staged();
         repo.pith(&[&["commit", "--yes"], words].concat()).quiet();
-        assert_eq!(repo.message(), "fix: fix the crash\n\nWhy.\n\n- how\n");
+        assert_eq!(repo.message(), "fix: crash on retry\n\nWhy.\n\n- how\n");
     }
 }
 
@@ -75,12 +75,15 @@ fn an_amend_with_nothing_staged_only_rewords() {
         "-y",
         "--amend",
         "-m",
-        "Fix a typo",
+        "fix: keep the name",
         "-m",
         "New body.",
     ])
     .quiet();
-    assert_eq!(repo.message(), "fix: fix a typo\n\nNew body.\n\nRefs: 7\n");
+    assert_eq!(
+        repo.message(),
+        "fix: keep the name\n\nNew body.\n\nRefs: 7\n"
+    );
     assert_eq!(
         repo.git(&["status", "--porcelain"]).stdout,
         "?? untracked.txt\n"

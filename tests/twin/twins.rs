@@ -22,6 +22,7 @@ pub struct Totals {
 #[derive(Clone, Copy, Debug)]
 pub enum Editing<'a> {
     NoEditor,
+    /// Saves the file unchanged.
     Leaves,
     /// Replaces the first line.
     Types(&'a str),
@@ -234,9 +235,10 @@ impl Twins {
             .rsplit_once("saved in ")
             .unwrap()
             .1
-            .split(';')
+            .split([';', '\n'])
             .next()
-            .unwrap();
+            .unwrap()
+            .trim_end_matches('.');
         let text = self.hooked.at(self.worktree).read(path);
         self.require(
             text.starts_with(BAD),
@@ -348,7 +350,7 @@ impl Twins {
 fn run(repo: &Repo, args: &[&str], editing: Editing) -> Run {
     match editing {
         Editing::NoEditor | Editing::Crashes => repo.git(args),
-        Editing::Leaves => repo.git_editing(args, ":"),
+        Editing::Leaves => repo.git_editing(args, "touch \"$1\""),
         Editing::Types(subject) => repo.git_typing(args, subject),
         Editing::DeletesAll => repo.git_editing(args, ": >\"$1\""),
     }
