@@ -56,13 +56,13 @@ pub fn may_be_secret(value: &str, facts: &Facts) -> bool {
             || value.contains(|c: char| c.is_ascii_digit())
             || quoted(line).any(|(text, _)| text.contains(value));
         let is_code_with_name = value.contains(' ') && names_secret(value);
+        // In data, any key above a value may name it. In code, an outer name is that of a class or a function.
+        let depth = if file.is_code() { 1 } else { usize::MAX };
+        let mut enclosing = hunk.parents.iter().rev().take(depth);
         let is_under_name = names_secret(before)
             || follows_login(before, value)
             || is_code_with_name
-            || hunk
-                .parents
-                .last()
-                .is_some_and(|parent| names_secret(parent));
+            || enclosing.any(|parent| names_secret(parent));
         in_token || (is_literal && is_under_name)
     };
     let mut hunks = facts

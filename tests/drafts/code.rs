@@ -175,56 +175,41 @@ fn crlf_and_a_bom_change_nothing() {
 
 #[test]
 fn no_draft_or_alternative_quotes_a_secret() {
+    struct Case<'a> {
+        path: &'a str,
+        /// The file, with `{}` where the secret comes.
+        text: &'a str,
+        old: &'a str,
+        secret: &'a str,
+    }
     let token = format!("ghp_{}", "a1B2c3".repeat(6));
-    let cases = [
-        (
-            "settings.yml",
-            "password: opensesame\n".to_owned(),
-            "password: swordfish\n".to_owned(),
-            "swordfish",
-        ),
-        (
-            "app.py",
-            "PIN = 1111\n".to_owned(),
-            "PIN = 4821\n".to_owned(),
-            "4821",
-        ),
-        (
-            "app.py",
-            "db_password = \"old\"\n".to_owned(),
-            "db_password = \"tiger\"\n".to_owned(),
-            "tiger",
-        ),
-        (
-            "app.py",
-            "login(\"old\")\n".to_owned(),
-            format!("login(\"{token}\")\n"),
-            "a1B2c3",
-        ),
-        (
-            ".env",
-            "NAME=old\n".to_owned(),
-            "NAME=marmalade\n".to_owned(),
-            "marmalade",
-        ),
-        (
-            "README.md",
-            "# App\n".to_owned(),
-            format!("# App\n\n## Use {token}\n"),
-            "a1B2c3",
-        ),
-        (
-            "README.md",
-            "# App\n".to_owned(),
-            "# App\n\nThe password is swordfish.\n".to_owned(),
-            "swordfish",
-        ),
+    let (use_it, tell_it) = ("\n## Use {}\n", "\nThe password is {}.\n");
+    #[rustfmt::skip]
+    let replaced = [
+        Case { path: "settings.yml", text: "password: {}\n", old: "opensesame", secret: "swordfish" },
+        Case { path: "app.yml", text: "secrets:\n  prod:\n    db: {}\n", old: "lion", secret: "tiger" },
+        Case { path: "app.toml", text: "[credentials.prod]\ndb = \"{}\"\n", old: "lion", secret: "tiger" },
+        Case { path: "app.json", text: "{\n \"apiKeys\": {\n  \"eu\": {\n   \"maps\": \"{}\"\n  }\n }\n}\n", old: "lion", secret: "tiger" },
+        Case { path: "app.py", text: "PIN = {}\n", old: "1111", secret: "4821" },
+        Case { path: "app.py", text: "db_password = \"{}\"\n", old: "old", secret: "tiger" },
+        Case { path: "app.py", text: "login(\"{}\")\n", old: "old", secret: &token },
+        Case { path: ".env", text: "NAME={}\n", old: "old", secret: "marmalade" },
     ];
-    for (path, old, new, secret) in cases {
+    let replaced = replaced.iter().map(|case| {
+        let [old, new] = [case.old, case.secret].map(|value| case.text.replace("{}", value));
+        ((case.path, old, new), case.secret)
+    });
+    let added = [(use_it, token.as_str()), (tell_it, "swordfish")].map(|(text, secret)| {
+        let new = format!("# App\n{}", text.replace("{}", secret));
+        (("README.md", "# App\n".to_owned(), new), secret)
+    });
+    for ((path, old, new), secret) in replaced.chain(added) {
         let reply = Repo::with(&[(path, &old, &new)])
             .pith(&["suggest", "--format", "json"])
             .ok()
             .stdout;
+        // A part of the token would be too much already.
+        let secret = if secret == token { "a1B2c3" } else { secret };
         assert!(
             !reply.to_lowercase().contains(&secret.to_lowercase()),
             "{reply}"
