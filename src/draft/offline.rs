@@ -10,6 +10,7 @@ use super::{Guess, git_log, squashed};
 use crate::git::range::Range;
 use crate::git::{commits, tracked};
 use crate::message::header::Header;
+use crate::message::words;
 use crate::project::Project;
 use crate::rules::RuleId;
 use crate::text;
@@ -195,6 +196,9 @@ impl<'a> Staged<'a> {
     /// The hint with its likeliest type, and with the next ones as alternatives. `guess` has read the hint.
     fn hinted_draft(&self, composer: &Composer, guess: &Guess, draft: &Draft) -> Option<Draft> {
         let hint = guess.intent.hint.as_deref()?;
+        if composer.fixed.commit_type.is_none() && words::is_too_little_for_a_type(hint) {
+            return None;
+        }
         // `max-chars` is a limit for our own words. The author's are cut, or lose their scope, only
         // where the check would refuse them.
         let mut roomy = composer.clone();

@@ -62,6 +62,11 @@ pub fn is_one_word(text: &str) -> bool {
     }
 }
 
+/// Whether a hint is one word, and brings no type of its own as `fix:typo` does.
+pub fn is_too_little_for_a_type(hint: &str) -> bool {
+    is_one_word(hint) && !hint.contains(':')
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Script {
     Han,

@@ -184,6 +184,8 @@ fn one_word_is_finished_for_nobody() {
     repo.pith(&["commit", "--yes", "-m", "wip"])
         .exits(1)
         .says("one word is too little");
+    let hinted = repo.pith(&["suggest", "--hint", "asdf"]).ok();
+    assert!(!hinted.stdout.contains("asdf"), "{}", hinted.stdout);
     assert_eq!(repo.subject(), "chore: start");
     repo.pith(&["commit", "--yes", "-m", "wip", "--type", "chore"])
         .ok();

@@ -40,7 +40,7 @@ impl Given {
     /// A task's completion, a revert and a `fixup!` would lose their meaning in a new draft.
     pub fn literal_subject(&self, project: &Project, has_type: bool) -> Option<&str> {
         if let Some(hint) = &self.hint {
-            let is_too_little = words::is_one_word(hint) && !hint.contains(':') && !has_type;
+            let is_too_little = words::is_too_little_for_a_type(hint) && !has_type;
             return is_too_little.then_some(hint);
         }
         let old = self.amended_subject();
