@@ -15,7 +15,7 @@ use crate::rules::fix::{self, Correction};
 use crate::rules::{self, Linter, Problem, RuleId, Stage};
 
 /// The lead in probability under which the type is a close call.
-const CLEAR_LEAD: f32 = 0.25;
+pub const CLEAR_LEAD: f32 = 0.25;
 
 /// A message, and what else bears on its verdict.
 pub struct Submission<'a> {

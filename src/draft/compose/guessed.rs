@@ -2,6 +2,7 @@
 
 use super::last_resort::PLAIN_DESCRIPTION;
 use super::{Composer, Draft, MAX_ALTERNATIVES, one_line};
+use crate::check::verdict::CLEAR_LEAD;
 use crate::draft::Guess;
 use crate::message::header::{self, Header, Prefix};
 use crate::message::sections::Message;
@@ -10,8 +11,6 @@ use crate::rules::rule::Part;
 use crate::rules::setting::{Setting, When};
 use crate::rules::{RuleId, fix};
 
-/// The lead in probability under which the type is a close call.
-const CLEAR_LEAD: f32 = 0.25;
 /// Nobody would pick a type that is less likely than this.
 const PICKABLE_TYPE: f32 = 0.04;
 const MAX_TYPES: usize = 3;
