@@ -113,7 +113,7 @@ fn lock_files_and_notes_go_with_the_manifest() {
         ),
         (
             &[("yarn.lock", "a\n", "b\n")],
-            "chore(deps): update lock file",
+            "chore(deps): update lock file (weak)",
         ),
         (
             &[("package.json", NPM, &released), notes],

@@ -285,8 +285,8 @@ fn a_line_of_a_recipe_or_of_a_list_is_no_key() {
 #[rustfmt::skip]
 fn a_file_that_comes_or_goes_is_called_what_it_is() {
     expect_rated(&[
-        (&[("yarn.lock", "a\n", "")], ": remove lock file"),
-        (&[("go.sum", "", "a\n")], ": add lock file"),
+        (&[("yarn.lock", "a\n", "")], ": remove yarn.lock"),
+        (&[("go.sum", "", "a\n")], ": add go.sum"),
         (&[("tests/conftest.py", "def chdir():\n    pass\n", "")], ": remove conftest.py"),
         (&[("tests/helpers.js", "", "export const user = 1;\n")], ": add helpers.js (weak)"),
         (&[("tests/test_io.py", "def test_read():\n    pass\n", "")], ": remove io tests"),

@@ -109,8 +109,13 @@ pub fn dependencies(scene: &Scene, extent: Extent) -> Wordings {
     let facts = scene.facts;
     let (changed, are_all) = (&facts.dependencies.changed[..], facts.dependencies.are_all);
     let applies = match extent {
-        // Where a lone dependency gains or loses a bound, we cannot say which version is in use.
-        Extent::Whole => are_all && !matches!(changed, [one] if one.is_bump() && !moves(one)),
+        Extent::Whole => match changed {
+            // A lock file alone does not show which package the change was for.
+            [] => false,
+            // Where a lone dependency gains or loses a bound, we cannot say which version is in use.
+            [one] => are_all && (moves(one) || !one.is_bump()),
+            _ => are_all,
+        },
         Extent::Part => are_all || is_followed(facts),
     };
     if !applies || facts.release.is_some_and(|release| release.old.is_some()) {

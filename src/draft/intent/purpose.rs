@@ -17,6 +17,8 @@ use crate::secrets;
 const MIN_WORDS: usize = 2;
 /// A verb and one word more, as in `hide-subcommands`, is too little for a subject.
 const MIN_SENTENCE_WORDS: usize = 3;
+/// A longer name with no word such as `to` or `on` has mostly left one out, as `add-cli-support-postgres` has.
+const MAX_UNLINKED_WORDS: usize = 3;
 /// A longer run of nouns cannot be read.
 const MAX_NOUNS: usize = 4;
 /// Languages that are written without spaces say as much in this many characters.
@@ -122,7 +124,13 @@ pub fn of_branch(scene: &Scene) -> BranchWords {
     let verb = words[0].as_str();
     let is_sentence = has_verb && words.len() >= MIN_SENTENCE_WORDS && !VAGUE_VERBS.contains(&verb);
     if is_sentence && shown > 0 && 2 * shown >= object.len() {
-        found.sentence.push(text);
+        let is_telegram =
+            words.len() > MAX_UNLINKED_WORDS && !words.iter().any(|word| is_link(word));
+        if is_telegram {
+            found.topic.push(text);
+        } else {
+            found.sentence.push(text);
+        }
     } else if shown > 0 && shown == object.len() {
         // Without a verb of its own, a name takes the one that its folder stands for.
         let nouns = words.split(|word| is_link(word));
