@@ -42,6 +42,7 @@ fn it_holds_the_rules_the_examples_and_the_whole_of_a_small_diff() {
             "one of: fix (fixes a bug), feat (new behaviour).",
             "one of: net.",
             "at most 50 characters",
+            "The diff, with most unchanged lines left out:",
         ],
     );
     assert_holds(

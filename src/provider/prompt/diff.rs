@@ -15,7 +15,7 @@ const MAX_WITHHELD_BYTES: usize = 300;
 /// Beside source files, tests get at most one part in this many of the room.
 const TEST_PARTS: usize = 4;
 
-const WHOLE: &str = "The diff, with most unchanged shown_lines left out:\n";
+const WHOLE: &str = "The diff, with most unchanged lines left out:\n";
 const PARTIAL: &str =
     "The diff is too long to show whole, so it is truncated to its most telling parts:\n";
 

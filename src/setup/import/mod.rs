@@ -207,7 +207,7 @@ impl Import {
         self.not_carried.extend(packages.unread);
         if packages.folders.is_empty() {
             self.not_carried.push(
-                "the scopes from the project, whose packages were not found; name their `folders` in `scope-enum`".into(),
+                "the scopes from the workspace, whose packages were not found; name their `folders` in `scope-enum`".into(),
             );
             return;
         }
@@ -220,7 +220,7 @@ impl Import {
             scopes = printed.list().iter().cloned().collect();
             if !packages.names.is_subset(&scopes) {
                 self.not_carried.push(
-                    "the link between `scope-enum` and the project, since the list leaves some packages out; it is now fixed".into(),
+                    "the link between `scope-enum` and the workspace, since the list leaves some packages out; it is now fixed".into(),
                 );
                 return;
             }
