@@ -81,29 +81,38 @@ mod tests {
 
     #[test]
     fn a_branch_ends_where_it_forked() {
-        let rows = [
-            ("m", "t b", "Merge pull request #1 from ann/fix/login"),
-            ("b", "a", "test: second"),
-            ("t", "r", "docs: on the trunk"),
-            ("a", "r", "fix: first"),
-            ("r", "", "root"),
+        let nodes = [
+            Node {
+                id: "m",
+                parents: &["t".into(), "b".into()],
+                subject: "Merge pull request #1 from ann/fix/login",
+            },
+            Node {
+                id: "b",
+                parents: &["a".into()],
+                subject: "test: second",
+            },
+            Node {
+                id: "t",
+                parents: &["r".into()],
+                subject: "docs: on the trunk",
+            },
+            Node {
+                id: "a",
+                parents: &["r".into()],
+                subject: "fix: first",
+            },
+            Node {
+                id: "r",
+                parents: &[],
+                subject: "root",
+            },
         ];
-        let parents = rows.map(|row| {
-            row.1
-                .split_whitespace()
-                .map(String::from)
-                .collect::<Vec<_>>()
-        });
-        let nodes = rows.iter().zip(&parents).map(|(row, parents)| Node {
-            id: row.0,
-            parents,
-            subject: row.2,
-        });
         let expected = MergedBranch {
             name: "fix/login",
             commits: vec![3, 1],
         };
-        assert_eq!(merged_branches(&nodes.collect::<Vec<_>>()), [expected]);
+        assert_eq!(merged_branches(&nodes), [expected]);
     }
 
     #[test]

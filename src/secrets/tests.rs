@@ -138,86 +138,115 @@ fn the_content_decides_where_the_name_leaves_a_doubt() {
         left_out: &'a str,
         committed: &'a str,
     }
-    let case = |path, left_out, committed| Case {
-        path,
-        left_out,
-        committed,
-    };
     let (key, certificate) = (pem("RSA PRIVATE KEY"), pem("CERTIFICATE"));
     let chain = format!("{certificate}{key}");
     let account = serde_json::json!({"private_key": key}).to_string();
     let mention = format!("# Keys\n{key}");
     let token = format!(r#"{{"env": {{"GH": "ghp_{BODY}"}}}}"#);
     let login = format!(r#"{{"refresh_token": "{BODY}"}}"#);
+    let cases = [
+        Case {
+            path: ".npmrc",
+            left_out: "//r.test/:_authToken=x9\n",
+            committed: "//r.test/:_authToken=${NPM_TOKEN}\n",
+        },
+        Case {
+            path: "web/.npmrc",
+            left_out: "\u{feff}_auth = \"eDk=\"\r\n",
+            committed: "always-auth=true\nauth-type=legacy\n",
+        },
+        Case {
+            path: ".yarnrc.yml",
+            left_out: "npmAuthToken: x9",
+            committed: "nodeLinker: node-modules",
+        },
+        Case {
+            path: ".pypirc",
+            left_out: "[pypi]\npassword = x9",
+            committed: "[pypi]\nusername = __token__",
+        },
+        Case {
+            path: ".envrc",
+            left_out: "export STRIPE_KEY=x9",
+            committed: "use flake\nexport TOKEN=\"$(pass show a)\"\n# export TOKEN=yours",
+        },
+        Case {
+            path: ".envrc",
+            left_out: "export DB=postgres://a:x9@localhost/b",
+            committed: "export PATH=$PWD/bin:$PATH",
+        },
+        Case {
+            path: ".docker/config.json",
+            left_out: r#"{"auths":{"r":{"auth":"eDk="}}}"#,
+            committed: r#"{"auths":{},"credsStore":"pass"}"#,
+        },
+        Case {
+            path: "prod.tfvars",
+            left_out: "db_password = \"x9\"",
+            committed: "region = \"eu-west-1\"\nkey_name = \"deploy\"",
+        },
+        Case {
+            path: "secrets.yaml",
+            left_out: "db: x9",
+            committed: "db: ENC[AES256_GCM,data:eDk=]",
+        },
+        Case {
+            path: "bin/secrets",
+            left_out: "db=x9",
+            committed: "#!/bin/sh\n",
+        },
+        Case {
+            path: "locales/en/credentials.json",
+            left_out: &token,
+            committed: r#"{"password": "Password"}"#,
+        },
+        Case {
+            path: "cluster.yaml",
+            left_out: "kind: Config\nuser:\n  client-key-data: eDk=",
+            committed: "kind: Config",
+        },
+        Case {
+            path: "token.json",
+            left_out: &login,
+            committed: r#"{"token": "primary-500"}"#,
+        },
+        Case {
+            path: ".mcp.json",
+            left_out: &token,
+            committed: r#"{"env": {"GH": "ghp_xxxxxxxxxxxxxxxxxxxxxxxx"}}"#,
+        },
+        Case {
+            path: "project-1a2b.json",
+            left_out: &account,
+            committed: "{}",
+        },
+        Case {
+            path: "tls.pem",
+            left_out: &chain,
+            committed: &certificate,
+        },
+        Case {
+            path: "talk.key",
+            left_out: "x9",
+            committed: "PK\u{3}\u{4}",
+        },
+        Case {
+            path: "deploy",
+            left_out: &key,
+            committed: &mention,
+        },
+        Case {
+            path: "sample.key",
+            left_out: &key,
+            committed: "",
+        },
+    ];
     for Case {
         path,
         left_out,
         committed,
-    } in [
-        case(
-            ".npmrc",
-            "//r.test/:_authToken=x9\n",
-            "//r.test/:_authToken=${NPM_TOKEN}\n",
-        ),
-        case(
-            "web/.npmrc",
-            "\u{feff}_auth = \"eDk=\"\r\n",
-            "always-auth=true\nauth-type=legacy\n",
-        ),
-        case(
-            ".yarnrc.yml",
-            "npmAuthToken: x9",
-            "nodeLinker: node-modules",
-        ),
-        case(
-            ".pypirc",
-            "[pypi]\npassword = x9",
-            "[pypi]\nusername = __token__",
-        ),
-        case(
-            ".envrc",
-            "export STRIPE_KEY=x9",
-            "use flake\nexport TOKEN=\"$(pass show a)\"\n# export TOKEN=yours",
-        ),
-        case(
-            ".envrc",
-            "export DB=postgres://a:x9@localhost/b",
-            "export PATH=$PWD/bin:$PATH",
-        ),
-        case(
-            ".docker/config.json",
-            r#"{"auths":{"r":{"auth":"eDk="}}}"#,
-            r#"{"auths":{},"credsStore":"pass"}"#,
-        ),
-        case(
-            "prod.tfvars",
-            "db_password = \"x9\"",
-            "region = \"eu-west-1\"\nkey_name = \"deploy\"",
-        ),
-        case("secrets.yaml", "db: x9", "db: ENC[AES256_GCM,data:eDk=]"),
-        case("bin/secrets", "db=x9", "#!/bin/sh\n"),
-        case(
-            "locales/en/credentials.json",
-            &token,
-            r#"{"password": "Password"}"#,
-        ),
-        case(
-            "cluster.yaml",
-            "kind: Config\nuser:\n  client-key-data: eDk=",
-            "kind: Config",
-        ),
-        case("token.json", &login, r#"{"token": "primary-500"}"#),
-        case(
-            ".mcp.json",
-            &token,
-            r#"{"env": {"GH": "ghp_xxxxxxxxxxxxxxxxxxxxxxxx"}}"#,
-        ),
-        case("project-1a2b.json", &account, "{}"),
-        case("tls.pem", &chain, &certificate),
-        case("talk.key", "x9", "PK\u{3}\u{4}"),
-        case("deploy", &key, &mention),
-        case("sample.key", &key, ""),
-    ] {
+    } in cases
+    {
         assert!(is_secret_to_commit(path, left_out), "{path}: {left_out}");
         assert!(!is_secret_to_commit(path, committed), "{path}: {committed}");
     }

@@ -205,24 +205,38 @@ fn without_a_yes_or_after_a_failure_every_file_is_as_it_was() {
 #[cfg(unix)]
 #[test]
 fn in_a_terminal_it_asks_first() {
+    struct Case {
+        go_ahead: &'static str,
+        reply: &'static str,
+        is_written: bool,
+    }
     let repo = Repo::new();
-    for (answer, reply, is_written) in [
-        ("n", "Nothing was changed", false),
-        ("y", "AGENTS.md", true),
-    ] {
+    let cases = [
+        Case {
+            go_ahead: "n",
+            reply: "Nothing was changed",
+            is_written: false,
+        },
+        Case {
+            go_ahead: "y",
+            reply: "AGENTS.md",
+            is_written: true,
+        },
+    ];
+    for case in cases {
         let mut command = repo.command(crate::support::BINARY);
         command.arg("init");
         let mut terminal = rexpect::session::spawn_command(command, Some(60_000)).unwrap();
         for (question, answer) in [
             ("Finish the team's words? [Y/n]", ""),
             ("only on those with a task? [Y/n]", "n"),
-            ("Go ahead? [y/N]", answer),
+            ("Go ahead? [y/N]", case.go_ahead),
         ] {
             terminal.exp_string(question).unwrap();
             terminal.send_line(answer).unwrap();
         }
-        terminal.exp_string(reply).unwrap();
-        assert_eq!(repo.exists(".pith.toml"), is_written);
+        terminal.exp_string(case.reply).unwrap();
+        assert_eq!(repo.exists(".pith.toml"), case.is_written);
     }
     let policy = repo.read(".pith.toml");
     assert!(policy.contains("autofix = true") && policy.contains("when = \"task\""));

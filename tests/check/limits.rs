@@ -109,16 +109,43 @@ fn a_setting_that_cannot_work_is_refused_with_its_line() {
 
 #[test]
 fn a_relaxed_rule_lets_its_message_through() {
+    struct Case {
+        setting: &'static str,
+        passes: &'static str,
+        still_fails: &'static str,
+    }
     let repo = Repo::new();
-    for (setting, passes, still_fails) in [
-        ("type-empty = 'off'", "Retry the upload", "bugfix: retry"),
-        ("type-empty = 'warn'", "Retry the upload", "fix:"),
-        ("subject-empty = 'off'", "fix:", "Retry the upload"),
-        ("type-enum = ['fix', 'WIP']", "WIP: retry", "Fix: retry"),
-        ("autosquash-pending = 'off'", "fixup! fix: a", "fixup: a"),
-    ] {
+    let cases = [
+        Case {
+            setting: "type-empty = 'off'",
+            passes: "Retry the upload",
+            still_fails: "bugfix: retry",
+        },
+        Case {
+            setting: "type-empty = 'warn'",
+            passes: "Retry the upload",
+            still_fails: "fix:",
+        },
+        Case {
+            setting: "subject-empty = 'off'",
+            passes: "fix:",
+            still_fails: "Retry the upload",
+        },
+        Case {
+            setting: "type-enum = ['fix', 'WIP']",
+            passes: "WIP: retry",
+            still_fails: "Fix: retry",
+        },
+        Case {
+            setting: "autosquash-pending = 'off'",
+            passes: "fixup! fix: a",
+            still_fails: "fixup: a",
+        },
+    ];
+    for case in cases {
+        let setting = case.setting;
         repo.write(".pith.toml", format!("[rules]\n{setting}"));
-        for (message, code) in [(passes, 0), (still_fails, 1)] {
+        for (message, code) in [(case.passes, 0), (case.still_fails, 1)] {
             let commit = crate::commit_all(&repo, &[message]);
             assert_eq!(
                 repo.pith(&["check", &commit]).code,

@@ -50,79 +50,90 @@ fn there_are_commitlints_39_rules_and_9_of_our_own() {
 
 #[test]
 fn settings_have_commitlints_meanings() {
+    struct Case {
+        setting: &'static str,
+        good: &'static str,
+        bad: &'static str,
+    }
     let repo = Repo::new();
-    for (setting, good, bad) in [
-        (
-            r#"type-enum = { when = "never", value = ["wip"] }"#,
-            "any: a",
-            "wip: a",
-        ),
-        (
-            r#"scope-enum = ["a", "b", "c/d"]"#,
-            "fix(a, b): a",
-            "fix(a/c): a",
-        ),
-        (
-            r#"scope-enum = { value = ["a", "b"], delimiters = ["|"] }"#,
-            "fix(a|b): a",
-            "fix(a/b): a",
-        ),
-        (
-            r#"scope-enum = { value = ["a"], by-type = { docs = ["faq"] } }"#,
-            "docs(faq): a",
-            "docs(a): a",
-        ),
-        (
-            r#"scope-case = ["kebab-case", "pascal-case"]"#,
-            "fix(my-api/ui): a",
-            "fix(myApi): a",
-        ),
-        (
-            r#"scope-empty = { when = "always" }"#,
-            "fix: a",
-            "fix(a): a",
-        ),
-        (
-            r#"subject-case = "lower-case""#,
-            "fix: TLS and `Foo`",
-            "fix: a Foo",
-        ),
-        (
-            r#"subject-case = { when = "always", value = "sentence-case" }"#,
-            "fix: Retry",
-            "fix: retry",
-        ),
-        (
-            r#"subject-full-stop = { when = "always" }"#,
-            "fix: a.",
-            "fix: a",
-        ),
-        (
-            r#"subject-exclamation-mark = { when = "always" }"#,
-            "fix!: a",
-            "fix: a",
-        ),
-        (
-            r#"body-leading-blank = { when = "never" }"#,
-            "fix: a\nb",
-            "fix: a\n\nb",
-        ),
-        (
-            r#"references-empty = "error""#,
-            "fix: a (o/r#12)",
-            "fix: a #general https://example.com/#1",
-        ),
-        (
-            r#"trailer-exists = "Refs:""#,
-            "fix: a\n\nRefs: 1\n---\nnotes",
-            "fix: a\n\n---\n\nRefs: 1",
-        ),
-        ("header-max-length = 8", "fix: 修复缓", "fix: 😀😀"),
-    ] {
+    let cases = [
+        Case {
+            setting: r#"type-enum = { when = "never", value = ["wip"] }"#,
+            good: "any: a",
+            bad: "wip: a",
+        },
+        Case {
+            setting: r#"scope-enum = ["a", "b", "c/d"]"#,
+            good: "fix(a, b): a",
+            bad: "fix(a/c): a",
+        },
+        Case {
+            setting: r#"scope-enum = { value = ["a", "b"], delimiters = ["|"] }"#,
+            good: "fix(a|b): a",
+            bad: "fix(a/b): a",
+        },
+        Case {
+            setting: r#"scope-enum = { value = ["a"], by-type = { docs = ["faq"] } }"#,
+            good: "docs(faq): a",
+            bad: "docs(a): a",
+        },
+        Case {
+            setting: r#"scope-case = ["kebab-case", "pascal-case"]"#,
+            good: "fix(my-api/ui): a",
+            bad: "fix(myApi): a",
+        },
+        Case {
+            setting: r#"scope-empty = { when = "always" }"#,
+            good: "fix: a",
+            bad: "fix(a): a",
+        },
+        Case {
+            setting: r#"subject-case = "lower-case""#,
+            good: "fix: TLS and `Foo`",
+            bad: "fix: a Foo",
+        },
+        Case {
+            setting: r#"subject-case = { when = "always", value = "sentence-case" }"#,
+            good: "fix: Retry",
+            bad: "fix: retry",
+        },
+        Case {
+            setting: r#"subject-full-stop = { when = "always" }"#,
+            good: "fix: a.",
+            bad: "fix: a",
+        },
+        Case {
+            setting: r#"subject-exclamation-mark = { when = "always" }"#,
+            good: "fix!: a",
+            bad: "fix: a",
+        },
+        Case {
+            setting: r#"body-leading-blank = { when = "never" }"#,
+            good: "fix: a\nb",
+            bad: "fix: a\n\nb",
+        },
+        Case {
+            setting: r#"references-empty = "error""#,
+            good: "fix: a (o/r#12)",
+            bad: "fix: a #general https://example.com/#1",
+        },
+        Case {
+            setting: r#"trailer-exists = "Refs:""#,
+            good: "fix: a\n\nRefs: 1\n---\nnotes",
+            bad: "fix: a\n\n---\n\nRefs: 1",
+        },
+        Case {
+            setting: "header-max-length = 8",
+            good: "fix: 修复缓",
+            bad: "fix: 😀😀",
+        },
+    ];
+    for case in cases {
+        let setting = case.setting;
         repo.write(".pith.toml", format!("[rules]\n{setting}\n"));
-        assert_eq!(broken_by(&repo, good), [""; 0], "{setting}");
+        assert_eq!(broken_by(&repo, case.good), [""; 0], "{setting}");
         assert_eq!(
-            broken_by(&repo, bad),
+            broken_by(&repo, case.bad),
             [setting.split(' ').next().unwrap()],
             "{setting}"
         );

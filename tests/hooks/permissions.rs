@@ -240,6 +240,10 @@ fn a_folder_is_matched_through_symlinks_as_git_matches_it() {
 
 #[test]
 fn the_files_and_overrides_are_those_that_git_reads() {
+    struct Case {
+        git: &'static str,
+        asks_no_provider: bool,
+    }
     for git in [
         "git -c include.path=\"$HOME/quiet\"",
         "git -c Pith.Provider=offline -c pith.footer=always -c \"a.b=it's\"",
@@ -248,17 +252,29 @@ fn the_files_and_overrides_are_those_that_git_reads() {
     ] {
         assert!(assert_reads_as_git(&with_provider(), git), "{git}");
     }
-    for (git, is_quiet) in [
-        ("XDG_CONFIG_HOME= git", false),
-        ("GIT_CONFIG_GLOBAL=~/.gitconfig git", true),
-    ] {
+    let cases = [
+        Case {
+            git: "XDG_CONFIG_HOME= git",
+            asks_no_provider: false,
+        },
+        Case {
+            git: "GIT_CONFIG_GLOBAL=~/.gitconfig git",
+            asks_no_provider: true,
+        },
+    ];
+    for case in cases {
+        let git = case.git;
         let repo = Repo::hooked();
         repo.write(
             "../.config/git/config",
             format!("{PROVIDER}footer = always"),
         );
         repo.stage_code();
-        assert_eq!(assert_reads_as_git(&repo, git), is_quiet, "{git}");
+        assert_eq!(
+            assert_reads_as_git(&repo, git),
+            case.asks_no_provider,
+            "{git}"
+        );
     }
 }
 

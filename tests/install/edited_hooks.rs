@@ -245,14 +245,25 @@ fn an_edited_script_that_a_manager_renamed_is_set_aside() {
 
 #[test]
 fn an_edited_command_in_gits_config_is_shown_when_it_goes() {
+    struct Case {
+        config: String,
+        is_edited: bool,
+    }
     let released = include_str!("../release/stubs/format-2/gitconfig");
-    for (config, is_edited) in [
-        (released.to_owned(), false),
-        (released.replace("run() {", "run() { lint;"), true),
-    ] {
+    let cases = [
+        Case {
+            config: released.to_owned(),
+            is_edited: false,
+        },
+        Case {
+            config: released.replace("run() {", "run() { lint;"),
+            is_edited: true,
+        },
+    ];
+    for case in cases {
         let repo = Repo::new();
-        repo.write("../.gitconfig", config);
+        repo.write("../.gitconfig", case.config);
         let warnings = repo.pith(&["uninstall", "--global"]).ok().stderr;
-        assert_eq!(warnings.contains("It was: run() {"), is_edited);
+        assert_eq!(warnings.contains("It was: run() {"), case.is_edited);
     }
 }

@@ -43,6 +43,30 @@ fn messages() -> impl Strategy<Value = String> {
     })
 }
 
+#[derive(Debug)]
+struct TypedCommit {
+    message: String,
+    /// The value of `commit.cleanup`.
+    mode: &'static str,
+    /// The value of `core.commentChar`.
+    marker: &'static str,
+    opens_editor: bool,
+}
+
+fn typed_commits() -> impl Strategy<Value = TypedCommit> {
+    let modes =
+        prop::sample::select(&["default", "strip", "whitespace", "verbatim", "scissors"][..]);
+    let markers = prop::sample::select(&["#", ";"][..]);
+    (messages(), modes, markers, any::<bool>()).prop_map(|(message, mode, marker, opens_editor)| {
+        TypedCommit {
+            message,
+            mode,
+            marker,
+            opens_editor,
+        }
+    })
+}
+
 fn samples<S: Strategy>(strategy: S, count: usize) -> Vec<S::Value> {
     let mut runner = TestRunner::deterministic();
     (0..count)
@@ -134,17 +158,13 @@ fn our_clean_up_equals_git_stripspace() {
 #[test]
 fn we_foresee_what_git_commit_stores() {
     let repo = Repo::new();
-    let modes =
-        prop::sample::select(&["default", "strip", "whitespace", "verbatim", "scissors"][..]);
-    for (message, mode, marker, edits) in samples(
-        (
-            messages(),
-            modes,
-            prop::sample::select(&["#", ";"][..]),
-            any::<bool>(),
-        ),
-        250,
-    ) {
+    for case in samples(typed_commits(), 250) {
+        let TypedCommit {
+            message,
+            mode,
+            marker,
+            opens_editor,
+        } = case;
         let settings = Settings {
             cleanup: Some(mode.into()),
             marker: Some(marker.into()),
@@ -152,7 +172,7 @@ fn we_foresee_what_git_commit_stores() {
         };
         repo.write(
             "../typed",
-            invariants::buffer(message.as_bytes(), &settings, edits).raw,
+            invariants::buffer(message.as_bytes(), &settings, opens_editor).raw,
         );
         let (cleanup, comments) = (
             format!("commit.cleanup={mode}"),
@@ -174,7 +194,11 @@ fn we_foresee_what_git_commit_stores() {
         repo.git_editing(
             &[
                 &args[..],
-                if edits { &["--edit", "--verbose"] } else { &[] },
+                if opens_editor {
+                    &["--edit", "--verbose"]
+                } else {
+                    &[]
+                },
             ]
             .concat(),
             "cp ../typed \"$1\"",
@@ -183,13 +207,13 @@ fn we_foresee_what_git_commit_stores() {
         let foreseen = invariants::buffer(
             repo.read(".git/COMMIT_EDITMSG").as_bytes(),
             &settings,
-            edits,
+            opens_editor,
         )
         .stored_text();
         assert_eq!(
             foreseen,
             repo.message(),
-            "{message:?} {mode} {marker} {edits}"
+            "{message:?} {mode} {marker} {opens_editor}"
         );
     }
 }

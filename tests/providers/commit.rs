@@ -41,23 +41,41 @@ fn the_footer_is_added_once_with_or_without_hooks() {
 
 #[test]
 fn the_draft_is_of_what_git_will_take() {
-    for (args, left, drafted) in [
-        (&[][..], " M old.txt\n?? new.txt\n", [true, false]),
-        (&["-a"], "?? new.txt\n", [true, true]),
-        (
-            &["../old.txt"],
-            "A  src/retry.py\n?? new.txt\n",
-            [false, true],
-        ),
-    ] {
+    struct Case {
+        args: &'static [&'static str],
+        status_after: &'static str,
+        drafts_staged_file: bool,
+        drafts_unstaged_file: bool,
+    }
+    let cases = [
+        Case {
+            args: &[],
+            status_after: " M old.txt\n?? new.txt\n",
+            drafts_staged_file: true,
+            drafts_unstaged_file: false,
+        },
+        Case {
+            args: &["-a"],
+            status_after: "?? new.txt\n",
+            drafts_staged_file: true,
+            drafts_unstaged_file: true,
+        },
+        Case {
+            args: &["../old.txt"],
+            status_after: "A  src/retry.py\n?? new.txt\n",
+            drafts_staged_file: false,
+            drafts_unstaged_file: true,
+        },
+    ];
+    for case in cases {
         let repo = mixed();
         repo.at("src")
-            .pith(&[&["commit", "--yes", "--"], args].concat())
+            .pith(&[&["commit", "--yes", "--"], case.args].concat())
             .quiet();
-        assert_eq!(status(&repo), left);
+        assert_eq!(status(&repo), case.status_after);
         assert_eq!(
             ["+def retry", "+two"].map(|line| repo.read(".git/prompt").contains(line)),
-            drafted
+            [case.drafts_staged_file, case.drafts_unstaged_file]
         );
     }
 }

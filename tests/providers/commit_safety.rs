@@ -130,18 +130,33 @@ fn another_process_keeps_its_lock() {
 
 #[test]
 fn after_ctrl_c_in_a_hook_the_index_matches_what_happened() {
-    for (hook, code, left) in [
-        ("post-commit", 0, ""),
-        ("pre-commit", 1, " M old\n?? new\n"),
-    ] {
+    struct Case {
+        hook: &'static str,
+        exit_code: i32,
+        status_after: &'static str,
+    }
+    let cases = [
+        Case {
+            hook: "post-commit",
+            exit_code: 0,
+            status_after: "",
+        },
+        Case {
+            hook: "pre-commit",
+            exit_code: 1,
+            status_after: " M old\n?? new\n",
+        },
+    ];
+    for case in cases {
+        let hook = case.hook;
         for command in [COMMIT, COMPLETE] {
             let repo = working();
             repo.pith(&["task", "start", "T-1"]).ok();
             repo.write_script(&format!(".git/hooks/{hook}"), "kill -s INT 0");
-            Terminal::run(&repo, command).exits(code);
-            assert_eq!(status(&repo), left);
+            Terminal::run(&repo, command).exits(case.exit_code);
+            assert_eq!(status(&repo), case.status_after);
             let is_started = repo.git(&["config", "branch.main.pithTask"]).code == 0;
-            assert_eq!(is_started, command == COMMIT || code != 0);
+            assert_eq!(is_started, command == COMMIT || case.exit_code != 0);
         }
     }
 }
@@ -216,22 +231,49 @@ fn new_secrets_the_state_and_other_repositories_are_left_out_and_named() {
 
 #[test]
 fn the_state_file_is_left_out_under_any_spelling_unless_it_is_tracked() {
-    for (name, prepare, is_taken) in [
-        ("run/state.json", "", false),
-        ("./run/state.json", "", false),
-        ("link.json", "ln -s run/state.json link.json", false),
-        ("run/state.json", "git add -N run", true),
-    ] {
+    struct Case {
+        state_file: &'static str,
+        prepare: &'static str,
+        is_committed: bool,
+    }
+    let cases = [
+        Case {
+            state_file: "run/state.json",
+            prepare: "",
+            is_committed: false,
+        },
+        Case {
+            state_file: "./run/state.json",
+            prepare: "",
+            is_committed: false,
+        },
+        Case {
+            state_file: "link.json",
+            prepare: "ln -s run/state.json link.json",
+            is_committed: false,
+        },
+        Case {
+            state_file: "run/state.json",
+            prepare: "git add -N run",
+            is_committed: true,
+        },
+    ];
+    for case in cases {
+        let name = case.state_file;
         with_both(
             |repo| {
                 repo.write(".pith.toml", format!("[state]\nfile = \"{name}\"\n"));
                 repo.write("run/state.json", r#"{"step":1}"#);
-                repo.sh(prepare);
+                repo.sh(case.prepare);
             },
             |repo, run| {
                 let is_named = run.ok().stderr.contains("left out run/state.json,");
-                assert_eq!(committed(repo).contains("state.json"), is_taken, "{name}");
-                assert_eq!(is_named, !is_taken, "{name}");
+                assert_eq!(
+                    committed(repo).contains("state.json"),
+                    case.is_committed,
+                    "{name}"
+                );
+                assert_eq!(is_named, !case.is_committed, "{name}");
             },
         );
     }

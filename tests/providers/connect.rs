@@ -124,26 +124,64 @@ fn doctor_points_to_it_and_sees_a_program_that_is_logged_out() {
 
 #[test]
 fn it_says_on_this_machine_only_of_a_model_that_runs_here() {
+    struct Case<'a> {
+        repo: &'a Repo,
+        provider: &'static str,
+        model: &'static str,
+        place: &'static str,
+    }
     let mock = Mock::new([Api::Chat.says(SUBJECT)]);
     let repo = staged();
     repo.config("pith.baseUrl", &mock.origin);
     repo.config("pith.api", "chat_completions");
     let overruled = repo.env("WORKER_EVOLUTION_COMMIT_MODEL", "big:cloud");
-    for (repo, name, model, place) in [
-        (&repo, "ollama", "cloudy:7b", "on this machine"),
-        (&repo, "ollama", "big:120b-cloud", "Ollama's cloud"),
-        (&repo, "ollama", "Big:Cloud", "Ollama's cloud"),
-        (&overruled, "ollama", "small", "Ollama's cloud"),
-        (&repo, "openai", "big-cloud", "Ollama's cloud"),
-        (&repo, "openai", "big", "wherever it sends them"),
-    ] {
-        let run = repo
-            .pith(&["connect", name, "--model", model])
+    let cases = [
+        Case {
+            repo: &repo,
+            provider: "ollama",
+            model: "cloudy:7b",
+            place: "on this machine",
+        },
+        Case {
+            repo: &repo,
+            provider: "ollama",
+            model: "big:120b-cloud",
+            place: "Ollama's cloud",
+        },
+        Case {
+            repo: &repo,
+            provider: "ollama",
+            model: "Big:Cloud",
+            place: "Ollama's cloud",
+        },
+        Case {
+            repo: &overruled,
+            provider: "ollama",
+            model: "small",
+            place: "Ollama's cloud",
+        },
+        Case {
+            repo: &repo,
+            provider: "openai",
+            model: "big-cloud",
+            place: "Ollama's cloud",
+        },
+        Case {
+            repo: &repo,
+            provider: "openai",
+            model: "big",
+            place: "wherever it sends them",
+        },
+    ];
+    for case in cases {
+        let run = case
+            .repo
+            .pith(&["connect", case.provider, "--model", case.model])
             .ok()
-            .says(place);
+            .says(case.place);
         assert_eq!(
             run.stdout.contains("on this machine"),
-            place == "on this machine"
+            case.place == "on this machine"
         );
     }
 }

@@ -279,44 +279,56 @@ fn a_prompt_that_overflows_the_model_is_halved() {
 
 #[test]
 fn bad_settings_stop_no_commit() {
-    for (name, value, cause) in [
-        (
-            "PITH_PROVIDER",
-            "gpt",
-            "ollama, lmstudio, command or offline",
-        ),
-        ("PITH_PROVIDER", "command", "`pith.command`"),
-        (
-            "OPENAI_API_SPEC",
-            "soap",
-            "use responses or chat_completions",
-        ),
-        (
-            "OPENAI_BASE_URL",
-            "127.0.0.1",
-            "not an http:// or https:// address",
-        ),
-        (
-            "OPENAI_API_KEY",
-            "two\nlines",
-            "OPENAI_API_KEY holds a character",
-        ),
-        (
-            "WORKER_EVOLUTION_COMMIT_MAX_RETRIES",
-            "many",
-            "use a number",
-        ),
-    ] {
+    struct Case {
+        variable: &'static str,
+        value: &'static str,
+        cause: &'static str,
+    }
+    let cases = [
+        Case {
+            variable: "PITH_PROVIDER",
+            value: "gpt",
+            cause: "ollama, lmstudio, command or offline",
+        },
+        Case {
+            variable: "PITH_PROVIDER",
+            value: "command",
+            cause: "`pith.command`",
+        },
+        Case {
+            variable: "OPENAI_API_SPEC",
+            value: "soap",
+            cause: "use responses or chat_completions",
+        },
+        Case {
+            variable: "OPENAI_BASE_URL",
+            value: "127.0.0.1",
+            cause: "not an http:// or https:// address",
+        },
+        Case {
+            variable: "OPENAI_API_KEY",
+            value: "two\nlines",
+            cause: "OPENAI_API_KEY holds a character",
+        },
+        Case {
+            variable: "WORKER_EVOLUTION_COMMIT_MAX_RETRIES",
+            value: "many",
+            cause: "use a number",
+        },
+    ];
+    for case in cases {
         let mock = Mock::new([Api::Chat.says(SUBJECT)]);
-        let repo = mock.serving(Api::Chat, &staged()).env(name, value);
+        let repo = mock
+            .serving(Api::Chat, &staged())
+            .env(case.variable, case.value);
         assert_eq!(
             repo.pith(&["suggest", "--no-fallback"])
                 .exits(2)
-                .says(cause)
+                .says(case.cause)
                 .stdout,
             ""
         );
-        repo.falls_back(cause);
+        repo.falls_back(case.cause);
         assert!(mock.requests().is_empty());
     }
 }

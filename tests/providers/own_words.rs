@@ -131,25 +131,47 @@ fn a_line_that_is_no_key_is_the_description_or_the_subject() {
 
 #[test]
 fn install_asks_only_when_told_to_and_enter_takes_each_default() {
+    struct Case {
+        answer: &'static str,
+        autofix: &'static str,
+        footer: &'static str,
+        provider: &'static str,
+    }
     let setting = |repo: &Repo, key: &str| repo.git(&["config", key]).stdout;
     let repo = Repo::new().with_program("claude", &format!("echo '{SUBJECT}'"));
     repo.pith(&["install", "--ask"]).ok();
     assert!(!Terminal::run(&repo, &["install"]).exits(0).contains('?'));
     assert_eq!(setting(&repo, "pith.autofix"), "");
-    for (answer, autofix, footer, provider) in [
-        ("", "true\n", "task\n", ""),
-        ("n", "false\n", "task\n", ""),
-        ("y", "true\n", "always\n", "claude\n"),
-    ] {
+    let cases = [
+        Case {
+            answer: "",
+            autofix: "true\n",
+            footer: "task\n",
+            provider: "",
+        },
+        Case {
+            answer: "n",
+            autofix: "false\n",
+            footer: "task\n",
+            provider: "",
+        },
+        Case {
+            answer: "y",
+            autofix: "true\n",
+            footer: "always\n",
+            provider: "claude\n",
+        },
+    ];
+    for case in cases {
         let mut terminal = Terminal::run(&repo, &["install", "--ask"]);
-        terminal.answer("Finish your words?", answer);
-        terminal.answer("Put a footer on every commit", answer);
-        terminal.answer("Connect claude? [y/N]", answer);
+        terminal.answer("Finish your words?", case.answer);
+        terminal.answer("Put a footer on every commit", case.answer);
+        terminal.answer("Connect claude? [y/N]", case.answer);
         terminal.exits(0);
         let settings = ["pith.autofix", "pith.footer", "pith.provider"];
         assert_eq!(
             settings.map(|key| setting(&repo, key)),
-            [autofix, footer, provider]
+            [case.autofix, case.footer, case.provider]
         );
     }
 }

@@ -194,20 +194,45 @@ fn inline_json_is_kept_whole_whatever_the_footer_holds() {
 
 #[test]
 fn files_come_back_byte_for_byte() {
-    for (name, old, new, change) in [
-        ("s.json", "\u{feff}{ \"a\": 1.0 }\r\n", "{}", "- a: 1\n"),
-        ("s.txt", "a\r\nb\n", "a\r\nc\n", "-b\n+c\n"),
-        ("s.bin", "", "\0", "The binary files differ.\n"),
-    ] {
+    struct Case {
+        file: &'static str,
+        old: &'static str,
+        new: &'static str,
+        diff_says: &'static str,
+    }
+    let cases = [
+        Case {
+            file: "s.json",
+            old: "\u{feff}{ \"a\": 1.0 }\r\n",
+            new: "{}",
+            diff_says: "- a: 1\n",
+        },
+        Case {
+            file: "s.txt",
+            old: "a\r\nb\n",
+            new: "a\r\nc\n",
+            diff_says: "-b\n+c\n",
+        },
+        Case {
+            file: "s.bin",
+            old: "",
+            new: "\0",
+            diff_says: "The binary files differ.\n",
+        },
+    ];
+    for case in cases {
+        let name = case.file;
         let repo = keeping(&format!("file = '{name}'"));
         repo.config("core.autocrlf", "input");
-        repo.write(name, old);
+        repo.write(name, case.old);
         repo.commit("fix: a").ok();
         repo.pith(&["state", "diff", "HEAD"]).ok();
-        repo.write(name, new);
-        repo.pith(&["state", "diff", "HEAD"]).exits(1).says(change);
+        repo.write(name, case.new);
+        repo.pith(&["state", "diff", "HEAD"])
+            .exits(1)
+            .says(case.diff_says);
         repo.pith(&["state", "restore", "HEAD", "copy"]).quiet();
-        assert_eq!(repo.read("copy"), old);
+        assert_eq!(repo.read("copy"), case.old);
     }
 }
 
@@ -349,39 +374,83 @@ fn json_is_not_kept_under_a_list_that_cannot_apply_to_it() {
 
 #[test]
 fn a_full_text_table_keeps_no_copy_of_ignored_text() {
+    struct Case {
+        ignored: &'static str,
+        definition: &'static str,
+        filling: &'static str,
+    }
     const NOTES: &str = "CREATE TABLE notes(id INTEGER PRIMARY KEY, title, body);";
     const OWN_ROW: &str = "INSERT INTO search(title, body) VALUES ('owl', 'private')";
     const REBUILT: &str = "INSERT INTO notes VALUES (1, 'owl', 'private'); INSERT INTO search(search) VALUES ('rebuild')";
-    for (ignored, arguments, filling) in [
-        ("search.body", "fts5(title, body)", OWN_ROW),
-        ("SEARCH.Body", "FTS5(tokenize = 'porter', [title], /* a, b */ \"body\" UNINDEXED)", OWN_ROW),
-        ("search.body", "fts4(title TEXT, body TEXT)", OWN_ROW),
-        ("search.body", "fts3(tokenize porter, title, body)", OWN_ROW),
-        ("notes.body", "fts5(title, body, content = 'notes', content_rowid = id)", REBUILT),
-        ("search.body", "fts4(title, body, content=notes)", REBUILT),
-        (
-            "notes.body",
-            "fts5(title, body, content = shown, content_rowid = id); CREATE VIEW shown AS SELECT id, title, body FROM notes",
-            REBUILT,
-        ),
-        (
-            "notes.body",
-            "fts5(title, body)",
-            "CREATE TRIGGER copy AFTER INSERT ON notes BEGIN INSERT INTO search VALUES (new.title, new.body); END;
+    let cases = [
+        Case {
+            ignored: "search.body",
+            definition: "fts5(title, body)",
+            filling: OWN_ROW,
+        },
+        Case {
+            ignored: "SEARCH.Body",
+            definition: "FTS5(tokenize = 'porter', [title], /* a, b */ \"body\" UNINDEXED)",
+            filling: OWN_ROW,
+        },
+        Case {
+            ignored: "search.body",
+            definition: "fts4(title TEXT, body TEXT)",
+            filling: OWN_ROW,
+        },
+        Case {
+            ignored: "search.body",
+            definition: "fts3(tokenize porter, title, body)",
+            filling: OWN_ROW,
+        },
+        Case {
+            ignored: "notes.body",
+            definition: "fts5(title, body, content = 'notes', content_rowid = id)",
+            filling: REBUILT,
+        },
+        Case {
+            ignored: "search.body",
+            definition: "fts4(title, body, content=notes)",
+            filling: REBUILT,
+        },
+        Case {
+            ignored: "notes.body",
+            definition: "fts5(title, body, content = shown, content_rowid = id); CREATE VIEW shown AS SELECT id, title, body FROM notes",
+            filling: REBUILT,
+        },
+        Case {
+            ignored: "notes.body",
+            definition: "fts5(title, body)",
+            filling: "CREATE TRIGGER copy AFTER INSERT ON notes BEGIN INSERT INTO search VALUES (new.title, new.body); END;
              INSERT INTO notes VALUES (1, 'owl', 'private')",
-        ),
-    ] {
+        },
+    ];
+    for case in cases {
+        let Case {
+            ignored,
+            definition,
+            filling,
+        } = case;
         let repo = keeping(&format!("ignore = ['{ignored}']"));
-        sql(&repo, &format!("{NOTES} CREATE VIRTUAL TABLE search USING {arguments}; {filling}"));
+        sql(
+            &repo,
+            &format!("{NOTES} CREATE VIRTUAL TABLE search USING {definition}; {filling}"),
+        );
         repo.commit("fix: a").quiet();
-        assert!(!all_objects(&repo).contains("privat"), "{arguments}");
+        assert!(!all_objects(&repo).contains("privat"), "{definition}");
         repo.pith(&["state", "diff", "HEAD"]).quiet();
         std::fs::remove_file(repo.dir.join(DATABASE)).unwrap();
         repo.pith(&["state", "restore", "HEAD", DATABASE]).quiet();
         repo.pith(&["verify"]).ok();
         let found = "SELECT title FROM search WHERE search MATCH 'owl'";
-        let restored = sql(&repo, "INSERT INTO search(search) VALUES ('integrity-check')");
-        assert_eq!(restored.query_row(found, [], |row| row.get(0)), Ok("owl".to_owned()));
+        let restored = sql(
+            &repo,
+            "INSERT INTO search(search) VALUES ('integrity-check')",
+        );
+        assert_eq!(
+            restored.query_row(found, [], |row| row.get(0)),
+            Ok("owl".to_owned())
+        );
     }
 }
 
