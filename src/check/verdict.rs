@@ -17,6 +17,9 @@ use crate::rules::{self, Linter, Problem, RuleId, Stage};
 /// The lead in probability under which the type is a close call.
 pub const CLEAR_LEAD: f32 = 0.25;
 
+/// Asks `commits::each` for the date in the form that `since` is compared with.
+pub const DATE_FILTER: &str = "--date=raw";
+
 /// A message, and what else bears on its verdict.
 pub struct Submission<'a> {
     /// In the form that `Message::parse` takes.
@@ -194,9 +197,6 @@ fn in_whole_message(problem: Problem, message: &Message, header: &Range<usize>) 
         ..problem
     }
 }
-
-/// Asks `commits::each` for the date in the form that `since` is compared with.
-pub const DATE_FILTER: &str = "--date=raw";
 
 /// The verdict on a commit in history.
 pub fn of_commit<'a>(repo: &Repo, policy: &Policy, commit: &Commit<'a>) -> Verdict<'a> {

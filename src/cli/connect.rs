@@ -1,4 +1,6 @@
-//! `git pith connect`: chooses a provider, and saves the choice once it has answered.
+//! `git pith connect`: chooses a provider, and saves the choice in git config once it has answered.
+//!
+//! `git pith install --ask` ends with the same offer.
 
 use std::fmt;
 use std::io::{self, IsTerminal};
@@ -232,6 +234,7 @@ impl fmt::Display for Found {
     }
 }
 
+/// The providers that this machine seems to have. No program is run and no port is tried.
 fn found_providers(config: &GitConfig) -> Vec<Found> {
     let mut found = Vec::new();
     let mut add = |name, sign| found.push(Found { name, sign });
@@ -317,6 +320,7 @@ pub fn offer_a_model(is_global: bool) -> Result<()> {
     crate::cli::connect::run(&args).map(drop)
 }
 
+/// The chosen provider and its model, as git config holds them.
 pub struct Store {
     /// All the config that applies here.
     pub config: GitConfig,

@@ -1,4 +1,6 @@
-//! The command line. Its names and flags are a promise: add to them, but change none.
+//! The command line, with one file or folder for each command.
+//!
+//! Its names and flags are a promise: add to them, but change none.
 
 pub mod check;
 pub mod commit;

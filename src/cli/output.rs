@@ -15,6 +15,24 @@ use crate::git::repo::Repo;
 use crate::style::STRONG;
 use crate::{env, interrupt};
 
+/// Git pages this alias as it pages its own commands. `core.pager`, `GIT_PAGER`, `--no-pager` and the defaults for
+/// `less` then all mean what they mean to git, on every platform.
+const PAGED_COPY: [&str; 4] = ["--paginate", "-c", "alias.pith-page=!cat", "pith-page"];
+
+pub const PLAIN: Style = Style::new();
+pub const FAINT: Style = Style::new().dimmed();
+pub const CYAN: Style = AnsiColor::Cyan.on_default();
+pub const GREEN: Style = AnsiColor::Green.on_default();
+pub const RED: Style = AnsiColor::Red.on_default();
+pub const YELLOW: Style = AnsiColor::Yellow.on_default();
+
+/// The columns are sized for this many rows at a time, so that a long table streams.
+const ROWS_PER_BATCH: usize = 1000;
+/// A longer cell is printed whole, but does not widen its column.
+const MAX_COLUMN_WIDTH: usize = 80;
+const COLUMN_GAP: usize = 2;
+
+/// An array that is printed item by item, so that a long one is never held in memory.
 pub struct JsonArray<'a> {
     out: &'a mut dyn Write,
     has_items: bool,
@@ -40,10 +58,6 @@ impl<'a> JsonArray<'a> {
     }
 }
 
-/// Git pages this alias as it pages its own commands. `core.pager`, `GIT_PAGER`, `--no-pager` and the defaults for
-/// `less` then all mean what they mean to git, on every platform.
-const PAGED_COPY: [&str; 4] = ["--paginate", "-c", "alias.pith-page=!cat", "pith-page"];
-
 /// Whether the output ends up on a terminal, directly or through a pager that git has started.
 pub fn has_reader() -> bool {
     io::stdout().is_terminal() || env::GIT_PAGER_IN_USE.is_on()
@@ -67,14 +81,14 @@ pub fn page<T>(repo: &Repo, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> 
         let mut child = command.args(PAGED_COPY).stdin(Stdio::piped()).spawn()?;
         let input = child.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?;
         let pager = Arc::new(Mutex::new(child));
-        Ok(((input, Arc::clone(&pager)), move || wait_for(&pager)))
+        Ok(((input, Arc::clone(&pager)), move || wait_for_pager(&pager)))
     })?;
     let result = print_to(Box::new(input));
-    wait_for(&pager);
+    wait_for_pager(&pager);
     result
 }
 
-fn wait_for(pager: &Mutex<Child>) {
+fn wait_for_pager(pager: &Mutex<Child>) {
     let _ = pager.lock().unwrap_or_else(PoisonError::into_inner).wait();
 }
 
@@ -100,22 +114,10 @@ fn colour_choice(repo: &Repo) -> ColorChoice {
     }
 }
 
-pub const PLAIN: Style = Style::new();
-pub const FAINT: Style = Style::new().dimmed();
-pub const CYAN: Style = AnsiColor::Cyan.on_default();
-pub const GREEN: Style = AnsiColor::Green.on_default();
-pub const RED: Style = AnsiColor::Red.on_default();
-pub const YELLOW: Style = AnsiColor::Yellow.on_default();
-
-/// The columns are sized for this many rows at a time, so that a long table streams.
-const ROWS_PER_BATCH: usize = 1000;
-/// A longer cell is printed whole, but does not widen its column.
-const MAX_WIDTH: usize = 80;
-const GAP: usize = 2;
-
 /// The text must be safe to print already.
 pub type Cell = (String, Style);
 
+/// Aligned columns under a row of titles.
 pub struct Table<'a> {
     out: &'a mut dyn Write,
     pending: Vec<Vec<Cell>>,
@@ -154,7 +156,7 @@ impl<'a> Table<'a> {
     fn write_pending(&mut self) -> io::Result<()> {
         for row in &self.pending {
             for ((text, _), width) in row.iter().zip(&mut self.widths) {
-                if text.width() <= MAX_WIDTH {
+                if text.width() <= MAX_COLUMN_WIDTH {
                     *width = text.width().max(*width);
                 }
             }
@@ -163,7 +165,7 @@ impl<'a> Table<'a> {
             let (mut line, mut padding) = (String::new(), 0);
             for ((text, style), width) in row.iter().zip(&self.widths) {
                 line += &format!("{:padding$}{style}{text}{style:#}", "");
-                padding = width.saturating_sub(text.width()) + GAP;
+                padding = width.saturating_sub(text.width()) + COLUMN_GAP;
             }
             writeln!(self.out, "{line}")?;
         }

@@ -1,4 +1,4 @@
-//! `git pith suggest`.
+//! `git pith suggest`, and the arguments for drafting that it shares with `git pith commit`.
 
 use std::path::PathBuf;
 

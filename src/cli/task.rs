@@ -28,6 +28,10 @@ use crate::trail::preview::{self, Hashing};
 use crate::trail::{history, ids, started, task};
 use crate::{env, shell};
 
+const NO_TASK: &str = "there is no task to complete; name one, as in `git pith task complete ID`";
+
+const MAX_AUTHORS_CHARS: usize = 80;
+
 #[derive(Subcommand)]
 pub enum TaskCommand {
     /// Give this branch's commits a task id
@@ -69,8 +73,6 @@ pub struct StateArg {
     #[arg(long = "state", value_name = "JSON")]
     pub json: Option<String>,
 }
-
-const NO_TASK: &str = "there is no task to complete; name one, as in `git pith task complete ID`";
 
 pub fn run(command: TaskCommand) -> Result<Outcome> {
     match command {
@@ -250,11 +252,9 @@ pub struct TaskListArgs {
     pub format: Format,
 }
 
-const MAX_AUTHORS_CHARS: usize = 80;
-
 fn list(args: &TaskListArgs) -> Result<Outcome> {
     let repo = Repo::open()?;
-    let tasks = summaries(&repo, args)?;
+    let tasks = task_summaries(&repo, args)?;
     if args.format == Format::Json {
         console::result(&json::inert(&tasks)?)?;
     } else if tasks.is_empty() {
@@ -266,7 +266,7 @@ fn list(args: &TaskListArgs) -> Result<Outcome> {
     Ok(Outcome::Fine)
 }
 
-fn summaries(repo: &Repo, args: &TaskListArgs) -> Result<Vec<TaskSummary>> {
+fn task_summaries(repo: &Repo, args: &TaskListArgs) -> Result<Vec<TaskSummary>> {
     let trail = log::trail(repo);
     let range = history::range(repo, args.commits.range.as_deref(), args.commits.all)?;
     let mut history = History::default();
@@ -298,12 +298,12 @@ fn print_table(out: &mut dyn Write, tasks: &[TaskSummary]) -> Result<()> {
     let titles = ["TASK", "STATUS", "COMMITS", "FIRST", "LAST", "AUTHORS"];
     let mut table = Table::new(out, titles);
     for task in tasks {
-        table.add(row(task))?;
+        table.add(table_row(task))?;
     }
     Ok(table.finish()?)
 }
 
-fn row(task: &TaskSummary) -> Vec<Cell> {
+fn table_row(task: &TaskSummary) -> Vec<Cell> {
     let status_style = match task.status {
         Status::Open => output::YELLOW,
         Status::Complete => output::GREEN,

@@ -1,4 +1,4 @@
-//! The only user of git2 and of the git program.
+//! The only user of git2, and the place that starts the git program.
 
 pub mod attributes;
 pub mod commit_command;

@@ -1,4 +1,5 @@
-//! Starts the `git` program, cut off from the settings that would change what we parse.
+//! Starts the `git` program, cut off from the settings that would change what we parse, and tells from its version what
+//! it can do.
 
 use std::ffi::OsStr;
 use std::fmt;

@@ -1,4 +1,6 @@
-//! Branches and their reflogs. libgit2 answers where it can, so that a hook starts no process.
+//! Branches, their reflogs, and the remote that git would choose for them.
+//!
+//! libgit2 answers where it can, so that a hook starts no process.
 
 use anyhow::{Context, Result};
 
@@ -9,6 +11,10 @@ const ORIGIN_HEAD: &str = "refs/remotes/origin/HEAD";
 const ORIGIN_PREFIX: &str = "refs/remotes/origin/";
 /// The default branch of a repository that has no `origin/HEAD`.
 const USUAL_DEFAULTS: [&str; 2] = ["main", "master"];
+
+const USUAL_REMOTE: &str = "origin";
+/// What `branch.NAME.remote` says where the upstream is another local branch.
+const THIS_REPOSITORY: &str = ".";
 
 pub struct ReflogEntry {
     /// The commit that the ref came to name.
@@ -130,10 +136,6 @@ impl ReflogEntry {
             .split_once(" to ")
     }
 }
-
-const USUAL_REMOTE: &str = "origin";
-/// What `branch.NAME.remote` says where the upstream is another local branch.
-const THIS_REPOSITORY: &str = ".";
 
 /// The remote of a plain `git fetch`.
 pub fn remote_to_fetch_from(repo: &Repo) -> &str {

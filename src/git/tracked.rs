@@ -1,4 +1,5 @@
-//! Reads a small file of the repository's root from the index or from a commit, where it need not be checked out.
+//! Reads from the index or from a commit what need not be checked out: a small file of the repository's root, the names
+//! of folders, and the list of staged files.
 
 use std::fs::File;
 use std::io::Read;
@@ -16,6 +17,15 @@ const SYMLINK_MODE: &str = "120000";
 const MAX_SYMLINKS: usize = 8;
 /// The index is sorted by path, so a dotfile of the root is among its first few hundred entries.
 const INDEX_START_BYTES: u64 = 64 * 1024;
+
+/// The options with which a diff lists each file with its modes and objects.
+pub const RAW_LIST: &[&str] = &[
+    "-r",
+    "-z",
+    "--raw",
+    "--no-abbrev",
+    "--ignore-submodules=none",
+];
 
 pub struct TrackedFile {
     pub content: Vec<u8>,
@@ -185,22 +195,13 @@ fn link_target(link: &str, target: &str) -> Option<String> {
     Some(parts.join("/"))
 }
 
-/// The options with which a diff lists each file with its modes and objects.
-pub const RAW_LIST: &[&str] = &[
-    "-r",
-    "-z",
-    "--raw",
-    "--no-abbrev",
-    "--ignore-submodules=none",
-];
-
 impl Repo {
     /// The names of the folders and submodules in `path`, which is empty or ends in `/`. There are none where the
     /// commit lacks the path, or the clone lacks the commit's trees.
     pub fn subfolders(&self, commit: &str, path: &str) -> Vec<String> {
         let tree = format!("{commit}:{path}");
         if let Some(library) = &self.library {
-            return from_library(library, &tree).unwrap_or_default();
+            return subfolders_from_library(library, &tree).unwrap_or_default();
         }
         let listing = self
             .git
@@ -210,7 +211,7 @@ impl Repo {
     }
 }
 
-fn from_library(library: &Repository, tree: &str) -> Option<Vec<String>> {
+fn subfolders_from_library(library: &Repository, tree: &str) -> Option<Vec<String>> {
     let tree = library.revparse_single(tree).ok()?.into_tree().ok()?;
     let folders = tree
         .iter()

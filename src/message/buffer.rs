@@ -1,5 +1,6 @@
-//! A message file as an editor holds it. Edits work on whole lines, so that the lines which
-//! they leave alone keep their bytes in any encoding.
+//! A message file as an editor holds it, with git's comments and ours.
+//!
+//! Edits work on whole lines, so that the lines which they leave alone keep their bytes in any encoding.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -9,6 +10,11 @@ use super::charset::Charset;
 use super::cleanup::{self, Cleanup, Mode};
 use super::scan::Scan;
 use super::trailers::{self, TASK_KEY};
+
+/// What follows the comment marker in each comment of ours.
+const COMMENT_LABEL: &str = " pith|";
+/// The scissors line, and git's two lines about it.
+const SCISSORS_LINES: usize = 3;
 
 #[derive(Clone, Debug)]
 pub struct Buffer {
@@ -238,11 +244,6 @@ fn drop_last_blank_line(bytes: &mut Vec<u8>) {
     }
 }
 
-/// What follows the comment marker in each comment of ours.
-const LABEL: &str = " pith|";
-/// The scissors line, and git's two lines about it.
-const SCISSORS_LINES: usize = 3;
-
 impl Buffer {
     /// Adds comments under the message if git is sure to drop them there, and otherwise nowhere.
     /// `commit-msg` cannot be relied on to remove them, since `--no-verify` skips it.
@@ -291,7 +292,7 @@ impl Buffer {
     }
 
     fn comment_start(&self) -> String {
-        format!("{}{LABEL}", self.cleanup.marker)
+        format!("{}{COMMENT_LABEL}", self.cleanup.marker)
     }
 
     /// Where the scissors line starts, if there is one and git cuts there.

@@ -1,4 +1,4 @@
-//! Commit messages: git's clean-up, the grammar, and edits that keep the author's bytes.
+//! Commit messages: git's clean-up, the grammar, the footer, and edits that keep the author's bytes.
 
 pub mod bots;
 pub mod buffer;

@@ -6,6 +6,8 @@ use super::header::{Header, Malformed};
 use super::scan::Scan;
 use super::trailers::{self, TASK_KEY};
 
+const BREAKING: &str = "BREAKING CHANGE:";
+
 pub struct Message<'a> {
     /// With `\n` line breaks, and none at either end.
     pub text: &'a str,
@@ -84,8 +86,6 @@ pub fn normalize(stored: &str) -> std::borrow::Cow<'_, str> {
         text.into()
     }
 }
-
-const BREAKING: &str = "BREAKING CHANGE:";
 
 /// Whether commitlint starts the footer at this line: `Key: value`, `Closes #12` or a breaking change.
 pub fn starts_footer(line: &str) -> bool {

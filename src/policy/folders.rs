@@ -1,4 +1,4 @@
-//! Patterns such as `packages/*`, which name folders of the work tree.
+//! Patterns such as `packages/*`, and the scopes that `scope-enum` takes from the folders that they name.
 
 use std::collections::{BTreeSet, HashMap};
 use std::fs;

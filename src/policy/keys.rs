@@ -1,4 +1,6 @@
-//! The table of the policy's keys. Loading, the error for an unknown key and the schema all read it.
+//! The table of the policy's keys, and how each is read.
+//!
+//! Loading, the error for an unknown key and the schema all use this table.
 
 use anyhow::Result;
 use regex_lite::Regex;

@@ -1,4 +1,6 @@
-//! The team's policy. It arrives with any clone, so nothing in it can reach outside the work tree.
+//! The team's policy in `.pith.toml`. It arrives with any clone, so nothing in it can reach outside the work tree.
+//!
+//! A person's own choices are in `personal`.
 
 pub mod branch_rules;
 pub mod day;

@@ -1,4 +1,4 @@
-//! One entry of `[rules]`: a level, a value, or a table of them.
+//! Reads and writes one entry of `[rules]`: a level, a value, or a table of them.
 
 use anyhow::Result;
 use toml::Value as Toml;

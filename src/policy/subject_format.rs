@@ -12,6 +12,8 @@ use crate::message::{task_id, wording};
 
 const HEADER: &str = "{header}";
 
+const SLOTS: [(&str, Slot); 2] = [("{task}", Slot::Task), ("{emoji}", Slot::Emoji)];
+
 /// The default has no parts, and so leaves every line as it is.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct SubjectFormat {
@@ -196,8 +198,6 @@ pub enum Slot {
     Task,
     Emoji,
 }
-
-const SLOTS: [(&str, Slot); 2] = [("{task}", Slot::Task), ("{emoji}", Slot::Emoji)];
 
 /// One placeholder with the text that belongs to it, or text alone.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

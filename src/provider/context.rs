@@ -1,4 +1,4 @@
-//! An agent's own account of why it made a change.
+//! An agent's own account of why it made a change, and the file that it is read from.
 
 use std::path::{Path, PathBuf};
 

@@ -1,4 +1,6 @@
 //! The checks of length and size. They count only what the author could shorten.
+//!
+//! Text that git or a forge adds after the hook has passed a message therefore counts towards no limit.
 
 use std::collections::HashSet;
 use std::ops::Range;

@@ -1,4 +1,7 @@
 //! Checks a message against the rules in force.
+//!
+//! Each part of a message has a file with its `RULES`, and `all` joins them. `explain`, the rules page, the schema and
+//! the tests all read that one table.
 
 mod body;
 pub mod case;

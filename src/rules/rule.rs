@@ -1,4 +1,6 @@
-//! What a rule is, and what its check is given.
+//! What a rule is, what its check is given, and the names of the rules.
+//!
+//! Code names a rule by its `RuleId`, so a mistyped one does not compile.
 
 use std::ops::Range;
 

@@ -1,4 +1,5 @@
-//! A SQLite database, read in one transaction that sees committed rows only.
+//! A SQLite database, read in one transaction that sees committed rows only, and what we take from the tables that the
+//! `devs` orchestrator is known to have.
 
 use std::path::Path;
 use std::time::Duration;

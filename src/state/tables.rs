@@ -1,4 +1,5 @@
-//! A database's state as plain data, whether it comes from a SQLite file or from a kept state.
+//! A database's state as plain data, whether it comes from a SQLite file or from a kept state, and the tables and
+//! columns that `[state] ignore` leaves out of it.
 
 use anyhow::Result;
 use rusqlite::types::ValueRef;
@@ -6,6 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use super::digest::RowSet;
 use super::row::OwnedRow;
+
+/// SQLite's full-text and R*Tree modules keep a virtual table `t` in ordinary tables named `t_SUFFIX`.
+const BACKING_SUFFIXES: &[&str] = &[
+    "config", "content", "data", "docsize", "idx", "node", "parent", "rowid", "segdir", "segments",
+    "stat",
+];
 
 /// What a state is made of, without whatever `[state] ignore` names.
 #[derive(Debug, Default)]
@@ -85,12 +92,6 @@ pub trait Tables {
     /// `table` is a position in the layout's tables.
     fn each_row(&self, table: usize, visit: &mut RowVisitor) -> Result<()>;
 }
-
-/// SQLite's full-text and R*Tree modules keep a virtual table `t` in ordinary tables named `t_SUFFIX`.
-const BACKING_SUFFIXES: &[&str] = &[
-    "config", "content", "data", "docsize", "idx", "node", "parent", "rowid", "segdir", "segments",
-    "stat",
-];
 
 /// Names such as `agent_logs` and `tasks.git_commit_hash`. As in SQL, ASCII letter case does not matter.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -1,4 +1,4 @@
-//! Sums a history up by task, for `git pith task list`.
+//! Sums a history up by task, for `git pith task list`, and finds which commits were reverted.
 
 use std::collections::{HashMap, HashSet};
 
@@ -8,6 +8,10 @@ use time::UtcOffset;
 use crate::message::footer;
 use crate::message::wording::{self, Wording};
 use crate::policy;
+
+const REVERT_NOTE: &str = "This reverts commit ";
+/// The shortest id that git writes into a revert's message.
+pub const MIN_ID_DIGITS: usize = 7;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -185,6 +189,7 @@ fn completes(message: &str, id: &str) -> bool {
 }
 
 /// The seconds since 1970 of a date in git's strict ISO 8601. Its zone may also be `Z`.
+/// The text itself does not sort across time zones.
 fn seconds_of_date(text: &str) -> Option<i64> {
     let (day, time) = text.split_once('T')?;
     let (clock, zone) = time.split_at_checked("09:30:00".len())?;
@@ -192,7 +197,7 @@ fn seconds_of_date(text: &str) -> Option<i64> {
     let local = policy::day::parse(day)?
         .with_hms(hour, minute, second)
         .ok()?;
-    Some(local.assume_offset(offset(zone)?).unix_timestamp())
+    Some(local.assume_offset(zone_offset(zone)?).unix_timestamp())
 }
 
 fn clock_numbers(clock: &str) -> Option<(u8, u8, u8)> {
@@ -205,7 +210,7 @@ fn clock_numbers(clock: &str) -> Option<(u8, u8, u8)> {
     ))
 }
 
-fn offset(zone: &str) -> Option<UtcOffset> {
+fn zone_offset(zone: &str) -> Option<UtcOffset> {
     let Some((hours, minutes)) = zone.trim_start_matches(['+', '-']).split_once(':') else {
         return Some(UtcOffset::UTC);
     };
@@ -216,10 +221,6 @@ fn offset(zone: &str) -> Option<UtcOffset> {
         offset
     })
 }
-
-const REVERT_NOTE: &str = "This reverts commit ";
-/// The shortest id that git writes into a revert's message.
-pub const MIN_ID_DIGITS: usize = 7;
 
 /// For the position of each revert, the positions of the commits that it reverts.
 type Reverts = HashMap<usize, Vec<usize>>;

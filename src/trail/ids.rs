@@ -15,6 +15,8 @@ use crate::policy::footer_style::FooterWhen;
 use crate::project::Project;
 use crate::trail::task;
 
+const FROM_SQUASH: &str = "the squashed commits";
+
 #[derive(Default)]
 pub struct TaskIds {
     pub ids: Vec<String>,
@@ -37,8 +39,6 @@ impl TaskIds {
         self.source.as_deref() == Some(FROM_SQUASH)
     }
 }
-
-const FROM_SQUASH: &str = "the squashed commits";
 
 pub fn of_message(project: &Project, buffer: &Buffer) -> Result<TaskIds> {
     given_own(project, buffer.scan().ids(), buffer)

@@ -1,4 +1,6 @@
-//! The task footer: its id, its snapshot and its place in a message.
+//! The trail that tasks leave in the history: the present task, the footer that a commit gets, and reading it back.
+//!
+//! The footer's grammar is in `message`.
 
 pub mod audit;
 pub mod history;

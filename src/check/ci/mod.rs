@@ -1,4 +1,6 @@
 //! What `check` looks at when it is given nothing: the event's commits in CI, else what is not yet pushed.
+//!
+//! Each service's file turns what that service says has happened into an `Event`, which has the same terms for all.
 
 pub mod branches;
 mod github;

@@ -13,6 +13,12 @@ use crate::rules::{Problem, RuleId};
 use crate::style::{ERROR, HELP, STRONG, WARNING};
 use crate::{invocation, secrets, text};
 
+/// Bytes shown on either side of the place, and of the place itself.
+const SNIPPET_WINDOW: usize = 160;
+/// We look this far on either side, so that a secret which reaches into the window is still recognised.
+const SECRET_WINDOW: usize = 20 * SNIPPET_WINDOW;
+const TERMINAL_WIDTH: usize = 120;
+
 pub struct Human {
     pub is_range: bool,
 }
@@ -122,14 +128,8 @@ fn commit(out: &mut dyn Write, entry: &Entry) -> io::Result<()> {
     writeln!(out)
 }
 
-/// Bytes shown on either side of the place, and of the place itself.
-const WINDOW: usize = 160;
-/// We look this far on either side, so that a secret which reaches into the window is still recognised.
-const SECRET_WINDOW: usize = 20 * WINDOW;
-const TERMINAL_WIDTH: usize = 120;
-
 pub fn snippet(text: &str, problem: &Problem, rules: &str) -> String {
-    let (line, marked) = excerpt(text, &problem.span);
+    let (line, marked) = marked_line(text, &problem.span);
     let severity = if problem.level == Level::Error {
         Severity::ERROR
     } else {
@@ -149,14 +149,14 @@ pub fn snippet(text: &str, problem: &Problem, rules: &str) -> String {
 }
 
 /// The line where a span starts, safe to print, and the span within it.
-fn excerpt(text: &str, span: &Range<usize>) -> (String, Range<usize>) {
+fn marked_line(text: &str, span: &Range<usize>) -> (String, Range<usize>) {
     let line_start = text[..span.start]
         .rfind('\n')
         .map_or(0, |newline| newline + 1);
     let line_end = text[span.start..]
         .find('\n')
         .map_or(text.len(), |newline| span.start + newline);
-    let end = text.floor_char_boundary(span.end.min(line_end).min(span.start + WINDOW));
+    let end = text.floor_char_boundary(span.end.min(line_end).min(span.start + SNIPPET_WINDOW));
     let from = text
         .floor_char_boundary(span.start.saturating_sub(SECRET_WINDOW))
         .max(line_start);
@@ -169,9 +169,9 @@ fn excerpt(text: &str, span: &Range<usize>) -> (String, Range<usize>) {
     let line = text::disarm(&line);
     let (start, end) = (span.start - from, end - from);
     let before =
-        text::visible(&line[line.floor_char_boundary(start.saturating_sub(WINDOW))..start]);
+        text::visible(&line[line.floor_char_boundary(start.saturating_sub(SNIPPET_WINDOW))..start]);
     let marked = text::visible(&line[start..end]);
-    let after = text::visible(&line[end..line.floor_char_boundary(end + WINDOW)]);
+    let after = text::visible(&line[end..line.floor_char_boundary(end + SNIPPET_WINDOW)]);
     (
         format!("{before}{marked}{after}"),
         before.len()..before.len() + marked.len(),
@@ -185,16 +185,17 @@ mod tests {
     #[test]
     fn only_the_line_where_the_span_starts_is_shown() {
         assert_eq!(
-            excerpt("one\ntwo words\nthree", &(8..16)),
+            marked_line("one\ntwo words\nthree", &(8..16)),
             ("two words".into(), 4..9)
         );
     }
 
     #[test]
     fn a_long_line_is_cut_around_the_span() {
-        let words = "a ".repeat(WINDOW);
-        let (line, marked) = excerpt(&format!("{words}X{words}"), &(words.len()..words.len() + 1));
+        let words = "a ".repeat(SNIPPET_WINDOW);
+        let (line, marked) =
+            marked_line(&format!("{words}X{words}"), &(words.len()..words.len() + 1));
         assert_eq!(&line[marked], "X");
-        assert_eq!(line.len(), 2 * WINDOW + 1);
+        assert_eq!(line.len(), 2 * SNIPPET_WINDOW + 1);
     }
 }

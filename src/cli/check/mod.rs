@@ -1,4 +1,4 @@
-//! `git pith check`.
+//! `git pith check`: one message that is not committed yet, a range that the user names, or the one that CI gives.
 
 mod squash;
 
@@ -118,10 +118,10 @@ fn check_message(args: &CheckArgs, format: Format) -> Result<Totals> {
     let project = repo.as_ref().map(Project::of).transpose()?;
     let (project, defaults) = (project.as_ref(), Policy::default());
     let policy = project.map_or(&defaults, |project| &project.policy);
-    let (mut buffer, file) = read(args, repo.as_ref())?;
+    let (mut buffer, file) = read_message(args, repo.as_ref())?;
     let mut out: Box<dyn Write> = Box::new(console::stdout());
     if args.fix {
-        let verdict = judge(project, policy, &buffer);
+        let verdict = judge_message(project, policy, &buffer);
         buffer = with_fixes(&buffer, &verdict, policy, project);
         if let Some(mut file) = file {
             file.buffer = buffer.clone();
@@ -136,12 +136,12 @@ fn check_message(args: &CheckArgs, format: Format) -> Result<Totals> {
         }
     }
     let mut report = Report::new(out, format, false, args.strict);
-    report.add(&judge(project, policy, &buffer).entry())?;
+    report.add(&judge_message(project, policy, &buffer).entry())?;
     Ok(report.finish()?)
 }
 
 /// The message, and the file to write it back to, if it came from one.
-fn read(args: &CheckArgs, repo: Option<&Repo>) -> Result<(Buffer, Option<MessageFile>)> {
+fn read_message(args: &CheckArgs, repo: Option<&Repo>) -> Result<(Buffer, Option<MessageFile>)> {
     let config = repo.map(|repo| repo.config.clone()).unwrap_or_default();
     let (mut buffer, file) = match &args.file {
         Some(path) => {
@@ -164,7 +164,7 @@ fn read(args: &CheckArgs, repo: Option<&Repo>) -> Result<(Buffer, Option<Message
     Ok((buffer, file))
 }
 
-fn judge(project: Option<&Project>, policy: &Policy, buffer: &Buffer) -> Verdict<'static> {
+fn judge_message(project: Option<&Project>, policy: &Policy, buffer: &Buffer) -> Verdict<'static> {
     match project {
         Some(project) => finish::judge(project, buffer, None, Stage::Writing),
         None => Verdict::of(Submission::of(buffer, None), policy, Stage::Writing),

@@ -1,4 +1,7 @@
-//! `git pith state`.
+//! `git pith state`: shows, restores, pushes and fetches kept states.
+//!
+//! Two clones may have kept one snapshot as different trees, such as with the rows in another order. Neither `push` nor
+//! `fetch` replaces a state that is there already.
 
 mod diff;
 pub mod printer;
@@ -155,7 +158,7 @@ pub fn push(repo: &Repo, remote: Option<String>) -> Result<Outcome> {
             "Pushed 0 states: {remote} has all that the branches and tags here record."
         ))?;
     } else {
-        let amount = amount(repo, &new, &theirs).with_context(failed)?;
+        let amount = count_and_size(repo, &new, &theirs).with_context(failed)?;
         state_refs::push(&repo.git, &remote, &new).with_context(failed)?;
         console::line(&format!("Pushed {amount} to {remote}."))?;
     }
@@ -186,7 +189,7 @@ pub fn fetch(repo: &Repo, remote: Option<String>) -> Result<Outcome> {
         state_refs::fetch(&repo.git, &remote, &new).with_context(failed)?;
         console::line(&format!(
             "Fetched {} from {remote}.",
-            amount(repo, &new, &ours)?
+            count_and_size(repo, &new, &ours)?
         ))?;
     }
     Ok(Outcome::Fine)
@@ -199,7 +202,7 @@ fn missing_from(destination: &StateRefs, source: &StateRefs) -> StateRefs {
 }
 
 /// Such as `3 states (1.20 MB)`.
-fn amount(repo: &Repo, states: &StateRefs, known: &StateRefs) -> Result<String> {
+fn count_and_size(repo: &Repo, states: &StateRefs, known: &StateRefs) -> Result<String> {
     let size = readable_size(state_refs::size(&repo.git, states, known)?);
     Ok(format!("{} ({size})", text::count(states.len(), "state")))
 }

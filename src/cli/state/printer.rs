@@ -1,4 +1,4 @@
-//! Prints the changes between two states, as coloured lines or as JSON.
+//! Prints a database's values and the changes between two states, as coloured lines or as JSON.
 
 use std::io::Write;
 
@@ -12,6 +12,9 @@ use crate::cli::output::{self, JsonArray};
 use crate::state::diff::json::KeyChange;
 use crate::state::diff::rows::RowChange;
 use crate::text;
+
+/// A person is shown this much of a blob, and its size.
+const SHOWN_BLOB_BYTES: usize = 24;
 
 pub enum Output<'a, 'b> {
     Lines(&'a mut dyn Write),
@@ -111,9 +114,6 @@ fn row_line(change: &RowChange) -> (Style, String) {
         }
     }
 }
-
-/// A person is shown this much of a blob, and its size.
-const SHOWN_BLOB_BYTES: usize = 24;
 
 /// For a table's cell, where text needs no quotes.
 pub fn cell(value: ValueRef) -> String {

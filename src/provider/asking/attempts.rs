@@ -166,6 +166,7 @@ pub enum ProbeAnswer {
     Other(String),
 }
 
+/// Asks one fixed question, which shows whether a provider works.
 pub fn probe(provider: &mut dyn Provider, settings: &Settings) -> Result<ProbeAnswer, Failure> {
     let reply = provider.ask(&Prompt::probe(), Instant::now() + settings.timeout)?;
     let reply = Key::conceal(&reply);

@@ -1,4 +1,6 @@
 //! Gathers what a provider is told about a change, and turns its answer into a draft.
+//!
+//! A body is cut so that the whole message, with all that is added later, passes the check.
 
 pub mod attempts;
 
@@ -28,6 +30,8 @@ use crate::trail::preview::{self, Hashing};
 use crate::trail::stamp;
 pub use attempts::{ProbeAnswer, probe};
 use attempts::{RetryLoop, masked_prompt};
+
+const SHA256_BYTES: usize = 32;
 
 pub struct Drafted {
     pub draft: Draft,
@@ -230,8 +234,6 @@ impl Question<'_> {
         Ok(excluded)
     }
 }
-
-const SHA256_BYTES: usize = 32;
 
 /// As much of a body as passes the check under this subject, with room left for the footer and for
 /// `reserved_bytes` that git will add.

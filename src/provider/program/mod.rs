@@ -1,4 +1,5 @@
-//! An agent's program, such as `claude`, run in an empty folder with the user's own login.
+//! Providers that are programs: an agent's, such as `claude`, which runs in an empty folder with the user's own login,
+//! and the user's own shell command, which reads the prompt and prints a subject.
 
 pub mod process;
 
@@ -18,6 +19,14 @@ use super::{Failure, Provider, excerpt};
 use crate::{interrupt, shell, text};
 use process::Leftovers;
 
+/// The shell's own exit codes for a program that it cannot run or cannot find.
+const CANNOT_START: [i32; 2] = [126, 127];
+
+/// In the home folder. `XDG_CACHE_HOME` is passed over, since it often points into the temporary folder.
+const CACHE_FOLDER: &str = ".cache/git-pith";
+const DENY_ALL_TOOLS: &str = "[[rule]]\ntoolName = \"*\"\ndecision = \"deny\"\npriority = 999\n";
+
+/// An agent's program that was found on `PATH`.
 pub struct Installed {
     program: &'static Program,
     path: PathBuf,
@@ -92,9 +101,7 @@ impl Provider for Installed {
     }
 }
 
-/// The shell's own exit codes for a program that it cannot run or cannot find.
-const CANNOT_START: [i32; 2] = [126, 127];
-
+/// The user's own command.
 pub struct Shell {
     pub script: String,
     pub root: Option<PathBuf>,
@@ -132,10 +139,10 @@ impl Provider for Shell {
     }
 }
 
-/// In the home folder. `XDG_CACHE_HOME` is passed over, since it often points into the temporary folder.
-const PARENT: &str = ".cache/git-pith";
-const DENY_ALL_TOOLS: &str = "[[rule]]\ntoolName = \"*\"\ndecision = \"deny\"\npriority = 999\n";
-
+/// The folder that an agent's program runs in. In the work tree it would obey the repository's own instructions and
+/// settings. It also looks for those in each folder above, so the shared temporary folder, where any user may leave
+/// some, will not do either.
+///
 /// Dropping it, or Ctrl-C, removes the folder and whatever the program saved about it.
 pub struct EmptyFolder {
     pub path: PathBuf,
@@ -149,7 +156,7 @@ impl EmptyFolder {
         let ((path, to_remove), _guard) = interrupt::guard(|| {
             let outer = match private_folder() {
                 // Only Gemini is told to trust the folder, so the others still work in a read-only home.
-                Err(_) if !is_gemini => builder().tempdir()?,
+                Err(_) if !is_gemini => folder_builder().tempdir()?,
                 outer => outer?,
             };
             // It has the outer folder's random name, by which Gemini files its chats.
@@ -162,7 +169,9 @@ impl EmptyFolder {
                 Vec::new()
             };
             to_remove.push(outer.keep());
-            Ok(((path, to_remove.clone()), move || remove(&to_remove)))
+            Ok(((path, to_remove.clone()), move || {
+                remove_folders(&to_remove)
+            }))
         })?;
         Ok(Self {
             path,
@@ -174,17 +183,17 @@ impl EmptyFolder {
 
 impl Drop for EmptyFolder {
     fn drop(&mut self) {
-        remove(&self.to_remove);
+        remove_folders(&self.to_remove);
     }
 }
 
-fn remove(folders: &[PathBuf]) {
+fn remove_folders(folders: &[PathBuf]) {
     for folder in folders {
         let _ = fs::remove_dir_all(folder);
     }
 }
 
-fn builder() -> Builder<'static, 'static> {
+fn folder_builder() -> Builder<'static, 'static> {
     let mut builder = Builder::new();
     builder.prefix("pith-empty-");
     #[cfg(unix)]
@@ -197,7 +206,7 @@ fn home() -> io::Result<PathBuf> {
 }
 
 fn private_folder() -> io::Result<TempDir> {
-    let parent = home()?.join(PARENT);
+    let parent = home()?.join(CACHE_FOLDER);
     let mut parents = fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut parents, 0o700);
@@ -205,7 +214,7 @@ fn private_folder() -> io::Result<TempDir> {
         .recursive(true)
         .create(&parent)
         .map_err(|error| io::Error::other(format!("cannot make {}: {error}", parent.display())))?;
-    builder().tempdir_in(parent)
+    folder_builder().tempdir_in(parent)
 }
 
 /// Returns the folders in which Gemini will save the chat, and with it the diff. No flag stops that.

@@ -1,9 +1,15 @@
-//! Runs a child that reads a prompt, within a deadline and a limit on its output.
+//! Runs a child that reads a prompt, within a deadline and a limit on its output, and ends it together with all that it
+//! started.
 
+#[cfg(target_os = "linux")]
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
+
+#[cfg(unix)]
+use rustix::process::{Pid, Signal};
 
 use crate::git::program::Git;
 use crate::interrupt;
@@ -132,12 +138,6 @@ fn reason(stderr: &str, stdout: &str) -> Option<String> {
     let line = lines.clone().rfind(gives_reason).or(lines.next_back())?;
     Some(excerpt(line))
 }
-
-#[cfg(target_os = "linux")]
-use std::collections::HashSet;
-
-#[cfg(unix)]
-use rustix::process::{Pid, Signal};
 
 /// Made before a child is started, to end that child's descendants later.
 #[derive(Clone)]

@@ -1,4 +1,5 @@
-//! The changed lines: all of them if they fit, and otherwise a fair share of each file's most telling ones.
+//! The changed lines, with no secret in them: all of them if they fit, and otherwise a fair share of each file's most
+//! telling ones.
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
@@ -18,6 +19,26 @@ const TEST_PARTS: usize = 4;
 const WHOLE: &str = "The diff, with most unchanged lines left out:\n";
 const PARTIAL: &str =
     "The diff is too long to show whole, so it is truncated to its most telling parts:\n";
+
+/// With less than this, an excerpt of a file says nothing.
+const MIN_SHARE: usize = 320;
+const MAX_EXCERPT_LINE: usize = 160;
+/// Files with more changed lines than this count as equally large.
+const LARGE_CHURN: usize = 40;
+/// JSON's escapes add about one byte to this many.
+const BYTES_PER_ESCAPE: usize = 4;
+/// Each step up in a file's rank adds this much to its weight, which starts at 1.
+const WEIGHT_PER_RANK: usize = 2;
+/// One line alone is seldom worth its hunk's heading.
+const LINES_PER_TURN: usize = 2;
+const IMPORT_STARTS: [&str; 6] = ["import ", "use ", "from ", "using ", "#include", "package "];
+
+/// Stands for a line that the diff does not show, and that may name a secret.
+const UNSEEN_LINE: &str = "name: secret";
+const MAX_PATH_BYTES: usize = 200;
+const MAX_HEADING_BYTES: usize = 80;
+/// A line of a private key is one word, or two in a header such as `Proc-Type: 4,ENCRYPTED`.
+const MAX_WORDS_IN_KEY_LINE: usize = 2;
 
 /// `excluded` holds the paths whose content the team withholds.
 pub fn section(files: &[File], excluded: &HashSet<String>, room: usize) -> String {
@@ -93,24 +114,11 @@ fn whole(files: &[&File]) -> Option<String> {
     Some(diff)
 }
 
-/// With less than this, an excerpt of a file says nothing.
-const MIN_SHARE: usize = 320;
-const MAX_EXCERPT_LINE: usize = 160;
-/// Files with more changed shown_lines than this count as equally large.
-const LARGE_CHURN: usize = 40;
-/// JSON's escapes add about one byte to this many.
-const BYTES_PER_ESCAPE: usize = 4;
-/// Each step up in a file's rank adds this much to its weight, which starts at 1.
-const WEIGHT_PER_RANK: usize = 2;
-/// One line alone is seldom worth its hunk's heading.
-const LINES_PER_TURN: usize = 2;
-const IMPORT_STARTS: [&str; 6] = ["import ", "use ", "from ", "using ", "#include", "package "];
-
 fn excerpts(files: Vec<&File>, room: usize) -> String {
     let mut files = most_telling_first(files);
     files.truncate((room / MIN_SHARE).max(1));
-    let least = |file: &File| need(file).min(MIN_SHARE).min(room);
-    let claim = |file: &&File| (need(file) - least(file), weight(file));
+    let least = |file: &File| room_needed(file).min(MIN_SHARE).min(room);
+    let claim = |file: &&File| (room_needed(file) - least(file), weight(file));
     let claims: Vec<_> = files.iter().map(claim).collect();
     let spare = room.saturating_sub(files.iter().map(|file| least(file)).sum());
     let mut text = String::new();
@@ -136,8 +144,8 @@ fn most_telling_first(mut files: Vec<&File>) -> Vec<&File> {
     queue.into_iter().map(|(_, file)| file).collect()
 }
 
-/// About what all of a file's shown_lines would take.
-fn need(file: &File) -> usize {
+/// About what all of a file's lines would take.
+fn room_needed(file: &File) -> usize {
     let headings = file.hunks.len() * (MAX_HEADING_BYTES + "@@ \\n".len());
     cost(&title(file)) + headings + size(file) + size(file) / BYTES_PER_ESCAPE
 }
@@ -154,15 +162,15 @@ fn weight(file: &File) -> usize {
 struct Candidate<'a> {
     turn: usize,
     hunk: usize,
-    /// Its place among the shown_lines of its hunk.
+    /// Its place among the lines of its hunk.
     position: usize,
     sign: char,
     text: Cow<'a, str>,
 }
 
-/// The hunks take turns, each giving its next most telling shown_lines. Outer shown_lines come before inner ones, since they
+/// The hunks take turns, each giving its next most telling lines. Outer lines come before inner ones, since they
 /// declare what those do, and imports come last.
-fn candidates(file: &File) -> Vec<Candidate<'_>> {
+fn candidate_lines(file: &File) -> Vec<Candidate<'_>> {
     let mut candidates = Vec::new();
     for (index, hunk) in file.hunks.iter().enumerate() {
         let mut own: Vec<_> = shown_lines(file, hunk).into_iter().enumerate().collect();
@@ -197,7 +205,7 @@ fn excerpt(file: &File, room: usize) -> String {
     if used > room {
         return String::new();
     }
-    for candidate in candidates(file) {
+    for candidate in candidate_lines(file) {
         let line = render_line(candidate.sign, &candidate.text, MAX_EXCERPT_LINE);
         used += cost(&line);
         if kept[candidate.hunk].is_empty() {
@@ -208,11 +216,11 @@ fn excerpt(file: &File, room: usize) -> String {
         }
         kept[candidate.hunk].push((candidate.position, line));
     }
-    for (hunk, mut shown_lines) in file.hunks.iter().zip(kept) {
-        if !shown_lines.is_empty() {
-            shown_lines.sort();
+    for (hunk, mut lines) in file.hunks.iter().zip(kept) {
+        if !lines.is_empty() {
+            lines.sort();
             text += &heading(hunk);
-            text.extend(shown_lines.into_iter().map(|(_, line)| line));
+            text.extend(lines.into_iter().map(|(_, line)| line));
         }
     }
     text
@@ -223,13 +231,6 @@ fn is_routine(line: &str) -> bool {
     !line.contains(char::is_alphanumeric)
         || IMPORT_STARTS.iter().any(|start| line.starts_with(start))
 }
-
-/// Stands for a line that the diff does not show, and that may name a secret.
-const UNSEEN_LINE: &str = "name: secret";
-const MAX_PATH_BYTES: usize = 200;
-const MAX_HEADING_BYTES: usize = 80;
-/// A line of a private key is one word, or two in a header such as `Proc-Type: 4,ENCRYPTED`.
-const MAX_WORDS_IN_KEY_LINE: usize = 2;
 
 /// A hunk's lines with their signs, but for those inside a private key.
 fn shown_lines<'a>(file: &File, hunk: &'a Hunk) -> Vec<(char, Cow<'a, str>)> {

@@ -1,4 +1,4 @@
-//! The list of changed files, which grows coarser as they grow in number.
+//! The list of changed files, which grows coarser as they grow in number, and which of them are only named.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -166,11 +166,12 @@ fn kind(file: &File) -> &'static str {
 }
 
 /// Whether a path, from the repository's root, is excluded. The last pattern that matches decides.
+/// The patterns are those of `[prompt] exclude`, which read like those of `.gitignore`.
 pub fn is_excluded(patterns: &[String], path: &str) -> bool {
     for pattern in patterns.iter().rev() {
         match pattern.strip_prefix('!') {
-            Some(exception) if covers(exception, path) => return false,
-            None if covers(pattern, path) => return true,
+            Some(exception) if pattern_covers(exception, path) => return false,
+            None if pattern_covers(pattern, path) => return true,
             _ => {}
         }
     }
@@ -178,7 +179,7 @@ pub fn is_excluded(patterns: &[String], path: &str) -> bool {
 }
 
 /// Whether a pattern names the file or a folder above it.
-fn covers(pattern: &str, path: &str) -> bool {
+fn pattern_covers(pattern: &str, path: &str) -> bool {
     // One policy serves Windows and the rest, so both separators do.
     let pattern = pattern.replace('\\', "/");
     let pattern = pattern.trim_end_matches('/');
@@ -205,9 +206,9 @@ mod tests {
     #[test]
     fn a_pattern_without_a_slash_matches_at_any_depth() {
         for path in ["a.ipynb", "x/y/a.ipynb", ".hidden/é b.ipynb"] {
-            assert!(covers("*.ipynb", path), "{path}");
+            assert!(pattern_covers("*.ipynb", path), "{path}");
         }
-        assert!(!covers("*.ipynb", "a.ipynb.py"));
+        assert!(!pattern_covers("*.ipynb", "a.ipynb.py"));
     }
 
     #[test]
@@ -220,15 +221,15 @@ mod tests {
             "./legal/*",
             r"legal\**",
         ] {
-            assert!(covers(pattern, "legal/2026/terms.md"), "{pattern}");
-            assert!(!covers(pattern, "legalese/terms.md"), "{pattern}");
+            assert!(pattern_covers(pattern, "legal/2026/terms.md"), "{pattern}");
+            assert!(!pattern_covers(pattern, "legalese/terms.md"), "{pattern}");
         }
-        assert!(!covers("legal/**", "src/legal/terms.md"));
+        assert!(!pattern_covers("legal/**", "src/legal/terms.md"));
     }
 
     #[test]
     fn a_path_with_brackets_covers_itself() {
-        assert!(covers("app/[id]", "app/[id]/page.tsx"));
+        assert!(pattern_covers("app/[id]", "app/[id]/page.tsx"));
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! Builds the prompt for a provider within a fixed size, and cleans the reply.
+//! Builds the prompt for a provider within a fixed size.
 
 pub mod budget;
 pub mod diff;

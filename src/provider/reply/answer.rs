@@ -30,6 +30,21 @@ const CI_SWITCHES: &[&str] = &[
     "***no_ci***",
 ];
 
+/// How far before a tag we look for a subject that only mentions it.
+const LOOK_BACK_BYTES: usize = 200;
+const MAX_TAG_BYTES: usize = 16;
+
+#[rustfmt::skip]
+const THINKING_TAGS: &[&str] = &[
+    "think", "thinking", "thought", "thoughts", "reasoning", "reflection", "analysis", "scratchpad",
+];
+/// How a chat template, `ollama run` and a model itself end thinking that has no tags.
+const THINKING_ENDS: &[&str] = &[
+    "<|channel|>final<|message|>",
+    "...done thinking.",
+    "Final answer:",
+];
+
 /// The lines of the answer itself, blank ones included.
 pub fn answer_lines(reply: &str) -> Vec<String> {
     let plain = anstream::adapter::strip_str(reply).to_string();
@@ -84,22 +99,8 @@ pub fn printable_line(line: &str) -> String {
     line
 }
 
-/// How far before a tag we look for a subject that only mentions it.
-const LOOK_BACK_BYTES: usize = 200;
-const MAX_TAG_BYTES: usize = 16;
-
-#[rustfmt::skip]
-const THINKING_TAGS: &[&str] = &[
-    "think", "thinking", "thought", "thoughts", "reasoning", "reflection", "analysis", "scratchpad",
-];
-/// How a chat template, `ollama run` and a model itself end thinking that has no tags.
-const THINKING_ENDS: &[&str] = &[
-    "<|channel|>final<|message|>",
-    "...done thinking.",
-    "Final answer:",
-];
-
 /// What stands outside the blocks of thinking. A block's start or end may be missing.
+/// Some models write their reasoning before their answer.
 fn without_thinking(reply: &str) -> String {
     let reply = THINKING_ENDS
         .iter()

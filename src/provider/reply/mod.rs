@@ -1,4 +1,4 @@
-//! Finds the subject in whatever a model wrapped around it.
+//! Finds the subject in whatever a model wrapped around it, such as an introduction, markup, quotes and labels.
 
 pub mod answer;
 pub mod body;
@@ -36,6 +36,29 @@ const VERBS: &[&str] = &[
 const NOTICE_WORDS: &[&str] = &[
     "you", "your", "please", "sorry", "required", "continue", "billing", "credits", "quota", "available",
 ];
+/// How many places in a line are tried as the start of a subject.
+const MAX_STARTS: usize = 8;
+
+/// Words before a colon that introduce a subject.
+#[rustfmt::skip]
+const LABELS: &[&str] = &[
+    "subject", "message", "commit", "title", "header", "answer", "output", "response", "result",
+    "suggestion", "assistant", "sure", "ok", "okay", "certainly", "final", "summary", "description", "text",
+    "example",
+];
+/// Words before a colon on a line that is no subject, whatever follows.
+#[rustfmt::skip]
+const ASIDES: &[&str] = &[
+    "error", "fatal", "warning", "warn", "info", "debug", "usage", "exception", "traceback", "panic",
+    "sorry", "note", "notes", "type", "scope", "body", "footer", "explanation", "reason", "reasoning",
+    "rationale", "fixes", "closes", "resolves", "refs", "http", "https",
+];
+#[rustfmt::skip]
+const QUOTES: &[(&str, &str)] = &[
+    ("```", "```"), ("**", "**"), ("__", "__"), ("`", "`"), ("\"", "\""), ("'", "'"), ("*", "*"), ("“", "”"),
+    ("‘", "’"), ("«", "»"), ("「", "」"),
+];
+
 /// The lines of a reply that may be its subject, likeliest first. Each is one line, with no control character,
 /// secret or trailer.
 pub fn clean(reply: &str) -> Vec<String> {
@@ -141,29 +164,6 @@ fn starts_like_description(line: &str) -> bool {
             .split_once(' ')
             .is_some_and(|(word, _)| VERBS.contains(&word))
 }
-
-/// How many places in a line are tried as the start of a subject.
-const MAX_STARTS: usize = 8;
-
-/// Words before a colon that introduce a subject.
-#[rustfmt::skip]
-const LABELS: &[&str] = &[
-    "subject", "message", "commit", "title", "header", "answer", "output", "response", "result",
-    "suggestion", "assistant", "sure", "ok", "okay", "certainly", "final", "summary", "description", "text",
-    "example",
-];
-/// Words before a colon on a line that is no subject, whatever follows.
-#[rustfmt::skip]
-const ASIDES: &[&str] = &[
-    "error", "fatal", "warning", "warn", "info", "debug", "usage", "exception", "traceback", "panic",
-    "sorry", "note", "notes", "type", "scope", "body", "footer", "explanation", "reason", "reasoning",
-    "rationale", "fixes", "closes", "resolves", "refs", "http", "https",
-];
-#[rustfmt::skip]
-const QUOTES: &[(&str, &str)] = &[
-    ("```", "```"), ("**", "**"), ("__", "__"), ("`", "`"), ("\"", "\""), ("'", "'"), ("*", "*"), ("“", "”"),
-    ("‘", "’"), ("«", "»"), ("「", "」"),
-];
 
 /// A line without the marks of a list, a heading, a quotation or a tag around it.
 pub fn without_markup(mut line: &str) -> &str {

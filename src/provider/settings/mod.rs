@@ -1,4 +1,6 @@
-//! Which provider a person chose, and how it is asked. None of this can come from the repository.
+//! Which provider a person chose, and how it is asked.
+//!
+//! This is read from the environment and from git config. None of it can come from the repository's files.
 
 pub mod catalog;
 
@@ -11,6 +13,26 @@ use crate::git::config::GitConfig;
 use crate::text::{self, boolean};
 pub use catalog::{Api, Program, Service};
 use catalog::{COMMAND, OFFLINE, PROGRAMS, SERVICES};
+
+pub const PROVIDER_KEY: &str = "pith.provider";
+pub const MODEL_KEY: &str = "pith.model";
+
+pub const PROVIDER: Variable = Variable("PITH_PROVIDER");
+pub const MODEL: Variable = Variable("WORKER_EVOLUTION_COMMIT_MODEL");
+const OPENAI_API: Variable = Variable("OPENAI_API_SPEC");
+const TEMPERATURE: Variable = Variable("WORKER_EVOLUTION_COMMIT_TEMPERATURE");
+const MAX_OUTPUT_TOKENS: Variable = Variable("WORKER_EVOLUTION_COMMIT_MAX_OUTPUT_TOKENS");
+const ATTEMPTS: Variable = Variable("WORKER_EVOLUTION_COMMIT_MAX_RETRIES");
+const BACKOFF: Variable = Variable("WORKER_EVOLUTION_COMMIT_RETRY_BACKOFF_SECONDS");
+
+const DEFAULT_ATTEMPTS: f64 = 3.0;
+const DEFAULT_BACKOFF_SECONDS: f64 = 2.0;
+const DEFAULT_TIMEOUT_SECONDS: f64 = 15.0;
+const MIN_TIMEOUT_SECONDS: f64 = 0.1;
+/// Longer than anyone waits, and short enough to add to a clock.
+const MAX_SECONDS: f64 = 86_400.0;
+const DEFAULT_OUTPUT_TOKENS: f64 = 1024.0;
+const MIN_OUTPUT_TOKENS: f64 = 32.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Backend {
@@ -83,26 +105,6 @@ pub struct Settings {
     pub has_own_retries: bool,
     pub timeout: Duration,
 }
-
-pub const PROVIDER_KEY: &str = "pith.provider";
-pub const MODEL_KEY: &str = "pith.model";
-
-pub const PROVIDER: Variable = Variable("PITH_PROVIDER");
-pub const MODEL: Variable = Variable("WORKER_EVOLUTION_COMMIT_MODEL");
-const OPENAI_API: Variable = Variable("OPENAI_API_SPEC");
-const TEMPERATURE: Variable = Variable("WORKER_EVOLUTION_COMMIT_TEMPERATURE");
-const MAX_OUTPUT_TOKENS: Variable = Variable("WORKER_EVOLUTION_COMMIT_MAX_OUTPUT_TOKENS");
-const ATTEMPTS: Variable = Variable("WORKER_EVOLUTION_COMMIT_MAX_RETRIES");
-const BACKOFF: Variable = Variable("WORKER_EVOLUTION_COMMIT_RETRY_BACKOFF_SECONDS");
-
-const DEFAULT_ATTEMPTS: f64 = 3.0;
-const DEFAULT_BACKOFF_SECONDS: f64 = 2.0;
-const DEFAULT_TIMEOUT_SECONDS: f64 = 15.0;
-const MIN_TIMEOUT_SECONDS: f64 = 0.1;
-/// Longer than anyone waits, and short enough to add to a clock.
-const MAX_SECONDS: f64 = 86_400.0;
-const DEFAULT_OUTPUT_TOKENS: f64 = 1024.0;
-const MIN_OUTPUT_TOKENS: f64 = 32.0;
 
 /// Where settings come from. The environment wins.
 #[derive(Clone, Copy)]

@@ -1,4 +1,6 @@
-//! Whether the hooks run, and whether they keep another tool from running.
+//! Whether the hooks run, and whether they keep another tool, such as Git LFS, from running.
+//!
+//! `commit-msg` is run for real, to see whether a bad message would be refused.
 
 use std::path::{Path, PathBuf};
 

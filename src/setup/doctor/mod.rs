@@ -1,4 +1,6 @@
-//! What `git pith doctor` looks at. Each probe returns what it found, and prints nothing.
+//! What `git pith doctor` looks at: the hooks, the policy, the provider and the state.
+//!
+//! Each probe returns what it found, and prints nothing.
 
 pub mod hooks;
 

@@ -1,5 +1,6 @@
-//! Turns a commitlint config, read as JSON, into rules for `.pith.toml`. What cannot be carried over is listed, and
-//! never leaves the check weaker than its defaults.
+//! Finds and reads a commitlint config, and turns it into rules for `.pith.toml`.
+//!
+//! What cannot be carried over is listed, and never leaves the check weaker than its defaults.
 
 pub mod options;
 pub mod rule;
@@ -57,7 +58,7 @@ pub fn is_script(file: &str) -> bool {
     matches!(ending, Some("js" | "cjs" | "mjs" | "ts" | "cts" | "mts"))
 }
 
-/// `packages` is called only for a config that takes its scopes from the project.
+/// `packages` is called only for a config that takes its scopes from the workspace.
 pub fn convert(document: &Json, packages: impl Fn() -> Packages) -> Result<Import> {
     let config = document.get("commitlint").unwrap_or(document);
     ensure!(config.is_object(), "it is not a commitlint config");
@@ -202,7 +203,7 @@ impl Import {
         }
     }
 
-    /// Names the project's folders, so that a new package is a scope without a change to the policy.
+    /// Names the workspace's folders, so that a new package is a scope without a change to the policy.
     fn take_scopes_from(&mut self, packages: Packages, is_resolved: bool) {
         self.not_carried.extend(packages.unread);
         if packages.folders.is_empty() {
@@ -282,11 +283,11 @@ pub fn read_config(file: &Path, root: &Path) -> Result<Import> {
         source = script::as_yaml(&source)
             .context("it computes its settings, and git-pith runs no JavaScript")?;
     }
-    convert(&parse(&source)?, || packages::find(root))
+    convert(&parse_config(&source)?, || packages::find(root))
 }
 
 /// JSON is YAML too, so one parser reads every form.
-fn parse(source: &str) -> Result<serde_json::Value> {
+fn parse_config(source: &str) -> Result<serde_json::Value> {
     // `.inf` becomes null, as `Infinity` does in `--print-config`.
     let options = serde_saphyr::options! { non_finite_float_policy: serde_saphyr::NonFiniteFloatPolicy::PassThrough };
     serde_saphyr::from_str_with_options(source, options).map_err(|error| {

@@ -1,4 +1,6 @@
 //! What a commitlint config says outside `rules` and `extends`.
+//!
+//! The `[subject] format` that a team's own `headerPattern` describes is found by trying sample subjects on it.
 
 use serde_json::Value as Json;
 
@@ -12,6 +14,22 @@ const USUAL_PRESETS: [&str; 2] = [
 ];
 const USUAL_PARTS: [&str; 3] = ["type", "scope", "subject"];
 const USUAL_HELP: &str = "conventional-changelog/commitlint";
+
+const FORMATS: [&str; 6] = [
+    "[{task}] {header}",
+    "{task}: {header}",
+    "{task} {header}",
+    "{emoji} {header}",
+    "{header} ({task})",
+    "{header} [{task}]",
+];
+const SAMPLE_TYPE: &str = "fix";
+const SAMPLE_DESCRIPTION: &str = "retry the upload";
+/// Some patterns demand a scope, and some have no place for one.
+const SAMPLE_SCOPES: [&str; 2] = ["", "(api)"];
+const SAMPLE_EMOJIS: [&str; 2] = ["🐛", ":bug:"];
+/// A pattern may list the team's tracker keys, and the first few are enough to try.
+const MAX_KEYS: usize = 5;
 
 /// Some presets nest their options under `parser`.
 fn parser_option<'a>(config: &'a Json, name: &str) -> Option<&'a Json> {
@@ -140,22 +158,6 @@ fn unread_parser_options(config: &Json) -> Vec<&str> {
     names.filter(|name| !is_read(name)).collect()
 }
 
-const FORMATS: [&str; 6] = [
-    "[{task}] {header}",
-    "{task}: {header}",
-    "{task} {header}",
-    "{emoji} {header}",
-    "{header} ({task})",
-    "{header} [{task}]",
-];
-const SAMPLE_TYPE: &str = "fix";
-const SAMPLE_DESCRIPTION: &str = "retry the upload";
-/// Some patterns demand a scope, and some have no place for one.
-const SAMPLE_SCOPES: [&str; 2] = ["", "(api)"];
-const SAMPLE_EMOJIS: [&str; 2] = ["🐛", ":bug:"];
-/// A pattern may list the team's tracker keys, and the first few are enough to try.
-const MAX_KEYS: usize = 5;
-
 /// `parts` names the pattern's groups in order. `None` unless exactly one format fits.
 fn format_of(source: &str, parts: &[String]) -> Option<&'static str> {
     let regex = Pattern::new(source).ok()?.regex;
@@ -170,7 +172,7 @@ fn format_of(source: &str, parts: &[String]) -> Option<&'static str> {
         })
     };
     let ids = sample_ids(source);
-    let fits = |format: &&str| samples(format, &ids).iter().any(is_read_rightly);
+    let fits = |format: &&str| sample_subjects(format, &ids).iter().any(is_read_rightly);
     match FORMATS.into_iter().filter(fits).collect::<Vec<_>>()[..] {
         [format] => Some(format),
         _ => None,
@@ -186,7 +188,7 @@ fn sample_ids(source: &str) -> Vec<String> {
     ids
 }
 
-fn samples(format: &str, ids: &[String]) -> Vec<String> {
+fn sample_subjects(format: &str, ids: &[String]) -> Vec<String> {
     let mut samples = Vec::new();
     for scope in SAMPLE_SCOPES {
         let header = format!("{SAMPLE_TYPE}{scope}: {SAMPLE_DESCRIPTION}");

@@ -1,4 +1,4 @@
-//! One entry of a commitlint config's `rules`: `[level, when, value]`.
+//! One entry of a commitlint config's `rules`, `[level, when, value]`, and the shared configs that it can extend.
 
 use anyhow::{Context, Result, bail};
 use serde_json::Value as Json;
@@ -23,6 +23,8 @@ const OWN_RULES: &[RuleId] = &[
     RuleId::TaskIdRequired,
     RuleId::TaskFooterFormat,
 ];
+
+const ANGULAR_HEADER_LENGTH: usize = 72;
 
 /// The rules that commitlint has too.
 pub fn shared_rules() -> impl Iterator<Item = &'static Rule> {
@@ -133,13 +135,11 @@ fn is_conventional(rule: &Rule, setting: &Setting) -> bool {
     *setting == conventional
 }
 
-const ANGULAR_HEADER_LENGTH: usize = 72;
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Base {
     Conventional,
     Angular,
-    /// It makes the names of the project's packages the scopes.
+    /// It makes the names of the workspace's packages the scopes.
     WorkspaceScopes,
     Unknown(String),
 }
@@ -163,7 +163,7 @@ impl Base {
             let default = Setting::default_of(rule);
             let setting = match self {
                 Self::Conventional if default.level != Level::Off => Some(default),
-                Self::Angular => angular(rule.id, default),
+                Self::Angular => angular_setting(rule.id, default),
                 _ => None,
             };
             if let Some(setting) = setting {
@@ -174,7 +174,7 @@ impl Base {
 }
 
 /// `config-angular`'s setting of a rule, made from our default.
-fn angular(id: RuleId, mut setting: Setting) -> Option<Setting> {
+fn angular_setting(id: RuleId, mut setting: Setting) -> Option<Setting> {
     match id {
         RuleId::BodyLeadingBlank
         | RuleId::FooterLeadingBlank

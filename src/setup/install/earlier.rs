@@ -70,6 +70,7 @@ pub fn put_back(hooks: &Path, hook: Hook) -> Result<bool> {
 }
 
 /// Brings the links between the two folders up to date, and removes ours once it keeps no hook.
+/// A hook may load helpers from its own folder, so the folder that it moves to shows the same files.
 pub fn tidy(hooks: &Path) -> Result<()> {
     let kept = folder(hooks);
     if !kept.is_dir() {
@@ -227,8 +228,10 @@ mod by_hard_links {
     }
 }
 
+/// One script often serves several hooks through symbolic links, as in `pre-commit -> commit-msg`. Such a link has to
+/// follow the script when it moves, or it would run our stub.
 fn follow_moved_hooks(hooks: &Path) -> Result<()> {
-    for (link, target) in better_targets(hooks) {
+    for (link, target) in misdirected_links(hooks) {
         script::link(&link, &target)?;
     }
     Ok(())
@@ -236,14 +239,14 @@ fn follow_moved_hooks(hooks: &Path) -> Result<()> {
 
 /// A link that no longer leads to the user's script.
 pub fn find_misdirected(hooks: &Path) -> Option<PathBuf> {
-    let mut links = better_targets(hooks).into_iter();
+    let mut links = misdirected_links(hooks).into_iter();
     let leads_elsewhere = |(link, target): &(PathBuf, PathBuf)| {
         paths::resolve(link) != paths::resolve(&link.with_file_name(target))
     };
     Some(links.find(leads_elsewhere)?.0)
 }
 
-fn better_targets(hooks: &Path) -> Vec<(PathBuf, PathBuf)> {
+fn misdirected_links(hooks: &Path) -> Vec<(PathBuf, PathBuf)> {
     let entries = fs::read_dir(hooks).into_iter().flatten().flatten();
     let kept_hooks = Hook::ALL.into_iter().filter_map(|hook| find(hooks, hook));
     entries

@@ -1,5 +1,8 @@
-//! Hook managers that write their own scripts into the hooks folder and run commands from a config file.
-//! Husky has no such file, and is one kind of `Folder`.
+//! Hook managers that write their own scripts into the hooks folder and run commands from a config file. Husky has no
+//! such file, and is one kind of `Folder`.
+//!
+//! A config may be YAML, TOML, JSON or JavaScript, so it is only searched for words here. `setup::init::managers` edits
+//! it.
 
 use std::path::{Path, PathBuf};
 

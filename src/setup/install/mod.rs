@@ -1,10 +1,10 @@
-//! Puts the hooks where git looks for them, and takes them away again. Nothing here prints.
+//! Puts the hooks where git looks for them, and takes them away again. Nothing here prints: what was done comes back as
+//! `Installed` or `Removed`.
 //!
 //! A *stub* is the short script that git runs as a hook, and that starts our binary.
 //!
-//! `local` and `global` decide what to do. `stub` has the text of a hook, `stub_files` writes it into a
-//! `folder`, `earlier` keeps the hook that was there, and `edited` what people added to ours. `route` and `probe` tell
-//! whether the hooks run.
+//! `local` and `global` decide what to do. `stub` has the text of a hook, `stub_files` writes it into a `folder`, and
+//! `earlier` keeps the hook that was there. `route` and `probe` tell whether the hooks run.
 
 pub mod config_hooks;
 pub mod earlier;
@@ -33,6 +33,8 @@ use folder::Folder;
 pub use local::install as in_repository;
 use route::Route;
 use settings::Scope;
+
+const FALLBACK_LOCK_FILE: &str = ".pith-install-lock";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hook {
@@ -68,15 +70,14 @@ impl Hook {
     }
 }
 
-const FALLBACK_FILE: &str = ".pith-install-lock";
-
-/// Waits for the lock on a folder, which is held until the result is dropped.
+/// Lets one `install` or `uninstall` run at a time. It waits for the lock on a folder, which is held until the result
+/// is dropped. The system frees the lock when its holder dies.
 pub fn lock(folder: &Path) -> Result<File> {
     let lock = |file: File| file.lock().map(|()| file);
     // Locking the folder itself leaves no file behind, but Windows and NFS do not allow it.
     File::open(folder)
         .and_then(lock)
-        .or_else(|_| File::create(folder.join(FALLBACK_FILE)).and_then(lock))
+        .or_else(|_| File::create(folder.join(FALLBACK_LOCK_FILE)).and_then(lock))
         .with_context(|| format!("cannot lock {}", folder.display()))
 }
 

@@ -1,4 +1,6 @@
-//! The ways in which git gets to run git-pith for a hook, read from files and config with no child process.
+//! The ways in which git gets to run git-pith for a hook, read from files and config.
+//!
+//! A repository can have two at once, and then one of them leaves the work to the other.
 
 use std::path::{Path, PathBuf};
 
@@ -107,7 +109,7 @@ impl Route {
 /// Our hook in git's config gives way to every other route.
 pub fn config_hook_gives_way(hook: Hook) -> bool {
     let is_another = |route: &Route| !matches!(route, Route::Config(ours) if ours.is_ours());
-    routes(hook, true).iter().any(is_another)
+    routes_in_this_repository(hook, true).iter().any(is_another)
 }
 
 /// pre-commit and prek keep a stub of ours running, even when their own config runs git-pith.
@@ -122,7 +124,7 @@ pub fn stub_gives_way(hook: Hook) -> bool {
         return false;
     }
     let has_both = |git_runs_config_hooks: bool| {
-        let routes = routes(hook, git_runs_config_hooks);
+        let routes = routes_in_this_repository(hook, git_runs_config_hooks);
         routes.iter().any(|route| matches!(route, Route::Stub(_)))
             && routes
                 .iter()
@@ -131,7 +133,7 @@ pub fn stub_gives_way(hook: Hook) -> bool {
     has_both(true) && (has_both(false) || config_hooks::are_supported())
 }
 
-fn routes(hook: Hook, git_runs_config_hooks: bool) -> Vec<Route> {
+fn routes_in_this_repository(hook: Hook, git_runs_config_hooks: bool) -> Vec<Route> {
     match Repo::open() {
         Ok(repo) => all(&repo, &folder::in_use(&repo), hook, git_runs_config_hooks),
         Err(_) => Vec::new(),

@@ -1,4 +1,7 @@
 //! Puts our stubs into one hooks folder, and takes them out.
+//!
+//! A script of ours that someone has edited stays in place while it does its job. Before one is replaced or removed, a
+//! copy goes to a folder beside the hooks folder.
 
 use std::borrow::Cow;
 use std::fs;
@@ -13,6 +16,14 @@ use super::manager::{self, Manager};
 use super::stub::{self, Earlier};
 use super::{Hook, earlier, husky, lfs, paths, script};
 use crate::env;
+
+/// The lines that only earlier releases wrote. A line that leaves `hooks/` or `stub.rs` has to be added here.
+const RETIRED_LINES: &str = include_str!("../../../hooks/retired-lines.txt");
+
+/// The binary's path or a folder's name, as `stub::quote` writes it.
+static QUOTED_PATH: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(pith=|\.\./)('[^']*'|\\'|"\$\(printf '\\[0-7]+'\)")+"#).expect("a valid regex")
+});
 
 /// What adding one hook did.
 pub struct Added {
@@ -194,14 +205,6 @@ pub fn is_link_to_binary(path: &Path) -> bool {
             .file_stem()
             .is_some_and(|name| name == env!("CARGO_PKG_NAME"))
 }
-
-/// The lines that only earlier releases wrote. A line that leaves `hooks/` or `stub.rs` has to be added here.
-const RETIRED_LINES: &str = include_str!("../../../hooks/retired-lines.txt");
-
-/// The binary's path or a folder's name, as `stub::quote` writes it.
-static QUOTED_PATH: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(pith=|\.\./)('[^']*'|\\'|"\$\(printf '\\[0-7]+'\)")+"#).expect("a valid regex")
-});
 
 /// Text of ours without what differs from one machine to the next.
 pub fn without_paths(text: &str) -> Cow<'_, str> {

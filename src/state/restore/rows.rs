@@ -1,4 +1,6 @@
 //! Fills the new database's tables.
+//!
+//! A full-text table gets a new index where the old one held ignored text and so was not kept.
 
 use std::path::Path;
 
