@@ -33,6 +33,8 @@ fn a_bump_has_its_name_and_version() {
         ["package.json", NPM, "4.17.20", "4.17.21", "chore(deps): bump lodash to 4.17.21"],
         ["package.json", NPM, "~2.0.0", "~2.10.0", "chore(deps): bump @scope/kit to 2.10.0"],
         ["package.json", "{\"version\":\"1.0.0\",\"dependencies\":{\"a\":\"1.0.0\",\"b\":\"2.0.0\"}}", "2.0.0", "2.1.0", "chore(deps): bump b to 2.1.0"],
+        ["pnpm-workspace.yaml", "catalog:\n  react: ^18.2.0\n", "18.2.0", "18.3.0", "chore(deps): bump react to 18.3.0"],
+        ["Cargo.toml", CARGO, "anyhow =", "log.workspace = true\nanyhow =", "chore(deps): add log dependency"],
         ["requirements.txt", "flask==2.3.0\nrequests==2.30.0\n", "2.30.0", "2.31.0", "chore(deps): bump requests to 2.31.0"],
         ["pyproject.toml", PYPROJECT, "0.26", "0.27", "chore(deps): bump httpx to 0.27"],
         ["pyproject.toml", PYPROJECT, "ruff==0.1.0", "ruff==0.2.0", "chore(deps): bump ruff to 0.2.0"],

@@ -57,7 +57,7 @@ fn notation(file: &File) -> Option<Notation> {
         "pom.xml" => maven,
         "package-lock.json" | "composer.lock" | "cargo.lock" | "poetry.lock" | "uv.lock" => lock,
         "package.json" | "composer.json" | "deno.json" => json,
-        "pubspec.yaml" | "pnpm-project.yaml" => yaml_manifest,
+        "pubspec.yaml" | "pnpm-workspace.yaml" => yaml_manifest,
         "cargo.toml" | "pyproject.toml" | "pipfile" | "libs.versions.toml" | "setup.py" => toml,
         "gemfile" | "podfile" | "package.swift" | "mix.exs" => call,
         "gradle-wrapper.properties" => gradle,
@@ -215,7 +215,7 @@ fn toml<'a>(reader: &mut Reader<'a>, line: &'a str) -> Vec<Requirement<'a>> {
             one(Some((key, value_of(value, "version =").unwrap_or(""))))
         }
         None if holds_dependencies(key) => Vec::new(),
-        None => one(Some(match key.strip_suffix(".project") {
+        None => one(Some(match key.strip_suffix(".workspace") {
             Some(name) => (name, ""),
             None => (key, value.rsplit(':').next().unwrap_or(value)),
         })),
