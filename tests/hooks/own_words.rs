@@ -199,3 +199,17 @@ fn a_guessed_scope_gives_way_in_a_full_line() {
     retry(&repo, repo.git(&["commit", "-m", &format!("Fix {words}")]));
     assert_eq!(repo.subject(), format!("fix: {words}"));
 }
+
+#[test]
+fn two_close_types_are_both_shown() {
+    let repo = Repo::hooked();
+    repo.stage("a.py", "def add(x):\n    y = x + 1\n    return y\n");
+    repo.git(&["commit", "-m", "feat: add"]).ok();
+    repo.stage("a.py", "def add(x):\n    y = (x-2)*x\n    return y\n");
+    let run = repo.git(&["commit", "-m", "Clean up the helper"]).exits(1);
+    run.says("close call")
+        .says("chore: clean up the helper")
+        .says("refactor: clean up the helper");
+    let run = repo.git(&["commit", "-m", "Fix the helper"]).exits(1);
+    assert!(!run.stderr.contains("close call"), "{}", run.stderr);
+}
