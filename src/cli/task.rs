@@ -51,7 +51,7 @@ pub enum TaskCommand {
     },
     /// List the tasks of a history, with their status
     List(TaskListArgs),
-    /// Stage everything, commit it as `task: complete ID` and end the started task
+    /// Commit all changes as `task: complete ID` and end the started task
     Complete {
         /// The task; by default the current one
         id: Option<String>,

@@ -1,12 +1,16 @@
-//! Guesses a subject's type, scope and description from a change and the repository's history.
+//! The offline draft: a subject's type, scope and description, from a change and the repository's history.
 //!
 //! | module | job |
 //! |---|---|
+//! | `staged`, `change` | read the change, with the history before it |
+//! | `offline` | makes the draft, from the author's words or else from the guess |
+//! | `finish` | gives the author's own subject the type and the scope that it lacks |
 //! | `classify` | ranks the types and the scopes |
 //! | `describe` | takes the description from the first source that applies |
-//! | `facts` | reads the change, and says what it shows |
-//! | `intent` | reads what the author has already said |
-//! | `history`, `merges` | hold the earlier commits, and find their branches |
+//! | `facts`, `intent` | say what the change shows, and what the author has already said |
+//! | `compose` | joins the parts into a subject that passes the check |
+//! | `squashed` | keeps what a squash must not lose |
+//! | `history`, `git_log`, `merges` | hold the earlier commits, read them, and find their branches |
 //! | `english`, `text`, `vocabulary`, `safety` | know verbs, cut lines into words, search the change for them, and keep secrets out |
 
 pub mod change;

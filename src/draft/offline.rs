@@ -55,7 +55,7 @@ pub fn of_range<'a>(project: &'a Project<'a>, spec: &str) -> Result<(Staged<'a>,
         .and_then(|fork| git_log::read(git, fork, &|line| format.inner(line)).ok());
     let base = fork.map_or_else(|| tracked::empty_tree(git), Ok)?;
     let staged = Staged {
-        project: project,
+        project,
         change: diff::of_commit(git, &base, tip)?,
         history: history.unwrap_or_default(),
         is_whole_branch: project.repo.head().as_ref() == Some(tip),

@@ -81,7 +81,7 @@ pub fn read<'a>(project: &'a Project<'a>, git: &Git) -> Result<Option<Staged<'a>
     });
     let change = change?;
     Ok((!change.is_empty()).then_some(Staged {
-        project: project,
+        project,
         change,
         history,
         is_whole_branch: false,
@@ -182,7 +182,7 @@ pub fn amended<'a>(project: &'a Project<'a>, git: &Git) -> Result<Option<Staged<
         git_log::read(git, parent, &|line| project.policy.format.inner(line)).ok()
     });
     Ok((!change.is_empty()).then_some(Staged {
-        project: project,
+        project,
         change,
         history: history.unwrap_or_default(),
         is_whole_branch: false,
@@ -199,7 +199,7 @@ fn change_being_committed<'a>(project: &'a Project<'a>) -> Option<Staged<'a>> {
     };
     // With `--allow-empty` the words are all that there is. Git gives its hooks the author's date.
     let nothing = env::GIT_AUTHOR_DATE.get().map(|_| Staged {
-        project: project,
+        project,
         change: Change::default(),
         history: History::default(),
         is_whole_branch: false,

@@ -23,7 +23,7 @@ use crate::env;
 use crate::git::repo::Repo;
 use crate::setup::install::{Hook, config_hooks, global, lfs, probe, route};
 
-pub fn run(hook: Hook, args: &[OsString]) -> Result<Outcome> {
+fn run(hook: Hook, args: &[OsString]) -> Result<Outcome> {
     // A local push hands its environment to the receiver, whose gate is not the pusher's to open.
     if hook != Hook::PreReceive && env::PITH_SKIP.is_on() {
         return Ok(Outcome::Fine);
@@ -139,7 +139,6 @@ fn ensure_lfs_uploads() -> Result<()> {
 
 #[cfg(test)]
 mod tests {
-
     #[test]
     fn a_panic_does_not_escape() {
         let escaped = std::panic::catch_unwind(|| super::never_fail(|| panic!("a bug")));

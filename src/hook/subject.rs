@@ -1,4 +1,4 @@
-//! Puts a draft into a message.
+//! Puts a subject into a message, from a draft or from the text that was refused, with the editor's notes on it.
 
 use std::collections::HashSet;
 use std::fs;
@@ -21,6 +21,13 @@ use crate::provider::asking;
 use crate::provider::context::Context;
 use crate::rules::Stage;
 use crate::rules::setting::Level;
+
+const WEAK_AND_FILLED: &str =
+    "This is a weak guess. Reword it, or save the file to take it as it is.";
+const WEAK: &str = "This is a weak guess.";
+/// More names than this would not fit on the line.
+const MAX_NAMES: usize = 3;
+const MAX_REASONS: usize = 4;
 
 /// What a step did, and what it has to say in the editor.
 #[derive(Default)]
@@ -145,12 +152,6 @@ pub fn ask_for_draft(
     Ok(drafted.draft)
 }
 
-const WEAK_AND_FILLED: &str =
-    "This is a weak guess. Reword it, or save the file to take it as it is.";
-const WEAK: &str = "This is a weak guess.";
-/// More names than this would not fit on the line.
-const MAX_NAMES: usize = 3;
-
 /// The comment lines under a draft. `is_filled` says that the draft is the message's first line.
 fn draft_comments(draft: Draft, is_filled: bool) -> Vec<String> {
     let origin = draft.origin();
@@ -196,8 +197,6 @@ fn cautions(draft: &Draft, is_filled: bool) -> Vec<String> {
     }
     lines
 }
-
-const MAX_REASONS: usize = 4;
 
 pub fn reopen(project: &Project, source: Source, buffer: &mut Buffer) -> Result<SubjectOutcome> {
     let given = buffer.stored_text();

@@ -30,6 +30,22 @@ use crate::{env, files, text};
 use given::Given;
 use session::Session;
 
+/// These bring a message of their own, or choose the change too late for a draft.
+const LONG_CLASHES: &[&str] = &[
+    "amend",
+    "message",
+    "file",
+    "reuse-message",
+    "reedit-message",
+    "fixup",
+    "squash",
+    "patch",
+    "interactive",
+];
+const SHORT_CLASHES: &str = "mFCcp";
+/// What follows one of these in a cluster is its value.
+const SHORT_WITH_VALUE: [char; 4] = ['S', 'u', 't', 'U'];
+
 #[derive(Args)]
 pub struct CommitArgs {
     /// Commit the draft without asking, and never push; required where there is no terminal
@@ -103,8 +119,8 @@ fn round(
     };
     let choose = || PendingCommit::choose(repo, take, git_args, project.policy.state_file_name());
     let pending = choose()?;
-    // A footer that cannot be made is better known before a provider is paid.
     let given = Given::of(project, args)?;
+    // A footer that cannot be made is better known before a provider is paid.
     let footer = preview::lines_for(
         project,
         &Buffer::plain(given.amended.as_deref().unwrap_or_default()),
@@ -231,22 +247,6 @@ fn offer_to_push(repo: &Repo) -> Result<Outcome> {
     console::note("git-pith: the commit is made, but the push failed.");
     Ok(Outcome::Wrong)
 }
-
-/// These bring a message of their own, or choose the change too late for a draft.
-const LONG_CLASHES: &[&str] = &[
-    "amend",
-    "message",
-    "file",
-    "reuse-message",
-    "reedit-message",
-    "fixup",
-    "squash",
-    "patch",
-    "interactive",
-];
-const SHORT_CLASHES: &str = "mFCcp";
-/// What follows one of these in a cluster is its value.
-const SHORT_WITH_VALUE: [char; 4] = ['S', 'u', 't', 'U'];
 
 /// What `git commit` is given besides the message.
 fn arguments_for_git(args: &CommitArgs) -> Vec<OsString> {

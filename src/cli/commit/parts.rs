@@ -11,6 +11,8 @@ use crate::provider::reply::body::{self, BREAKING_CHANGE};
 use crate::rules::RuleId;
 use crate::rules::setting::Settings;
 
+const NO_SCOPE: &str = "(none)";
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Parts {
     pub commit_type: String,
@@ -92,8 +94,6 @@ pub fn unwrapped(text: &str) -> Option<String> {
     }
     Some(text.replace('\n', " "))
 }
-
-const NO_SCOPE: &str = "(none)";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {

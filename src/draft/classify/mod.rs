@@ -3,8 +3,8 @@
 //! | for | modules |
 //! |---|---|
 //! | the type | `types` weighs the history, the `wording` of the subject, the `content` of the patch and the `branch`; `type_rules` may overrule it, as for the `opening` word or a plain `shape` |
-//! | the scope | `scopes` weighs the team's use of each; `scope_rules` serves until there is any |
-//! | both | `features` hashes what a commit shows, `index` holds that for the history, `topic` names the changes that have a rule, and `choice` adds signals up |
+//! | the scope | `scopes` weighs the team's use of each, and has fixed rules until there is any |
+//! | both | `features` hashes what a commit shows, `index` holds that for the history, and `choice` adds signals up |
 //!
 //! `examples/train` fits `prior.bin` and `weights.txt`, and `docs/types.md` explains the method.
 

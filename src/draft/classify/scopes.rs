@@ -15,6 +15,22 @@ use crate::message::commit_type::CommitType;
 use crate::path;
 use crate::secrets::holds_secret;
 
+const MAX_CHARS: usize = 19;
+/// `s3` and `i18n` are names, while a word with more digits is an id.
+const MAX_DIGITS: usize = 2;
+/// Where several folders hold as many of the files, these are preferred, in this order.
+const FAVOURITES: [&str; 5] = ["auth", "api", "ui", "db", "config"];
+/// Folders that say what kind of file they hold, and not which part of the project.
+#[rustfmt::skip]
+const PLAIN_FOLDERS: &[&str] = &[
+    "src", "source", "sources", "lib", "libs", "app", "apps", "pkg", "packages", "crates",
+    "modules", "internal", "include", "main", "java", "kotlin", "lua", "com", "org", "net",
+    "io", "test", "tests", "__tests__", "spec", "doc", "docs", "workflows",
+];
+/// A folder is a scope if it holds this many of the files, and one file in every so many.
+const MIN_FILES: usize = 3;
+const FILES_PER_HELD_FILE: usize = 5;
+
 /// For a policy that requires a scope, where nothing names one.
 const LAST_RESORT: &str = "repo";
 /// A young repository uses a scope of the policy's list if more than this share of the change is there.
@@ -366,22 +382,6 @@ fn names(file: &File) -> Vec<Key> {
             .map(squeeze),
     )
 }
-
-const MAX_CHARS: usize = 19;
-/// `s3` and `i18n` are names, while a word with more digits is an id.
-const MAX_DIGITS: usize = 2;
-/// Where several folders hold as many of the files, these are preferred, in this order.
-const FAVOURITES: [&str; 5] = ["auth", "api", "ui", "db", "config"];
-/// Folders that say what kind of file they hold, and not which part of the project.
-#[rustfmt::skip]
-const PLAIN_FOLDERS: &[&str] = &[
-    "src", "source", "sources", "lib", "libs", "app", "apps", "pkg", "packages", "crates",
-    "modules", "internal", "include", "main", "java", "kotlin", "lua", "com", "org", "net",
-    "io", "test", "tests", "__tests__", "spec", "doc", "docs", "workflows",
-];
-/// A folder is a scope if it holds this many of the files, and one file in every so many.
-const MIN_FILES: usize = 3;
-const FILES_PER_HELD_FILE: usize = 5;
 
 /// Likeliest first.
 fn by_rule(clues: &Clues) -> Vec<String> {

@@ -12,6 +12,15 @@ use crate::draft::text::{versions, words};
 use crate::message::commit_type::CommitType::{self, Chore, Feat, Fix, Perf, Refactor};
 use crate::message::header::Header;
 
+/// How many earlier commits of a topic are asked for the team's habit.
+const TOPIC_COMMITS: usize = 30;
+/// All that a subject may say beside the version, if it only announces a release.
+#[rustfmt::skip]
+const RELEASE_WORDS: &[&str] = &[
+    "release", "releases", "prepare", "prep", "bump", "version", "versions", "publish", "for",
+    "to", "from", "the", "new", "update", "changelog",
+];
+
 /// The share of the probability that a rule gives its type.
 const RULE_SHARE: f32 = 0.6;
 /// With fewer uses than this, a type may be a slip and not a habit.
@@ -221,16 +230,6 @@ pub enum Topic {
     Dependencies,
     Release,
 }
-
-/// How many earlier commits of a topic are asked for the team's habit.
-const TOPIC_COMMITS: usize = 30;
-
-/// All that a subject may say beside the version, if it only announces a release.
-#[rustfmt::skip]
-const RELEASE_WORDS: &[&str] = &[
-    "release", "releases", "prepare", "prep", "bump", "version", "versions", "publish", "for",
-    "to", "from", "the", "new", "update", "changelog",
-];
 
 impl Topic {
     pub fn of(facts: &Facts) -> Option<Self> {

@@ -14,6 +14,8 @@ use crate::rules::{Linter, RuleId, Stage, fix};
 use crate::{secrets, text};
 use last_resort::PLAIN_DESCRIPTION;
 
+pub const MAX_ALTERNATIVES: usize = 4;
+
 /// A description cut shorter than this says nothing.
 const MIN_DESCRIPTION: usize = 8;
 /// No subject holds more than this, so the rest of a longer line is not read.
@@ -257,8 +259,6 @@ pub fn one_line(text: &str) -> String {
         .join(" ");
     text::disarm(&line).into_owned()
 }
-
-pub const MAX_ALTERNATIVES: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum DraftSource {

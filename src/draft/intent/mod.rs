@@ -18,6 +18,9 @@ use crate::policy::subject_format::SubjectFormat;
 use crate::trail::task;
 use crate::{env, text};
 
+/// A task's earlier commits are looked for among this many of the newest.
+const RECENT_COMMITS: &str = "--max-count=300";
+
 /// Each text is one line with its secrets masked, so that it can go into a subject or a prompt.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Intent {
@@ -46,9 +49,6 @@ pub enum Origin {
     TaskTitle,
     Branch,
 }
-
-/// A task's earlier commits are looked for among this many of the newest.
-const RECENT_COMMITS: &str = "--max-count=300";
 
 impl Staged<'_> {
     pub fn intent(&self, options: &DraftOptions) -> Intent {
