@@ -130,7 +130,7 @@ fn an_added_line_still_runs_after_install_and_is_set_aside_by_uninstall() {
 fn an_edit_is_found_wherever_it_is() {
     let changes: [fn(&str) -> String; 5] = [
         |script| script.replacen("#!/bin/sh\n", &format!("#!/bin/sh\n{MINE}\n"), 1),
-        |script| format!("{script}{MINE}\n"),
+        |script| format!("{}{MINE}\n", script.replace("exec ", "")),
         |script| script.replace("hook commit-msg \"$@\"", "hook commit-msg \"$@\" 2>&1"),
         |script| script.replacen("#!/bin/sh", "#!/bin/sh -x", 1),
         |script| script.replacen("removes it.\n", "removes it.\nexit 0\n", 1),
@@ -153,6 +153,27 @@ fn an_edit_is_found_wherever_it_is() {
                 edited
             );
             kind.run(&repo, "install");
+        }
+    }
+}
+
+#[test]
+fn a_line_that_could_never_run_is_set_aside_with_a_message() {
+    for kind in ["format-2/private", "format-2/npm", "private"].map(Kind::named) {
+        for hook in ["commit-msg", "prepare-commit-msg"] {
+            let (repo, path) = (kind.set_up(), kind.path(hook));
+            edit(&repo, &path, |script| format!("{script}\n{MINE}\n"));
+            let warnings = kind.run(&repo, "install");
+            assert!(
+                warnings.contains("do not run"),
+                "{}: {warnings}",
+                kind.stubs
+            );
+            assert!(
+                repo.read(&format!("{}/{hook}", kind.copies()))
+                    .contains(MINE)
+            );
+            assert!(!repo.read(&path).contains(MINE));
         }
     }
 }

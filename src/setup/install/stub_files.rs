@@ -91,7 +91,10 @@ impl Folder {
     fn edited_stub_to_keep(&self, file: &Path, hook: Hook) -> Option<String> {
         let script = fs::read_to_string(file).ok()?;
         let fits_folder = self.kind != Kind::Tracked || stub::is_tracked(&script);
-        let stays = fits_folder && is_edited(&script) && does_its_job(&script, hook);
+        let stays = fits_folder
+            && is_edited(&script)
+            && !is_edited_only_past_its_end(&script)
+            && does_its_job(&script, hook);
         stays.then_some(script)
     }
 
@@ -230,6 +233,19 @@ pub fn is_edited(script: &str) -> bool {
             .any(|form| is_part_of(script, form))
 }
 
+/// Lines that are appended after our last `exit` or `exec` never run, and keeping them would hide that.
+fn is_edited_only_past_its_end(script: &str) -> bool {
+    let mut end = 0;
+    script.split_inclusive('\n').any(|line| {
+        end += line.len();
+        let leaves = line.starts_with("exit ") || line.starts_with("exec ");
+        leaves
+            && stub::is_ours(&script[..end])
+            && !is_edited(&script[..end])
+            && script[..end].contains(" hook ")
+    })
+}
+
 /// Whether an edited script still does all that a new one would.
 pub fn does_its_job(script: &str, hook: Hook) -> bool {
     stub::runs(script, hook) && (hook != Hook::PrePush || lfs::is_called_by(script))
@@ -259,7 +275,7 @@ pub fn set_aside_edited(path: &Path, warnings: &mut Vec<String>) -> Result<()> {
         .and_then(|()| fs::copy(path, &copy))
         .with_context(|| format!("cannot copy {} to {}", path.display(), copy.display()))?;
     warnings.push(format!(
-        "the lines that were added to our hook in {} no longer run; the script as it was is in {}",
+        "the lines that were added to our hook in {} do not run; the script as it was is in {}",
         path.display(),
         copy.display()
     ));
