@@ -48,6 +48,31 @@ pub fn url_password(text: &str, scheme_end: usize) -> Option<Range<usize>> {
     (!password.is_empty() && !is_placeholder(password)).then(|| end - password.len()..end)
 }
 
+/// The password in a command's `-u user:password`, as curl takes it. `--user 1000:1000` names a user and a group.
+pub fn login_password(text: &str, word: Range<usize>) -> Option<Range<usize>> {
+    let name = &text[word.clone()];
+    let is_option = match name {
+        "u" | "U" => text[..word.start].ends_with(" -"),
+        "user" | "proxy-user" => text[..word.start].ends_with("--"),
+        _ => false,
+    };
+    if !is_option {
+        return None;
+    }
+    let rest = text[word.end..].strip_prefix([' ', '='])?;
+    let rest = rest.trim_start_matches(['\\', '"', '\'']);
+    let login = &rest[..run_length(rest, |byte| {
+        !byte.is_ascii_whitespace() && !b"\\\"'`".contains(&byte)
+    })];
+    let (user, password) = login.split_once(':')?;
+    let is_group = password == user || password.bytes().all(|byte| byte.is_ascii_digit());
+    if is_group || password.starts_with('/') || is_placeholder(password) {
+        return None;
+    }
+    let end = text.len() - rest.len() + login.len();
+    Some(end - password.len()..end)
+}
+
 /// What follows `Bearer`, `Basic` or `Authorization: token`.
 pub fn after_scheme(text: &str, word: Range<usize>) -> Option<Range<usize>> {
     let scheme = &text[word.clone()];

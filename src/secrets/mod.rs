@@ -80,6 +80,7 @@ fn search(text: &str, caution: Caution) -> Vec<Range<usize>> {
             .or_else(|| issued::private_key(text, start))
             .or_else(|| issued::webhook(text, start))
             .or_else(|| assigned::url_password(text, word.end))
+            .or_else(|| assigned::login_password(text, word.clone()))
             .or_else(|| assigned::after_scheme(text, word.clone()))
             .or_else(|| assigned::named_value(text, word.clone(), caution));
         at = secret

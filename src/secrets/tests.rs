@@ -34,6 +34,10 @@ fn a_value_is_masked_by_what_names_it() {
         ("'secret' => '§',", BODY),
         ("<password>§</password>", "sesame"),
         ("login --password § --quiet", "hunter22"),
+        ("curl -u bob:§ host", "x9"),
+        ("curl --user 'bob:§' host", "x9"),
+        ("curl --user=bob:§", "x9"),
+        ("curl -U \"bob:§\" host", "x9"),
         ("Authorization: Bearer §", BODY),
         ("Authorization: token §", BODY),
         ("Authorization: Basic §", "dGVzczp3b3Jk"),
@@ -70,6 +74,9 @@ fn a_line_that_leaves_the_machine_is_held_to_more() {
 fn ordinary_text_is_left_alone() {
     for text in [
         "feat: add sk-learn-style-Estimators-everywhere",
+        "docker run -u 1000:1000 --user node:node app",
+        "git push -u origin main:next",
+        "curl -u \"$NAME:$PASSWORD\" host",
         "fix(token): refresh it before it expires",
         "fix: accept a bearer authentication_scheme",
         "docs: add Basic TypeScript/JavaScript usage",
