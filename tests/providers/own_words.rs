@@ -107,6 +107,32 @@ fn an_amend_keeps_a_subject_that_means_something_and_a_task_around_it() {
 }
 
 #[test]
+fn an_amend_does_not_replace_a_good_subject_with_a_weak_guess() {
+    let repo = Repo::hooked();
+    repo.stage("calc.py", "def add(x):\n    y = x + 1\n    return y\n");
+    repo.git(&["commit", "-m", "feat: add"]).ok();
+    repo.stage(
+        "calc.py",
+        "def add(x):\n    y = (x - 2) * x\n    return y\n",
+    );
+    repo.git(&["commit", "-m", "fix(math): count from two"])
+        .ok();
+    repo.stage(
+        "calc.py",
+        "def add(x):\n    y = (x - 2) / x\n    return y\n",
+    );
+    repo.pith(&["commit", "--yes", "--amend"]).quiet();
+    assert_eq!(repo.subject(), "fix(math): count from two");
+    repo.git(&["commit", "--amend", "-nm", "oops"]).ok();
+    repo.pith(&["commit", "--yes", "--amend"]).quiet();
+    assert!(
+        repo.subject().contains(": update add"),
+        "{}",
+        repo.subject()
+    );
+}
+
+#[test]
 fn a_line_that_is_no_key_is_the_description_or_the_subject() {
     for (typed, stored) in [
         (

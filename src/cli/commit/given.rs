@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::CommitArgs;
 use super::parts::Parts;
+use crate::draft::staged;
 use crate::message::buffer::Buffer;
 use crate::message::header::Header;
 use crate::message::wording::{self, Wording};
@@ -47,6 +48,14 @@ impl Given {
         let has_meaning = wording::of(old) != Wording::Authored
             || footer::is_completion_header(project.policy.format.inner(old));
         has_meaning.then_some(old)
+    }
+
+    /// The amended subject, if the check has nothing against it.
+    pub fn passing_subject(&self, project: &Project) -> Option<&str> {
+        let old = self.amended.as_ref().map(|_| self.amended_subject())?;
+        let problem =
+            staged::composer_without_task(project).problem(project.policy.format.inner(old));
+        problem.is_none().then_some(old)
     }
 
     /// Whether the amended subject has a `!`, which the new one keeps.

@@ -141,6 +141,14 @@ impl<'a> Session<'a> {
             ..self.options()
         };
         let mut draft = ask_for_draft(self.staged, options, self.context)?;
+        // A weak guess is no better than the subject that it would replace.
+        let wishes = &self.args.draft;
+        let has_wishes = has_type || wishes.scope.is_some() || wishes.breaking;
+        let may_keep_old = draft.is_weak && self.offered.is_empty() && !has_wishes;
+        let literal = literal.or(self
+            .given
+            .passing_subject(self.project)
+            .filter(|_| may_keep_old));
         if let Some(subject) = literal {
             subject.clone_into(&mut draft.subject);
         }
