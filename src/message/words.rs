@@ -62,9 +62,16 @@ pub fn is_one_word(text: &str) -> bool {
     }
 }
 
-/// Whether a hint is one word, and brings no type of its own as `fix:typo` does.
+/// Whether a text opens with the mark of work in progress, as `WIP: login page` and `[wip] login page` do.
+pub fn is_unfinished(text: &str) -> bool {
+    let mut words = text.split(|c: char| !c.is_alphanumeric());
+    let first = words.find(|word| !word.is_empty());
+    first.is_some_and(|word| word.eq_ignore_ascii_case("wip"))
+}
+
+/// Whether a hint is one word that brings no type of its own as `fix:typo` does, or is of unfinished work.
 pub fn is_too_little_for_a_type(hint: &str) -> bool {
-    is_one_word(hint) && !hint.contains(':')
+    (is_one_word(hint) && !hint.contains(':')) || is_unfinished(hint)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -6,6 +6,7 @@ use super::setting::{Level, When};
 use super::{RuleId, length, reshape, shared};
 use crate::message::commit_type::{CommitType, TASK_TYPE};
 use crate::message::header::Header;
+use crate::message::words;
 use crate::text;
 
 /// The default of `type-enum`, in the order in which commitlint lists them.
@@ -143,21 +144,21 @@ fn listed(context: &RuleContext) -> Vec<Finding> {
         );
     }
     // An unknown word before the colon, as in `parser: skip blanks`, most often names the scope.
-    let names_scope = header.scope().is_empty()
-        && !TYPES.contains(&commit_type)
-        && !commit_type.eq_ignore_ascii_case("wip");
+    let says_breaking = commit_type.eq_ignore_ascii_case("breaking");
+    let names_scope = header.scope().is_empty() && !TYPES.contains(&commit_type) && !says_breaking;
     let incomplete = Incomplete {
         scope: Some(if names_scope {
             commit_type.to_lowercase()
         } else {
             header.scope().to_owned()
         }),
-        breaking: header.breaking,
+        breaking: header.breaking || says_breaking,
         description: header.subject().to_owned(),
         ..Incomplete::default()
     };
     let fix = match reshape::type_meant(context, commit_type) {
         Some(meant) => context.replace(context.span(), &meant),
+        None if words::is_unfinished(commit_type) => None,
         None => incomplete.fix(),
     };
     found(

@@ -49,10 +49,13 @@ impl Incomplete {
         Some(header::join(commit_type, scope, self.breaking, description))
     }
 
-    /// One word says too little to choose a type by, and `feat: asdf` would make a release.
+    /// One word says too little to choose a type by, and `feat: asdf` would make a release. So would unfinished work.
     pub fn fix(self) -> Option<Fix> {
         let has_scope = self.scope.as_ref().is_some_and(|scope| !scope.is_empty());
-        if self.commit_type.is_none() && !has_scope && words::is_one_word(&self.description) {
+        let says_too_little = !has_scope && words::is_one_word(&self.description);
+        if self.commit_type.is_none()
+            && (says_too_little || words::is_unfinished(&self.description))
+        {
             return None;
         }
         Some(Fix::NeedsPrefix(self))

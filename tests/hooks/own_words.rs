@@ -116,6 +116,13 @@ fn no_command_is_offered_that_would_be_refused() {
     let run = repo.commit(&format!("Fix typo\n\n{}", "word\n".repeat(300)));
     let run = run.exits(1).says("try: fix: typo").says("fix it there");
     assert!(!run.stderr.contains("To commit it"), "{}", run.stderr);
+    let run = repo
+        .commit(&format!("Fix {}", "crash ".repeat(20)))
+        .exits(1);
+    assert!(
+        run.stderr
+            .starts_with("git-pith: the header is 123 characters long")
+    );
 }
 
 #[test]
@@ -168,14 +175,24 @@ fn a_sentence_keeps_its_nouns_articles_and_names() {
         repo.commit(typed).ok();
         assert_eq!(repo.subject(), stored);
     }
+    repo.commit("Breaking: drop the old API").ok();
+    assert!(repo.subject().ends_with("!: drop the old API"));
     repo.commit("修复上传时的崩溃").ok();
     assert!(repo.subject().ends_with(": 修复上传时的崩溃"));
 }
 
 #[test]
-fn one_word_is_finished_for_nobody() {
+fn one_word_or_unfinished_work_is_finished_for_nobody() {
     let repo = finishing();
-    for word in ["wip", "asdf.", "Fix", "WIP: stuff", "修复"] {
+    for word in [
+        "wip",
+        "asdf.",
+        "Fix",
+        "WIP: login page",
+        "[wip] login page",
+        "wip wip",
+        "修复",
+    ] {
         let run = repo.commit(word).exits(1);
         assert!(!run.stderr.contains("try:"), "{}", run.stderr);
         let fixed = repo.pith(&["check", "--fix", "--message", word]).exits(1);

@@ -48,16 +48,18 @@ pub fn refusal(
     corrected: Option<&str>,
     rival: Option<&str>,
 ) -> io::Result<()> {
-    let mut errors = entry
-        .faults()
-        .map(|(problem, _)| problem)
-        .filter(|problem| problem.level == Level::Error);
-    let Some(first) = errors.next() else {
+    let faults = entry.faults().map(|(problem, _)| problem);
+    let errors: Vec<&Problem> = faults
+        .filter(|problem| problem.level == Level::Error)
+        .collect();
+    // With no correction to show, the error that stands in its way matters most.
+    let unfixable = errors.iter().find(|problem| problem.fix.is_none());
+    let Some(first) = unfixable.filter(|_| corrected.is_none()).or(errors.first()) else {
         return Ok(());
     };
     let fault = in_plain_words(first, entry, corrected.is_some());
     write!(out, "git-pith: {}", invocation::adapt(&fault))?;
-    let others = errors.count();
+    let others = errors.len() - 1;
     if others > 0 {
         write!(out, " (and {})", text::count(others, "more problem"))?;
     }
