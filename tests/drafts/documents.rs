@@ -115,3 +115,36 @@ fn an_entry_loses_its_markup() {
         )]);
     }
 }
+
+#[test]
+fn an_entry_loses_the_issue_number_before_it_and_keeps_a_number_of_its_own() {
+    let source = ("app.py", "x = 1\n", "x = 2\n");
+    for (entry, description) in [
+        (
+            "683 Return the gateway address",
+            ": return the gateway address",
+        ),
+        (
+            "#683 Return the gateway address",
+            ": return the gateway address",
+        ),
+        (
+            "[683] - Return the gateway address",
+            ": return the gateway address",
+        ),
+        (
+            "NET-683 Return the gateway address",
+            ": return the gateway address",
+        ),
+        (
+            "404 pages are no longer cached",
+            ": 404 pages are no longer cached",
+        ),
+    ] {
+        let notes = format!("Unreleased\n\n- {entry}\n");
+        expect_rated(&[(
+            &[source, ("CHANGES.md", "Unreleased\n\n", &notes)],
+            description,
+        )]);
+    }
+}

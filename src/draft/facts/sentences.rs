@@ -43,7 +43,7 @@ pub fn changelog_entry(facts: &Facts) -> Wordings {
         Some((label, rest)) if !label.contains(' ') => rest,
         _ => &text,
     };
-    let clauses = clauses(text).into_iter();
+    let clauses = clauses(without_issue_number(text)).into_iter();
     if facts.main_class() == Class::Changelog {
         let quoted = clauses.map(|clause| format!("add changelog entry \"{clause}\""));
         let number = entry
@@ -56,6 +56,22 @@ pub fn changelog_entry(facts: &Facts) -> Wordings {
     clauses
         .map(|clause| as_order(clause, entry.section))
         .collect()
+}
+
+/// `#12 Return the address` without its number. A bare number goes only before a capitalised verb,
+/// since it belongs to the sentence in `404 pages are cached`.
+fn without_issue_number(entry: &str) -> &str {
+    let Some((first, rest)) = entry.split_once(' ') else {
+        return entry;
+    };
+    let rest = rest.trim_start_matches(['-', ' ']);
+    let is_bare_number = first.trim_matches(['[', ']']).parse::<u64>().is_ok();
+    let starts_sentence = rest.starts_with(char::is_uppercase) && to_imperative(rest).is_some();
+    if is_reference(first) || (is_bare_number && starts_sentence) {
+        rest
+    } else {
+        entry
+    }
 }
 
 struct Entry<'a> {
