@@ -60,6 +60,8 @@ impl CommitCommand {
     }
 
     fn find() -> Option<Self> {
+        // Git gives this to every program that it starts, so without it the search would only cost time.
+        std::env::var_os("GIT_EXEC_PATH")?;
         let mut process = "self".to_owned();
         for _ in 0..MAX_ANCESTORS {
             process = processes::parent(&process)?;
